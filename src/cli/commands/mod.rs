@@ -1,0 +1,91 @@
+//! One file per command, each with its own flags.
+
+mod analyze;
+mod check;
+mod completions;
+mod context;
+mod define;
+mod dictionary;
+mod diff;
+mod explain;
+mod export;
+mod generate;
+mod glossary;
+mod group;
+mod lint;
+mod man;
+mod projections;
+mod prompt;
+mod propose;
+mod run;
+mod save;
+
+use super::Outcome;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Summarise the files, components and dependencies
+    Analyze(analyze::Args),
+    /// Print the module tree
+    Group(group::Args),
+    /// Print the glossary
+    Glossary(glossary::Args),
+    /// Print the data dictionary, the entry points or the data access table
+    Dictionary(dictionary::Args),
+    /// Split and expand identifiers
+    Explain(explain::Args),
+    /// Print prompts
+    Prompt(prompt::Args),
+    /// Compare the prompts of two sessions or source folders
+    Diff(diff::Args),
+    /// Save the session without opening the workbench
+    Save(save::Args),
+    /// Rerun sessions in batch
+    Run(run::Args),
+    /// Validate a session and report drift
+    Check(check::Args),
+    /// Write files for CodeWiki
+    Export(export::Args),
+    /// Have a model regroup, name modules or draft the glossary
+    Propose(propose::Args),
+    /// Write the wiki with a model
+    Generate(generate::Args),
+    /// Check definitions against the rules
+    Lint(lint::Args),
+    /// Have a model draft definitions
+    Define(define::Args),
+    /// Print the context that strategies build from a thread
+    Context(context::Args),
+    /// List, show and copy projections
+    Projections(projections::Args),
+    /// Print shell completions
+    Completions(completions::Args),
+    /// Print the man page
+    Man(man::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<Outcome> {
+        match self {
+            Self::Analyze(args) => analyze::run(args),
+            Self::Group(args) => group::run(args),
+            Self::Glossary(args) => glossary::run(args),
+            Self::Dictionary(args) => dictionary::run(args),
+            Self::Explain(args) => explain::run(args),
+            Self::Prompt(args) => prompt::run(args),
+            Self::Diff(args) => diff::run(args),
+            Self::Save(args) => save::run(args),
+            Self::Run(args) => run::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Export(args) => export::run(args),
+            Self::Propose(args) => propose::run(args),
+            Self::Generate(args) => generate::run(args),
+            Self::Lint(args) => lint::run(args),
+            Self::Define(args) => define::run(args),
+            Self::Context(args) => context::run(args),
+            Self::Projections(args) => projections::run(args),
+            Self::Completions(args) => completions::run(args),
+            Self::Man(args) => man::run(args),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The command line: flags become ready objects, a command runs, and its result becomes an exit code.
+
+mod commands;
+mod output;
+mod source;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::Parser;
+
+use commands::Command;
+use source::SourceArgs;
+
+/// Curate the modules, glossary and prompts that explain a code base.
+///
+/// With no command, opens the workbench on PATH.
+#[derive(Parser)]
+#[command(name = "codebrief", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The workbench's colours: dark, light, high-contrast, terminal, one of your own, or a file
+    #[arg(long, value_name = "NAME")]
+    theme: Option<String>,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+/// How a command that ran to its end came out. An error exits with 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    /// Differences, findings or unfinished work.
+    Findings,
+}
+
+impl Outcome {
+    fn findings_if(found: bool) -> Self {
+        if found { Self::Findings } else { Self::Done }
+    }
+}
+
+/// Runs codebrief with the arguments of this process.
+pub fn run() -> ExitCode {
+    match dispatch(Cli::parse()) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<Outcome> {
+    if let Some(command) = cli.command {
+        return command.run();
+    }
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        bail!(
+            "the workbench needs a terminal. In a script, use a command: `codebrief analyze`, \
+             `group`, `glossary`, `prompt --all`, `check` or `run`. `codebrief --help` lists them all."
+        );
+    }
+    crate::tui::run(cli.source.options(), cli.theme.as_deref())?;
+    Ok(Outcome::Done)
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

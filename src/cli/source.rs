@@ -1,0 +1,172 @@
+//! The flags of every command that takes PATH.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+
+use super::output;
+use crate::analysis::Analysis;
+use crate::session::DocType;
+use crate::workspace::{self, OpenOptions, Workspace};
+
+#[derive(Args, Clone, Debug)]
+pub struct SourceArgs {
+    /// A source folder or a session folder
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub flags: SourceFlags,
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Source and session")]
+pub struct SourceFlags {
+    /// Use this session in place of .codebrief/default
+    #[arg(long, value_name = "NAME|DIR")]
+    session: Option<String>,
+    /// Start again from the first guess
+    #[arg(long)]
+    fresh: bool,
+    /// Who the pages are for; `codebrief projections` lists the choices
+    #[arg(long, value_name = "NAME|FILE")]
+    projection: Option<String>,
+    /// Use this module tree as it is
+    #[arg(long, value_name = "FILE")]
+    load_grouping: Option<PathBuf>,
+    /// Use this glossary (JSON or CSV) as it is
+    #[arg(long, value_name = "FILE")]
+    load_glossary: Option<PathBuf>,
+    /// Put components that the tree lacks into their best modules, and add new terms
+    #[arg(long)]
+    place_new: bool,
+    /// Read only the files that match (repeat it, or separate with commas)
+    #[arg(long, value_name = "PATTERN")]
+    include: Vec<String>,
+    /// Leave out the files that match
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// Ask for more depth on the paths or modules that match
+    #[arg(long, value_name = "PATTERN")]
+    focus: Vec<String>,
+    /// Analyse generated and vendored files too
+    #[arg(long)]
+    keep_generated: bool,
+    /// Also mask text that matches this regular expression
+    #[arg(long, value_name = "REGEX")]
+    mask: Vec<String>,
+    /// Add your team's abbreviations to the session
+    #[arg(long, value_name = "FILE")]
+    abbreviations: Option<PathBuf>,
+    /// Add to the custom instructions
+    #[arg(long, value_name = "TEXT")]
+    instructions: Option<String>,
+    /// The kind of pages to ask for
+    #[arg(long, value_name = "TYPE")]
+    doc_type: Option<DocType>,
+    /// The most code, or child pages, in one prompt [default: 36369]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    max_token_per_module: Option<usize>,
+    /// A larger module may be delegated to sub-modules [default: 16000]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    max_token_per_leaf_module: Option<usize>,
+    /// The deepest level of the tree [default: 2, or more where the code needs it]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    max_depth: Option<u32>,
+    /// Coarser (-1 to -3) or finer (1 to 3) modules in the first guess
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i8).range(-3..=3))]
+    granularity: Option<i8>,
+    /// Write prompts that offer no tools
+    #[arg(long)]
+    no_tools: bool,
+    /// The source files' encoding, where detection fails
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Neither read nor write the analysis cache
+    #[arg(long)]
+    no_cache: bool,
+    /// Print every warning
+    #[arg(long, short)]
+    pub verbose: bool,
+}
+
+impl SourceArgs {
+    pub fn options(&self) -> OpenOptions {
+        self.flags.options(&self.path)
+    }
+
+    pub fn open(&self) -> Result<Workspace> {
+        self.flags.open(&self.path)
+    }
+
+    /// The analysis alone, for commands that need no tree or glossary.
+    pub fn analyse(&self) -> Result<Analysis> {
+        let analysis = output::with_progress(|progress| workspace::analyse(&self.options(), progress))?;
+        output::warn(&analysis.warnings, self.flags.verbose);
+        Ok(analysis)
+    }
+}
+
+impl SourceFlags {
+    /// Opens `path`, showing progress and warnings.
+    pub fn open(&self, path: &Path) -> Result<Workspace> {
+        let workspace = output::with_progress(|progress| Workspace::open(&self.options(path), progress))?;
+        output::warn(&workspace.warnings(), self.verbose);
+        Ok(workspace)
+    }
+
+    pub fn options(&self, path: &Path) -> OpenOptions {
+        let flags = self.clone();
+        OpenOptions {
+            path: path.to_owned(),
+            session: flags.session,
+            fresh: flags.fresh,
+            projection: flags.projection,
+            load_grouping: flags.load_grouping,
+            load_glossary: flags.load_glossary,
+            place_new: flags.place_new,
+            include: split_patterns(&flags.include),
+            exclude: split_patterns(&flags.exclude),
+            focus: split_patterns(&flags.focus),
+            keep_generated: flags.keep_generated,
+            mask: flags.mask,
+            abbreviations: flags.abbreviations,
+            instructions: flags.instructions,
+            doc_type: flags.doc_type,
+            max_token_per_module: flags.max_token_per_module,
+            max_token_per_leaf_module: flags.max_token_per_leaf_module,
+            max_depth: flags.max_depth,
+            granularity: flags.granularity,
+            no_tools: flags.no_tools,
+            encoding: flags.encoding,
+            no_cache: flags.no_cache,
+        }
+    }
+}
+
+/// Splits at commas, except those inside braces: `*.{c,h}` is one pattern.
+fn split_patterns(lists: &[String]) -> Vec<String> {
+    let split = |list: &String| {
+        let mut depth = 0_usize;
+        let at_separator = |c| {
+            match c {
+                '{' => depth += 1,
+                '}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            c == ',' && depth == 0
+        };
+        list.split(at_separator).map(|pattern| pattern.trim().to_owned()).collect::<Vec<_>>()
+    };
+    lists.iter().flat_map(split).filter(|pattern| !pattern.is_empty()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn commas_separate_patterns_except_in_braces() {
+        let lists = ["docs, *.{c,h},".to_owned(), "gen".to_owned()];
+        assert_eq!(super::split_patterns(&lists), ["docs", "*.{c,h}", "gen"]);
+    }
+}

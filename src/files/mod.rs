@@ -1,0 +1,12 @@
+//! The user's files: reading them with errors that name the place, writing them atomically, and
+//! the folders where codebrief keeps its own.
+
+mod error;
+mod read;
+mod user_folders;
+mod write;
+
+pub use error::FileError;
+pub use read::{parse_json, parse_toml, read_json, read_text, read_toml};
+pub use user_folders::UserFolder;
+pub use write::{FileNames, pretty_json, write_atomic};

@@ -1,0 +1,1 @@
+//! Model providers: requests, retries, typed replies and batch files.

@@ -1,0 +1,49 @@
+//! Who accepted a term or a module, and when.
+
+use std::fmt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SignOff {
+    pub by: String,
+    /// RFC 3339 in UTC, to the second.
+    pub at: String,
+}
+
+impl SignOff {
+    pub fn now(by: &str) -> Self {
+        Self { by: by.to_owned(), at: timestamp() }
+    }
+}
+
+impl fmt::Display for SignOff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let day = self.at.split('T').next().unwrap_or_default();
+        write!(f, "{} on {day}", self.by)
+    }
+}
+
+/// The present moment as RFC 3339 in UTC, to the second.
+pub fn timestamp() -> String {
+    format!("{:.0}", jiff::Timestamp::now())
+}
+
+/// Git's user name as seen from `folder`, else the login name.
+pub fn reviewer(folder: &Path) -> String {
+    let from_git = Command::new("git")
+        .args(["config", "user.name"])
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .output()
+        .ok()
+        .map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned());
+    let logins = ["USER", "USERNAME"].map(|name| std::env::var(name).ok());
+    from_git
+        .into_iter()
+        .chain(logins.into_iter().flatten())
+        .find(|name| !name.is_empty())
+        .unwrap_or_else(|| "unknown".to_owned())
+}

@@ -1,0 +1,12 @@
+//! Plain text: decoding bytes, counting tokens, splitting and expanding words, masking secrets,
+//! and making text safe to show.
+
+pub mod decode;
+pub mod ebcdic;
+pub mod mask;
+pub mod tokens;
+pub mod words;
+
+mod display;
+
+pub use display::{counted, printable, short_number};

@@ -1,0 +1,7 @@
+//! The workbench.
+
+use crate::workspace::OpenOptions;
+
+pub fn run(options: OpenOptions, theme: Option<&str>) -> anyhow::Result<()> {
+    todo!()
+}

@@ -1,0 +1,1 @@
+//! Writes the wiki leaf first, checks its pages, and builds the viewer.

@@ -1,0 +1,1 @@
+//! Term prompts, rules and threads.

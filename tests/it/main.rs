@@ -1,0 +1,15 @@
+//! Tests that run the real binary. One crate, so that it links once.
+#![allow(dead_code)]
+
+mod sandbox;
+
+mod analysis;
+mod definitions;
+mod glossary;
+mod grouping;
+mod mainframe;
+mod manual;
+mod prompts;
+mod sessions;
+mod wiki;
+mod workbench;

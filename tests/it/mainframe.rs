@@ -1,0 +1,1 @@
+//! Mainframe source and the data dictionary.

@@ -1,0 +1,1 @@
+//! Projections, prompts and diffs.

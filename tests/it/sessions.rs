@@ -1,0 +1,1 @@
+//! Saving, batch runs, drift and export.

@@ -1,0 +1,1 @@
+//! Models and the wiki, against a scripted server.
