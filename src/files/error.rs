@@ -37,7 +37,11 @@ impl FileError {
                 ("a file stands where a folder must be", "Choose another place.")
             }
             _ => {
-                return Self::new(path, format!("cannot {verb} it: {error}"), "Check the path and try again.");
+                return Self::new(
+                    path,
+                    format!("cannot {verb} it: {error}"),
+                    "Check the path and try again.",
+                );
             }
         };
         Self::new(path, format!("cannot {verb} it: {cause}"), fix)
