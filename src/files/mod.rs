@@ -1,6 +1,8 @@
 //! The user's files: reading them with errors that name the place, writing them atomically, and
 //! the folders where codebrief keeps its own.
 
+pub mod table;
+
 mod error;
 mod read;
 mod user_folders;
