@@ -4,11 +4,13 @@
 pub mod table;
 
 mod error;
+mod output_folder;
 mod read;
 mod user_folders;
 mod write;
 
 pub use error::FileError;
+pub use output_folder::{OUTPUT_MARKER, OutputFolder, Ownership};
 pub use read::{parse_json, parse_toml, read_json, read_text, read_toml};
 pub use user_folders::UserFolder;
 pub use write::{FileNames, pretty_json, write_atomic};
