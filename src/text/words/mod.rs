@@ -1,9 +1,8 @@
 //! Identifiers as words: splitting them and expanding their abbreviations.
 
-/// The pieces of `identifier` between changes of case, digits and punctuation. Uses no dictionary.
-pub fn pieces(identifier: &str) -> impl Iterator<Item = &str> {
-    identifier.split(|c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty())
-}
+mod pieces;
+
+pub use pieces::pieces;
 
 /// Whether `word`, in lower case, is an ordinary English or computing word.
 pub fn is_word(word: &str) -> bool {
