@@ -1,6 +1,7 @@
 //! The command line: flags become ready objects, a command runs, and its result becomes an exit code.
 
 mod commands;
+mod model;
 mod output;
 mod source;
 

@@ -83,9 +83,9 @@ pub struct SourceFlags {
     /// The source files' encoding, where detection fails
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
-    /// Neither read nor write the analysis cache
+    /// Neither read nor write the caches of analyses and replies
     #[arg(long)]
-    no_cache: bool,
+    pub no_cache: bool,
     /// Print every warning
     #[arg(long, short)]
     pub verbose: bool,

@@ -1,1 +1,31 @@
 //! Model providers: requests, retries, typed replies and batch files.
+//!
+//! [`ModelOptions`] become a [`Client`]. Its calls are `async`, so that many can be joined, and
+//! [`Client::wait`] runs them from a plain thread:
+//!
+//! ```text
+//! let request = Request::from(&prompt);
+//! let name = client.wait(progress, client.send_json(&request, |reply| reply.field("name").text()))??;
+//! ```
+
+mod anthropic;
+pub mod batch;
+mod cache;
+mod client;
+mod dialect;
+mod endpoint;
+mod error;
+mod message;
+mod meter;
+mod openai;
+mod options;
+mod refusal;
+mod transport;
+mod typed;
+
+pub use client::Client;
+pub use error::ModelError;
+pub use message::{Message, Reply, Request, ToolCall, ToolResult, ToolSpec};
+pub use meter::{Prices, Usage};
+pub use options::{ModelOptions, Provider};
+pub use typed::Element;

@@ -1,6 +1,7 @@
 //! Tests that run the real binary. One crate, so that it links once.
 #![allow(dead_code)]
 
+mod model_server;
 mod sandbox;
 
 mod analysis;

@@ -1,0 +1,356 @@
+//! Sends requests: a few at a time, again when the server is busy, and never twice for one reply.
+
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio::runtime::Runtime;
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, sleep};
+
+use super::cache::Slot;
+use super::dialect::LimitName;
+use super::message::Completion;
+use super::meter::Meter;
+use super::options::Model;
+use super::refusal::{Cause, Refusal};
+use super::transport::{Fault, Transport};
+use super::{Element, Message, ModelError, ModelOptions, Prices, Reply, Request, Usage, endpoint, typed};
+use crate::progress::Progress;
+
+const DEFAULT_CONCURRENCY: usize = 4;
+const MAX_CONCURRENCY: usize = 1_024;
+const DEFAULT_RETRIES: u32 = 5;
+/// A server that is not there at all is rarely there a moment later.
+const CONNECT_RETRIES: u32 = 2;
+const FIRST_BACKOFF: Duration = Duration::from_millis(500);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
+/// A server that asks for a longer wait ends the job, which can be resumed.
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
+/// After this many requests in a row have used up their retries, the server counts as down.
+const OUTAGE: u32 = 5;
+const LOWEST_REPLY_LIMIT: usize = 1_024;
+const POLL: Duration = Duration::from_millis(25);
+
+/// Static, since a runtime may not be dropped inside another, such as the workbench's.
+static RUNTIME: LazyLock<std::io::Result<Runtime>> =
+    LazyLock::new(|| tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build());
+
+/// One job's connection to a model. Its usage, budget and warnings add up over its life, and clones
+/// share them, so build a new one for each job.
+#[derive(Clone)]
+pub struct Client(Arc<Shared>);
+
+struct Shared {
+    model: Model,
+    options: ModelOptions,
+    transport: Transport,
+    places: Semaphore,
+    state: Mutex<State>,
+}
+
+struct State {
+    meter: Meter,
+    form: Form,
+    /// No request starts before this, so that one "slow down" slows every worker.
+    resume_at: Instant,
+    failures_in_a_row: u32,
+    stopped: Option<ModelError>,
+    warnings: Vec<String>,
+}
+
+/// How this server wants requests, as learnt from its errors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Form {
+    address: usize,
+    limit_name: LimitName,
+    limit: usize,
+}
+
+/// One request's history.
+#[derive(Default)]
+struct Tries {
+    retries: u32,
+    swapped_limit_name: bool,
+}
+
+impl Client {
+    /// Contacts nothing. With no model set, the error says how to set one.
+    pub fn new(options: &ModelOptions) -> anyhow::Result<Self> {
+        let options = options.resolved()?;
+        let model = options.chosen_model()?;
+        let state = State {
+            meter: Meter::new(options.budget_tokens),
+            form: Form { address: 0, limit_name: model.limit_name(), limit: model.max_tokens },
+            resume_at: Instant::now(),
+            failures_in_a_row: 0,
+            stopped: None,
+            warnings: Vec::new(),
+        };
+        let transport = Transport::new(model.provider, &options)?;
+        let places = Semaphore::new(concurrency(&options));
+        Ok(Self(Arc::new(Shared { model, options, transport, places, state: Mutex::new(state) })))
+    }
+
+    pub fn model(&self) -> &str {
+        &self.0.model.name
+    }
+
+    pub fn concurrency(&self) -> usize {
+        concurrency(&self.0.options)
+    }
+
+    pub fn prices(&self) -> Option<Prices> {
+        self.0.options.prices()
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.state().meter.usage
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.state().warnings.clone()
+    }
+
+    /// Runs `work` on this thread until it ends or `progress` is cancelled. Not for async code.
+    pub fn wait<T>(&self, progress: &Progress, work: impl Future<Output = T>) -> Result<T, ModelError> {
+        let runtime = RUNTIME.as_ref().map_err(|error| ModelError::Stopped(error.to_string()))?;
+        self.state().stopped = None;
+        let cancelled = async {
+            while !progress.is_cancelled() {
+                sleep(POLL).await;
+            }
+        };
+        runtime.block_on(async {
+            tokio::select! {
+                biased;
+                () = cancelled => Err(ModelError::Cancelled),
+                result = work => Ok(result),
+            }
+        })
+    }
+
+    /// The reply, from the cache if it is there. Join as many of these as you like: only a few are
+    /// under way at once, and after a fatal error the rest fail with it, unsent.
+    pub async fn send(&self, request: &Request) -> Result<Reply, ModelError> {
+        if let Some(reply) = self.recall(request) {
+            return Ok(reply);
+        }
+        let reply = self.call(request).await?;
+        self.remember(request, &reply);
+        Ok(reply)
+    }
+
+    /// What `read` makes of the JSON in the reply, which may stand in prose or a fence. A reply
+    /// without JSON that `read` accepts is asked for once more, and is never cached.
+    pub async fn send_json<T>(
+        &self,
+        request: &Request,
+        read: impl Fn(Element<'_>) -> Result<T, String>,
+    ) -> Result<T, ModelError> {
+        if let Some(value) = self.recall(request).and_then(|reply| typed::read(&reply.text, &read).ok()) {
+            return Ok(value);
+        }
+        let mut reply = self.call(request).await?;
+        let mut value = typed::read(&reply.text, &read);
+        if let Err(fault) = &value {
+            let mut again = request.clone();
+            let correction = format!("That reply cannot be used: {fault}. Reply with the JSON alone.");
+            again.messages.extend([Message::Assistant(reply), Message::User(correction)]);
+            reply = self.call(&again).await?;
+            value = typed::read(&reply.text, &read);
+        }
+        let value = value.map_err(|fault| {
+            let opening = reply.text.split_whitespace().take(16).collect::<Vec<_>>().join(" ");
+            ModelError::Failed(format!(
+                "the model's reply could not be used, twice: {fault}. It began \"{opening:.120}\". \
+                 Try again, or choose a stronger model"
+            ))
+        })?;
+        self.remember(request, &reply);
+        Ok(value)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn slot(&self, request: &Request) -> Option<Slot> {
+        let server = endpoint::shown(&self.0.transport.addresses[0]);
+        (!self.0.options.no_cache).then(|| Slot::new(&server, &self.0.model, request))?
+    }
+
+    fn recall(&self, request: &Request) -> Option<Reply> {
+        let reply = self.slot(request)?.read()?;
+        self.state().meter.usage.cached += 1;
+        Some(reply)
+    }
+
+    fn remember(&self, request: &Request, reply: &Reply) {
+        if let Some(slot) = self.slot(request) {
+            slot.write(reply);
+        }
+    }
+
+    /// An empty reply is often chance, so it gets one more try.
+    async fn call(&self, request: &Request) -> Result<Reply, ModelError> {
+        let _place = self.0.places.acquire().await;
+        let mut result = self.metered(request).await;
+        if result == Err(ModelError::Empty) {
+            result = self.metered(request).await;
+        }
+        result.inspect_err(|error| {
+            if error.is_fatal() {
+                self.state().stopped.get_or_insert_with(|| error.clone());
+            }
+        })
+    }
+
+    async fn metered(&self, request: &Request) -> Result<Reply, ModelError> {
+        self.await_turn().await?;
+        let tokens = request.tokens();
+        self.state().meter.reserve(tokens)?;
+        let completion = self.with_retries(request).await;
+        let used = completion.as_ref().ok().map(|completion| {
+            let reported = completion.usage.filter(|usage| usage.input_tokens > 0);
+            reported.unwrap_or_else(|| Usage::of_call(tokens, completion.reply.tokens()))
+        });
+        let mut state = self.state();
+        state.meter.settle(tokens, used);
+        // Tokenizers differ, but not by this much.
+        if let Some(used) =
+            used.filter(|used| used.input_tokens * 5 < tokens * 3 && state.warnings.is_empty())
+        {
+            state.warnings.push(format!(
+                "the server read {} tokens of a prompt of {tokens}, so it has probably cut the prompt \
+                 short. Raise its context window (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower \
+                 --max-token-per-module",
+                used.input_tokens
+            ));
+        }
+        completion?.into_reply()
+    }
+
+    async fn await_turn(&self) -> Result<(), ModelError> {
+        loop {
+            let wait = {
+                let state = self.state();
+                state
+                    .stopped
+                    .clone()
+                    .map_or(Ok(state.resume_at.saturating_duration_since(Instant::now())), Err)?
+            };
+            if wait.is_zero() {
+                return Ok(());
+            }
+            sleep(wait.min(POLL)).await;
+        }
+    }
+
+    async fn with_retries(&self, request: &Request) -> Result<Completion, ModelError> {
+        let Shared { model, transport, .. } = &*self.0;
+        let mut tries = Tries::default();
+        loop {
+            let form = self.state().form;
+            let limited = Model { max_tokens: form.limit, ..model.clone() };
+            let body = model.dialect().body(&limited, request, form.limit_name);
+            match transport.post(&transport.addresses[form.address], &body, model.dialect()).await {
+                Ok(completion) => {
+                    self.state().failures_in_a_row = 0;
+                    return Ok(completion);
+                }
+                Err(Fault::Refused { refusal, .. }) if self.adapt(form, &refusal, &mut tries) => {}
+                Err(fault) => self.back_off(fault, form, request, &mut tries)?,
+            }
+            self.await_turn().await?;
+        }
+    }
+
+    /// Changes the form of later requests, if that can cure the refusal of one `sent` like this.
+    fn adapt(&self, sent: Form, refusal: &Refusal, tries: &mut Tries) -> bool {
+        let form = &mut self.state().form;
+        match refusal.cause() {
+            Cause::LimitName if !tries.swapped_limit_name => {
+                tries.swapped_limit_name = true;
+                form.limit_name = sent.limit_name.other();
+            }
+            Cause::LimitTooHigh if sent.limit / 2 >= LOWEST_REPLY_LIMIT => {
+                form.limit = form.limit.min(sent.limit / 2)
+            }
+            // A complaint about the model shows that the address is right.
+            Cause::NotFound
+                if sent.address + 1 < self.0.transport.addresses.len() && !refusal.body.contains("model") =>
+            {
+                form.address = sent.address + 1;
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Holds all requests back for a while, or gives the error if another try is of no use.
+    fn back_off(
+        &self,
+        fault: Fault,
+        sent: Form,
+        request: &Request,
+        tries: &mut Tries,
+    ) -> Result<(), ModelError> {
+        let url = endpoint::shown(&self.0.transport.addresses[sent.address]);
+        let allowed = self.0.options.retries.unwrap_or(DEFAULT_RETRIES);
+        let (message, asked) = match fault {
+            Fault::Unreachable(cause) if tries.retries >= allowed.min(CONNECT_RETRIES) => {
+                return Err(ModelError::Stopped(format!(
+                    "cannot reach {url}: {cause}. Check --base-url, and that the server is running"
+                )));
+            }
+            Fault::Unreachable(cause) | Fault::Broken(cause) => (format!("{url} failed: {cause}"), None),
+            Fault::Refused { refusal, retry_after } => {
+                let message = format!("{url} answered {}", refusal.quoted());
+                match refusal.cause() {
+                    Cause::Busy => (message, retry_after),
+                    _ => return Err(self.explain(&refusal, message, request)),
+                }
+            }
+        };
+        let backoff = FIRST_BACKOFF.saturating_mul(2_u32.saturating_pow(tries.retries)).min(LONGEST_BACKOFF);
+        let wait = asked.unwrap_or_else(|| backoff.mul_f64(0.5 + fastrand::f64() / 2.0));
+        let mut state = self.state();
+        if wait > LONGEST_WAIT {
+            let minutes = wait.as_secs() / 60;
+            return Err(ModelError::Stopped(format!(
+                "{message}. It asks for {minutes} minutes; run again then"
+            )));
+        }
+        if tries.retries >= allowed {
+            state.failures_in_a_row += 1;
+            let message = format!("{message}. Try again later, or with a lower --concurrency");
+            let is_down = state.failures_in_a_row >= OUTAGE;
+            return Err(if is_down { ModelError::Stopped(message) } else { ModelError::Failed(message) });
+        }
+        tries.retries += 1;
+        state.resume_at = state.resume_at.max(Instant::now() + wait);
+        Ok(())
+    }
+
+    fn explain(&self, refusal: &Refusal, message: String, request: &Request) -> ModelError {
+        let stopped = |fix: &str| ModelError::Stopped(format!("{message}. {fix}"));
+        match refusal.cause() {
+            Cause::NoMoney => stopped("Add credit or raise the spending limit, then run again"),
+            Cause::Key => stopped(&format!(
+                "Check the key in CODEBRIEF_API_KEY or {}",
+                self.0.model.provider.key_variable()
+            )),
+            Cause::NotFound => stopped("Check --base-url, --provider and --model"),
+            Cause::Overflow { window } => ModelError::Overflow { window, message },
+            Cause::NoTools if !request.tools.is_empty() => ModelError::NoTools(message),
+            _ if refusal.status == 200 => ModelError::Failed(format!(
+                "{message}, which is not a chat completion. Check --base-url and --provider"
+            )),
+            _ => ModelError::Failed(format!("{message}. Check the model's name and options")),
+        }
+    }
+}
+
+fn concurrency(options: &ModelOptions) -> usize {
+    options.concurrency.unwrap_or(DEFAULT_CONCURRENCY).min(MAX_CONCURRENCY)
+}

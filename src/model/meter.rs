@@ -1,0 +1,87 @@
+//! Counts what a job uses, and holds it to its budget.
+
+use std::fmt;
+
+use super::ModelError;
+use crate::text::{counted, short_number};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Usage {
+    pub calls: usize,
+    /// Requests that the cache answered, at no cost.
+    pub cached: usize,
+    pub input_tokens: usize,
+    pub output_tokens: usize,
+}
+
+/// Per million tokens, in the user's currency.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prices {
+    pub input: f64,
+    pub output: f64,
+}
+
+impl Usage {
+    pub fn of_call(input_tokens: usize, output_tokens: usize) -> Self {
+        Self { calls: 1, cached: 0, input_tokens, output_tokens }
+    }
+
+    pub fn cost(&self, prices: Prices) -> f64 {
+        (self.input_tokens as f64 * prices.input + self.output_tokens as f64 * prices.output) / 1e6
+    }
+}
+
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.calls += other.calls;
+        self.cached += other.cached;
+        self.input_tokens += other.input_tokens;
+        self.output_tokens += other.output_tokens;
+    }
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (input, output) = (short_number(self.input_tokens), short_number(self.output_tokens));
+        write!(f, "{}, {input} tokens in, {output} out", counted(self.calls, "call"))?;
+        if self.cached > 0 {
+            write!(f, ", {} from the cache", counted(self.cached, "reply"))?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Meter {
+    pub usage: Usage,
+    budget: Option<usize>,
+    /// The tokens of finished calls, and the prompts of those under way.
+    committed: usize,
+}
+
+impl Meter {
+    pub fn new(budget: Option<usize>) -> Self {
+        Self { budget, ..Self::default() }
+    }
+
+    /// Sets a prompt's tokens aside before it is sent, if the budget has room.
+    pub fn reserve(&mut self, prompt_tokens: usize) -> Result<(), ModelError> {
+        if let Some(budget) = self.budget.filter(|budget| self.committed + prompt_tokens > *budget) {
+            return Err(ModelError::Stopped(format!(
+                "the budget of {budget} tokens has no room for the next request, of {prompt_tokens}. \
+                 Run again to go on, or raise --budget-tokens"
+            )));
+        }
+        self.committed += prompt_tokens;
+        Ok(())
+    }
+
+    /// Settles a reservation. A server that counts less than we do earns no extra room.
+    pub fn settle(&mut self, reserved: usize, used: Option<Usage>) {
+        self.committed -= reserved;
+        if let Some(used) = used {
+            self.committed += used.input_tokens.max(reserved) + used.output_tokens;
+            self.usage += used;
+        }
+    }
+}
