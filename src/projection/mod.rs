@@ -1,29 +1,63 @@
-//! Projections say who the reader is. This folder finds, loads and validates them, and compiles
-//! them into prompt slots.
+//! Projections say who the reader is. This folder finds, loads and validates them; the templates
+//! beside the built-in ones turn their fields into prompt slots.
 
-use std::path::{Path, PathBuf};
+mod catalogue;
+mod definition_options;
+mod parse;
+
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+pub use catalogue::{Listed, Origin, SHIPPED, list, locate};
+pub use definition_options::DefinitionOptions;
+
+/// Serialises as templates see it; [`Projection::to_json`] gives the file.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Projection {
     pub name: String,
     pub description: String,
     pub clustering_goal: String,
     pub clustering_examples: String,
-    /// Which way the first guess cuts. Ours; a CodeWiki projection has the default.
+    /// Which way the first guess cuts. Where a file does not say, it follows from the reader.
     pub grouping: GroupingStyle,
     pub code_provenance: Option<CodeProvenance>,
+    pub framework_context: String,
+    pub objectives_override: String,
+    pub audience: String,
+    pub perspective: String,
+    pub doc_objectives: Vec<String>,
+    pub doc_anti_objectives: Vec<String>,
+    pub detail_level: DetailLevel,
+    pub supplementary_file_patterns: Vec<String>,
+    pub supplementary_file_role: String,
     pub max_depth_override: Option<u32>,
     /// A module tree, left as JSON for `grouping` to read.
-    pub saved_grouping: Option<serde_json::Value>,
+    #[serde(skip)]
+    pub saved_grouping: Option<Value>,
     /// Resolved against the projection's own file, then the source folder.
+    #[serde(skip)]
     pub glossary_path: Option<PathBuf>,
     pub output_artifacts: Vec<Artifact>,
     pub definitions: DefinitionOptions,
+    /// What the file says, unknown keys included and nulls left out. The fields above are read from it.
+    #[serde(skip)]
+    pub document: Map<String, Value>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// Projections are equal when their files say the same, wherever those lie.
+impl PartialEq for Projection {
+    fn eq(&self, other: &Self) -> bool {
+        self.document == other.document
+    }
+}
+
+impl Eq for Projection {}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum GroupingStyle {
     /// Follow folders and build units.
     #[default]
@@ -32,13 +66,23 @@ pub enum GroupingStyle {
     Business,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DetailLevel {
+    #[default]
+    Standard,
+    Detailed,
+    Concise,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Artifact {
     Documentation,
     DataDictionary,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct CodeProvenance {
     pub source_language: String,
     pub transpilation_tool: String,
@@ -48,32 +92,17 @@ pub struct CodeProvenance {
     pub known_boilerplate_patterns: Vec<String>,
 }
 
-mod definition_options;
-pub use definition_options::DefinitionOptions;
-
 impl Projection {
-    /// Finds a projection by path or by name, for the source folder `root`.
-    pub fn find(name_or_path: &str, root: &Path) -> anyhow::Result<Self> {
-        todo!()
-    }
-
-    /// Every projection that `find` would give by name, and a warning for each broken file.
-    pub fn available(root: &Path) -> (Vec<Self>, Vec<String>) {
-        todo!()
-    }
-
-    /// Whether this is a built-in as shipped. A session names those, and carries a copy of any other.
-    pub fn is_built_in(&self) -> bool {
-        todo!()
-    }
-
-    /// Parses and validates the text of a projection file; the extension of `path` gives the format.
-    pub fn parse(path: &Path, text: &str) -> anyhow::Result<Self> {
-        todo!()
-    }
-
     /// JSON with no nulls, unknown keys included, that `parse` and CodeWiki both read.
     pub fn to_json(&self) -> String {
-        todo!()
+        crate::files::pretty_json(&self.document)
     }
+}
+
+/// A pattern of `supplementary_file_patterns`. One with no `/` matches a file name in any folder.
+pub fn file_pattern(pattern: &str) -> Result<globset::Glob, globset::Error> {
+    let pattern = pattern.trim().replace('\\', "/");
+    let anywhere = if pattern.contains('/') { "" } else { "**/" };
+    let pattern = format!("{anywhere}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
+    globset::GlobBuilder::new(&pattern).literal_separator(true).case_insensitive(true).build()
 }

@@ -1,14 +1,36 @@
 //! One pure function from an analysis and a session to prompts, and the diff between two results.
+//!
+//! A prompt is local: it depends on the [`frame`] that all prompts share, on its own [`outline`]
+//! of the tree, and on the glossary entries that occur in the code that it shows. Comparing two
+//! states relies on there being nothing else.
 
+mod borrowed;
+mod comparison;
+mod compose;
+mod delegation;
 pub mod diff;
+mod excerpt;
+mod frame;
+mod layout;
+mod listing;
+mod outline;
+mod parts;
+mod prompts;
+mod quoting;
+mod supplementary;
+mod templates;
+mod vocabulary;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::analysis::{Analysis, ComponentIndex};
-use crate::grouping::{ModulePath, Placement};
-use crate::session::Session;
+pub use comparison::{Comparison, PromptChange, compare, counterpart};
+pub use delegation::SubModule;
+pub use prompts::Prompts;
+pub use templates::{Templates, built_in_templates, user_templates};
+
+use crate::grouping::ModulePath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,7 +62,7 @@ impl Prompt {
 
     /// Both messages as one text: what the screen, `prompt`, prompt files and diffs show.
     pub fn text(&self) -> String {
-        todo!()
+        format!("# System\n\n{}\n\n# User\n\n{}\n", self.system, self.user)
     }
 }
 
@@ -53,70 +75,24 @@ pub struct PromptId {
     pub part: Option<u32>,
 }
 
+impl PromptId {
+    pub fn page(module: ModulePath) -> Self {
+        Self { module, part: None }
+    }
+}
+
 impl fmt::Display for PromptId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        todo!()
+        match self.part {
+            _ if self.module.is_root() => f.write_str("overview"),
+            Some(part) => write!(f, "{} (part {part})", self.module),
+            None => self.module.fmt(f),
+        }
     }
 }
 
 /// The pages and part notes written so far.
 pub type Pages = BTreeMap<PromptId, String>;
-
-/// The prompts of one state. Making and cloning it are cheap, and prompts are built on demand.
-/// `Send + Sync`.
-#[derive(Clone)]
-pub struct Prompts {}
-
-impl Prompts {
-    pub fn new(analysis: Arc<Analysis>, session: Session) -> Self {
-        todo!()
-    }
-    /// The prompts of another session on the same analysis, sharing the work that still holds.
-    pub fn with_session(&self, session: Session) -> Self {
-        todo!()
-    }
-    pub fn analysis(&self) -> &Arc<Analysis> {
-        todo!()
-    }
-    pub fn session(&self) -> &Session {
-        todo!()
-    }
-    pub fn placement(&self) -> &Arc<Placement> {
-        todo!()
-    }
-    /// Parts before their module, children before parents, and the overview last.
-    pub fn ids(&self) -> Vec<PromptId> {
-        todo!()
-    }
-    /// A module's parts, then its page. Empty if it has no prompt.
-    pub fn of_module(&self, module: &ModulePath) -> Vec<PromptId> {
-        todo!()
-    }
-    /// The parts and child pages that a prompt builds on.
-    pub fn inputs(&self, id: &PromptId) -> Vec<PromptId> {
-        todo!()
-    }
-    /// With a marked slot for each of its inputs.
-    pub fn build(&self, id: &PromptId) -> Option<Arc<Prompt>> {
-        todo!()
-    }
-    pub fn build_with_pages(&self, id: &PromptId, pages: &Pages) -> Option<Prompt> {
-        todo!()
-    }
-    /// The wiki file of a module's page, such as `Trading-Orders.md`, as prompts link to it.
-    /// Distinct for every module, and never one of the wiki's own files.
-    pub fn page_file(&self, module: &ModulePath) -> String {
-        todo!()
-    }
-    /// The tools that a prompt offers.
-    pub fn tools(&self, id: &PromptId) -> Vec<Tool> {
-        todo!()
-    }
-    /// Failed user templates, and supplementary files that were masked, cut or unreadable.
-    pub fn warnings(&self) -> Vec<String> {
-        todo!()
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -138,30 +114,7 @@ impl Tool {
     }
 }
 
-/// The prompts that differ between two states, in the order of `ids`.
-#[derive(Clone, Debug, Default)]
-pub struct Comparison {
-    pub changes: Vec<PromptChange>,
-    /// The number of prompts in the new state.
-    pub total: usize,
-    pub token_delta: i64,
-}
-
-/// An added prompt has no `old`, a removed one no `new`, and those of a renamed module differ.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PromptChange {
-    pub old: Option<PromptId>,
-    pub new: Option<PromptId>,
-    pub token_delta: i64,
-}
-
-/// Builds only the prompts whose inputs differ. Gives up, with `None`, once `progress` is cancelled.
-pub fn compare(old: &Prompts, new: &Prompts, progress: &crate::progress::Progress) -> Option<Comparison> {
-    todo!()
-}
-
-/// The prompt in `old` that `id` in `new` continues: the same one, or that of the module before it
-/// was renamed or nested. Quick enough for a key press.
-pub fn counterpart(old: &Prompts, new: &Prompts, id: &PromptId) -> Option<PromptId> {
-    todo!()
+/// What is behind our locks is only ever a memo, which stays sound after a panic elsewhere.
+fn locked<T>(memo: &Mutex<T>) -> MutexGuard<'_, T> {
+    memo.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,0 +1,155 @@
+//! Which prompts differ between two states.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::compose::compose;
+use super::frame::Frame;
+use super::layout::NodeIndex;
+use super::outline::Outline;
+use super::prompts::State;
+use super::vocabulary::Reach;
+use super::{Pages, PromptId, Prompts, locked};
+use crate::progress::Progress;
+
+/// The prompts that differ between two states, in the order of `ids`; removed ones come last.
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    pub changes: Vec<PromptChange>,
+    /// The number of prompts in the new state.
+    pub total: usize,
+    pub token_delta: i64,
+}
+
+/// An added prompt has no `old`, a removed one no `new`, and those of a renamed module differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PromptChange {
+    pub old: Option<PromptId>,
+    pub new: Option<PromptId>,
+    pub token_delta: i64,
+}
+
+/// What is remembered of a built prompt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Digest {
+    hash: blake3::Hash,
+    tokens: i64,
+}
+
+/// Builds only the prompts whose inputs differ. Gives up, with `None`, once `progress` is cancelled.
+pub fn compare(old: &Prompts, new: &Prompts, progress: &Progress) -> Option<Comparison> {
+    let (pairs, total) = pairs(old, new);
+    let last = locked(&new.last_compared).clone();
+    let since_old = Likeness::between(&old.state, &new.state);
+    let since_last = last.as_deref().and_then(|last| Likeness::between(last, &new.state));
+    let change = |(old_id, new_id): (Option<PromptId>, Option<PromptId>)| {
+        let outline = new_id.as_ref().and_then(|id| Outline::new(&new.state, id));
+        if outline.as_ref().zip(since_old.as_ref()).is_some_and(|(outline, since)| since.holds_for(outline)) {
+            return None;
+        }
+        let before = old_id.as_ref().and_then(|id| digest(&old.state, id, || None));
+        let inherited = || since_last.as_ref()?.digest(outline.as_ref()?);
+        let after = new_id.as_ref().and_then(|id| digest(&new.state, id, inherited));
+        let tokens = |digest: Option<Digest>| digest.map_or(0, |digest| digest.tokens);
+        let token_delta = tokens(after) - tokens(before);
+        (before != after || old_id != new_id).then_some(PromptChange {
+            old: old_id,
+            new: new_id,
+            token_delta,
+        })
+    };
+    progress.start("Comparing prompts", pairs.len());
+    let unless_cancelled = |pair| {
+        progress.step();
+        (!progress.is_cancelled()).then(|| change(pair))
+    };
+    let changes: Option<Vec<_>> = pairs.into_par_iter().map(unless_cancelled).collect();
+    let changes: Vec<_> = changes?.into_iter().flatten().collect();
+    *locked(&new.last_compared) = Some(new.state.clone());
+    Some(Comparison { token_delta: changes.iter().map(|change| change.token_delta).sum(), total, changes })
+}
+
+/// Old and new ids side by side, each once, and the number of new ones.
+fn pairs(old: &Prompts, new: &Prompts) -> (Vec<(Option<PromptId>, Option<PromptId>)>, usize) {
+    let old_ids = old.ids();
+    let mut unclaimed: BTreeSet<_> = old_ids.iter().cloned().collect();
+    let claim = |id| (counterpart(old, new, &id).filter(|old| unclaimed.remove(old)), Some(id));
+    let mut pairs: Vec<_> = new.ids().into_iter().map(claim).collect();
+    let total = pairs.len();
+    pairs.extend(old_ids.into_iter().filter(|id| unclaimed.contains(id)).map(|id| (Some(id), None)));
+    (pairs, total)
+}
+
+fn digest(state: &State, id: &PromptId, inherited: impl FnOnce() -> Option<Digest>) -> Option<Digest> {
+    let known = locked(&state.digests).get(id).copied();
+    let digest = known.or_else(inherited).or_else(|| {
+        let prompt = compose(state, &Outline::new(state, id)?, &Pages::new());
+        Some(Digest { hash: blake3::hash(prompt.text().as_bytes()), tokens: prompt.tokens as i64 })
+    })?;
+    locked(&state.digests).insert(id.clone(), digest);
+    Some(digest)
+}
+
+/// An earlier state with the same code, frame and budget as the one at hand.
+struct Likeness<'a> {
+    earlier: &'a State,
+    changed_terms: Reach,
+}
+
+impl<'a> Likeness<'a> {
+    fn between(earlier: &'a State, later: &State) -> Option<Self> {
+        let is_alike = Arc::ptr_eq(&earlier.analysis, &later.analysis)
+            && earlier.budget == later.budget
+            && Frame::is_shared(&earlier.session, &later.session);
+        let changed_terms =
+            || Reach::new(&later.analysis, &earlier.session.glossary, &later.session.glossary);
+        is_alike.then(|| Self { earlier, changed_terms: changed_terms() })
+    }
+
+    /// Whether the earlier state is sure to have given the same prompt.
+    fn holds_for(&self, outline: &Outline) -> bool {
+        !self.changed_terms.may_touch(&self.earlier.analysis, outline)
+            && Outline::new(self.earlier, &outline.id).as_ref() == Some(outline)
+    }
+
+    fn digest(&self, outline: &Outline) -> Option<Digest> {
+        let known = locked(&self.earlier.digests).get(&outline.id).copied();
+        known.filter(|_| self.holds_for(outline))
+    }
+}
+
+/// The prompt in `old` that `id` in `new` continues: the same one, or that of the module before it
+/// was renamed or nested. Quick enough for a key press.
+pub fn counterpart(old: &Prompts, new: &Prompts, id: &PromptId) -> Option<PromptId> {
+    let before = old.state.layout();
+    let node = before.with_prompt(&id.module).or_else(|| former_self(&old.state, &new.state, id))?;
+    Some(PromptId { module: before.nodes[node].path.clone(), part: id.part }).filter(|id| old.state.has(id))
+}
+
+/// The module that is gone from `new` and shared most of its code with the module of `id`.
+fn former_self(old: &State, new: &State, id: &PromptId) -> Option<NodeIndex> {
+    const SAMPLE: usize = 64;
+    let (before, after) = (old.layout(), new.layout());
+    let node = after.with_prompt(&id.module)?;
+    let code: Vec<_> = after.subtree(node).into_iter().flat_map(|module| after.own(module)).collect();
+    let stride = code.len().div_ceil(SAMPLE).max(1);
+    let mut shared = BTreeMap::<NodeIndex, usize>::new();
+    for &component in code.iter().copied().step_by(stride) {
+        let home = old.analysis.resolve(&new.analysis[component].id).and_then(|it| before.home(it));
+        for holder in home.into_iter().flat_map(|home| before.lineage(home)) {
+            *shared.entry(holder).or_default() += stride;
+        }
+    }
+    let percent = |holder, shared: usize| 100 * shared / before.size(holder).max(code.len());
+    let is_gone = |holder: NodeIndex| after.with_prompt(&before.nodes[holder].path).is_none();
+    let candidates =
+        shared.into_iter().filter(|&(holder, shared)| percent(holder, shared) >= 50 && is_gone(holder));
+    let likeness = |&(holder, shared): &(NodeIndex, usize)| {
+        let other_shape = before.subtree(holder).len().abs_diff(after.subtree(node).len());
+        (percent(holder, shared), Reverse(other_shape))
+    };
+    candidates.max_by_key(likeness).map(|(holder, _)| holder)
+}

@@ -1,0 +1,77 @@
+//! A component, or a run of its lines, as one prompt shows it.
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::mainframe::Language;
+use crate::analysis::{Analysis, ComponentIndex, Lines, NameId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    pub component: ComponentIndex,
+    /// `None` for the whole component.
+    pub lines: Option<Lines>,
+    pub tokens: usize,
+}
+
+impl Excerpt {
+    pub fn whole(analysis: &Analysis, component: ComponentIndex) -> Self {
+        Self { component, lines: None, tokens: analysis[component].tokens as usize }
+    }
+
+    pub fn spans(self, analysis: &Analysis) -> impl Iterator<Item = Lines> {
+        let window = self.lines.unwrap_or(Lines { start: 1, end: u32::MAX });
+        let clip =
+            move |span: &Lines| Lines { start: span.start.max(window.start), end: span.end.min(window.end) };
+        analysis[self.component].spans.iter().map(clip).filter(|span| span.start <= span.end)
+    }
+
+    pub fn shows_line(self, line: u32) -> bool {
+        self.lines.is_none_or(|lines| (lines.start..=lines.end).contains(&line))
+    }
+}
+
+/// An excerpt that can tell which identifiers occur in it.
+pub struct Shown {
+    pub excerpt: Excerpt,
+    /// For a run of lines, the component's identifiers that are on those lines.
+    names: Option<FxHashSet<NameId>>,
+}
+
+impl Shown {
+    pub fn new(analysis: &Analysis, excerpt: Excerpt) -> Self {
+        let names = excerpt.lines.map(|_| {
+            let file = analysis.file_of(excerpt.component);
+            let is_mainframe = is_mainframe(analysis, excerpt.component);
+            let words: FxHashSet<&str> =
+                excerpt.spans(analysis).flat_map(|span| words(file.slice(span), is_mainframe)).collect();
+            let spellings = |word: &str| {
+                let bare = word.trim_start_matches(SIGILS);
+                [word, bare, &word.to_uppercase(), &bare.to_uppercase()].map(|name| analysis.names.find(name))
+            };
+            words.into_iter().flat_map(spellings).flatten().collect()
+        });
+        Self { excerpt, names }
+    }
+
+    pub fn mentions(&self, analysis: &Analysis, name: NameId) -> bool {
+        self.names.as_ref().is_none_or(|names| names.contains(&name))
+            && mentions(analysis, self.excerpt.component, name)
+    }
+}
+
+const SIGILS: [char; 3] = ['$', '#', '@'];
+
+pub fn mentions(analysis: &Analysis, component: ComponentIndex, name: NameId) -> bool {
+    analysis[component].mentions.binary_search_by_key(&name, |mention| mention.name).is_ok()
+}
+
+pub fn is_mainframe(analysis: &Analysis, component: ComponentIndex) -> bool {
+    Language::ALL.iter().any(|language| language.name() == analysis.file_of(component).language)
+}
+
+/// The runs of `text` that could be identifiers.
+pub fn words(text: &str, with_hyphens: bool) -> impl Iterator<Item = &str> {
+    let is_inside =
+        move |c: char| c.is_alphanumeric() || c == '_' || SIGILS.contains(&c) || (with_hyphens && c == '-');
+    text.split(move |c| !is_inside(c)).filter(|word| !word.is_empty())
+}

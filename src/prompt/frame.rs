@@ -1,0 +1,96 @@
+//! What all prompts of a session share: the templates, the projection's slots and the budgets.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::Templates;
+use super::supplementary::Supplements;
+use crate::analysis::Analysis;
+use crate::session::Session;
+
+/// The most that one prompt holds of each thing, in tokens unless it says otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// Code and child pages.
+    pub code: usize,
+    /// Declarations from elsewhere.
+    pub borrowed: usize,
+    /// Supplementary files.
+    pub files: usize,
+    /// Glossary entries, by count.
+    pub terms: usize,
+}
+
+impl Budget {
+    const MAX_TERMS: usize = 200;
+
+    pub fn of(session: &Session) -> Self {
+        let code = session.settings.max_token_per_module;
+        Self { code, borrowed: (code / 6).max(300), files: code.max(36_000), terms: Self::MAX_TERMS }
+    }
+
+    /// For a model with a small context: everything shrinks with the code.
+    pub fn squeezed(self, code: usize) -> Self {
+        let code = code.clamp(1, self.code);
+        Self { code, borrowed: code / 8, files: code / 4, terms: self.terms.min(code / 100) }
+    }
+}
+
+/// The projection and the settings, compiled to one string for each slot of a system message.
+/// All but `framework_context` come from templates, and so are safe to print as they are.
+#[derive(Debug, Serialize)]
+pub struct Slots {
+    pub code_context: String,
+    pub framework_context: String,
+    pub objectives: String,
+    pub instructions: String,
+}
+
+pub struct Frame {
+    pub templates: Arc<Templates>,
+    pub slots: Slots,
+    supplements: OnceLock<Supplements>,
+}
+
+impl Frame {
+    pub fn new(session: &Session, templates: Arc<Templates>) -> Self {
+        let (projection, settings) = (session.projection.as_deref(), &session.settings);
+        let provenance = projection.and_then(|projection| projection.code_provenance.as_ref());
+        let code_context = provenance.map(|provenance| {
+            let conventions: Vec<_> = provenance.naming_conventions.iter().collect();
+            templates
+                .render("code_context.jinja", &json!({"provenance": provenance, "conventions": conventions}))
+        });
+        let orders = json!({
+            "projection": projection,
+            "doc_type": settings.doc_type,
+            "focus": settings.focus,
+            "instructions": settings.instructions.replace("\r\n", "\n"),
+        });
+        let slots = Slots {
+            code_context: code_context.unwrap_or_default(),
+            framework_context: projection.map(|it| it.framework_context.clone()).unwrap_or_default(),
+            objectives: templates.render("objectives.jinja", &orders),
+            instructions: templates.render("instructions.jinja", &orders),
+        };
+        Self { templates, slots, supplements: OnceLock::new() }
+    }
+
+    /// Whether two sessions give the same frame.
+    pub fn is_shared(one: &Session, other: &Session) -> bool {
+        let (ours, theirs) = (&one.settings, &other.settings);
+        one.projection == other.projection
+            && one.templates == other.templates
+            && ours.project == theirs.project
+            && ours.doc_type == theirs.doc_type
+            && ours.focus == theirs.focus
+            && ours.instructions == theirs.instructions
+    }
+
+    pub fn supplements(&self, analysis: &Analysis, session: &Session) -> &Supplements {
+        let patterns = session.projection.as_ref().map(|it| it.supplementary_file_patterns.as_slice());
+        self.supplements.get_or_init(|| Supplements::find(analysis, patterns.unwrap_or_default()))
+    }
+}

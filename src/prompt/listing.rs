@@ -1,0 +1,102 @@
+//! A prompt's own code: one listing for each file, headed by what the analysis knows of it.
+
+use serde::Serialize;
+
+use super::excerpt::Excerpt;
+use super::outline::Outline;
+use crate::analysis::{Analysis, DataAccess, DependencyKind, Lines, SourceFile};
+
+/// The most names in one list of facts.
+const MAX_NAMES: usize = 30;
+
+#[derive(Serialize)]
+pub struct Listing<'a> {
+    path: &'a str,
+    language: &'static str,
+    components: Vec<Facts<'a>>,
+    code: String,
+}
+
+#[derive(Serialize)]
+struct Facts<'a> {
+    id: &'a str,
+    kind: &'static str,
+    /// "lines 1-400", for a component that was cut.
+    portion: Option<String>,
+    entry_point: Option<&'a str>,
+    used_outside: bool,
+    reads: Vec<&'a str>,
+    writes: Vec<&'a str>,
+    may_call: Vec<&'a str>,
+    absent: Vec<&'a str>,
+}
+
+pub fn listings<'a>(analysis: &'a Analysis, outline: &Outline) -> Vec<Listing<'a>> {
+    let same_file = |a: &Excerpt, b: &Excerpt| analysis[a.component].file == analysis[b.component].file;
+    let listing = |excerpts: &[Excerpt]| {
+        let file = analysis.file_of(excerpts[0].component);
+        Listing {
+            path: &file.path,
+            language: file.language,
+            components: excerpts.iter().map(|&excerpt| facts(analysis, excerpt, outline)).collect(),
+            code: code(file, excerpts.iter().flat_map(|excerpt| excerpt.spans(analysis)).collect()),
+        }
+    };
+    outline.excerpts.chunk_by(same_file).map(listing).collect()
+}
+
+/// The text of `spans` without trailing spaces and runs of blank lines, and with a mark at each gap.
+fn code(file: &SourceFile, mut spans: Vec<Lines>) -> String {
+    spans.sort_unstable();
+    let mut code = String::new();
+    let mut next = None;
+    for span in spans {
+        if let Some(start) = next.filter(|&next| next < span.start) {
+            code.push_str(&format!("[lines {start}-{} are not shown here]\n", span.start - 1));
+        }
+        for line in file.slice(span).lines().map(str::trim_end) {
+            if !line.is_empty() || !code.ends_with("\n\n") {
+                code.push_str(line);
+                code.push('\n');
+            }
+        }
+        next = Some(span.end + 1);
+    }
+    code
+}
+
+fn facts<'a>(analysis: &'a Analysis, excerpt: Excerpt, outline: &Outline) -> Facts<'a> {
+    let component = &analysis[excerpt.component];
+    let stores = |is_wanted: fn(&&DataAccess) -> bool| {
+        names(component.data_access.iter().filter(is_wanted).map(|access| access.store.as_str()))
+    };
+    let inferred = component.depends_on.iter().filter(|tie| {
+        tie.inferred
+            && tie.kind == DependencyKind::Calls
+            && outline.withheld.binary_search(&tie.target).is_err()
+    });
+    let absent =
+        analysis.unresolved.iter().filter(|it| it.from == excerpt.component && excerpt.shows_line(it.line));
+    Facts {
+        id: component.id.as_str(),
+        kind: component.declared.kind.as_str(),
+        portion: excerpt.lines.map(|lines| format!("lines {}-{}", lines.start, lines.end)),
+        entry_point: component.declared.entry_point.as_deref(),
+        used_outside: outline.used_outside.binary_search(&excerpt.component).is_ok(),
+        reads: stores(|access| access.reads),
+        writes: stores(|access| access.writes),
+        may_call: names(inferred.map(|tie| analysis[tie.target].declared.name.as_str())),
+        absent: names(absent.map(|unresolved| unresolved.name.as_str())),
+    }
+}
+
+fn names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut names: Vec<_> = names.collect();
+    names.sort_unstable();
+    names.dedup();
+    if names.len() > MAX_NAMES {
+        names.truncate(MAX_NAMES);
+        names.push("others");
+    }
+    names
+}

@@ -1,0 +1,146 @@
+//! Spreads code that is over the budget across part prompts. Every line goes into exactly one.
+
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
+use super::excerpt::Excerpt;
+use super::locked;
+use crate::analysis::{Analysis, ComponentIndex, Lines, MemberKind};
+use crate::text::tokens;
+
+/// About what the line that introduces an excerpt costs, in tokens.
+const HEADING: usize = 30;
+
+#[derive(Debug)]
+pub enum Plan {
+    /// The module's own prompt holds its code.
+    Whole(Arc<[Excerpt]>),
+    Parts(Vec<Arc<[Excerpt]>>),
+}
+
+impl Plan {
+    pub fn parts(&self) -> &[Arc<[Excerpt]>] {
+        match self {
+            Self::Whole(_) => &[],
+            Self::Parts(parts) => parts,
+        }
+    }
+}
+
+/// Cuts the components of one analysis to one budget, and remembers where.
+pub struct Cutter {
+    pub budget: usize,
+    cuts: Mutex<FxHashMap<ComponentIndex, Vec<Excerpt>>>,
+}
+
+impl Cutter {
+    pub fn new(budget: usize) -> Self {
+        Self { budget, cuts: Mutex::default() }
+    }
+
+    /// Parts are made only when `components` come to more than `room` tokens.
+    pub fn plan(&self, analysis: &Analysis, components: &[ComponentIndex], room: usize) -> Plan {
+        let whole: Arc<[Excerpt]> = components.iter().map(|&it| Excerpt::whole(analysis, it)).collect();
+        if whole.iter().map(|excerpt| excerpt.tokens).sum::<usize>() <= room {
+            return Plan::Whole(whole);
+        }
+        let excerpts: Vec<_> = whole.iter().flat_map(|&excerpt| self.cut(analysis, excerpt)).collect();
+        let parts = pack(&excerpts, self.budget, |excerpt| excerpt.tokens + HEADING);
+        Plan::Parts(parts.into_iter().map(Arc::from).collect())
+    }
+
+    fn cut(&self, analysis: &Analysis, whole: Excerpt) -> Vec<Excerpt> {
+        if whole.tokens <= self.budget {
+            return vec![whole];
+        }
+        let known = locked(&self.cuts).get(&whole.component).cloned();
+        known.unwrap_or_else(|| {
+            let cut = cut(analysis, whole, self.budget);
+            locked(&self.cuts).insert(whole.component, cut.clone());
+            cut
+        })
+    }
+}
+
+/// Cuts between members, and between lines only inside a member that is too large by itself.
+fn cut(analysis: &Analysis, whole: Excerpt, budget: usize) -> Vec<Excerpt> {
+    let file = analysis.file_of(whole.component);
+    let run = |start, end, tokens| Excerpt { lines: Some(Lines { start, end }), tokens, ..whole };
+    let lines: Vec<Excerpt> = whole
+        .spans(analysis)
+        .flat_map(|span| (span.start..).zip(file.slice(span).split_inclusive('\n')))
+        .map(|(number, text)| run(number, number, tokens::count(text)))
+        .collect();
+    let number = |line: &Excerpt| line.lines.unwrap_or_default();
+    let join = |runs: &[Excerpt]| {
+        let tokens = runs.iter().map(|run| run.tokens).sum();
+        run(number(&runs[0]).start, number(&runs[runs.len() - 1]).end, tokens)
+    };
+    let seams = seams(analysis, whole.component);
+    let mut units = Vec::new();
+    for member in lines.chunk_by(|_, next| seams.binary_search(&number(next).start).is_err()) {
+        match join(member) {
+            joined if joined.tokens <= budget => units.push(joined),
+            _ => units.extend(member),
+        }
+    }
+    pack(&units, budget, |unit| unit.tokens).into_iter().map(join).collect()
+}
+
+/// The lines before which a component may be cut, sorted: where a member begins, with the comment
+/// above it, unless that is inside an operation.
+fn seams(analysis: &Analysis, component: ComponentIndex) -> Vec<u32> {
+    let file = analysis.file_of(component);
+    let lines: Vec<&str> = file.text.lines().collect();
+    let leads_in = |line: u32| {
+        let text = lines.get(line as usize - 1).map_or("", |text| text.trim_start());
+        ["*", "/*", "//", "#", "@", "--"].iter().any(|lead| text.starts_with(lead))
+    };
+    let (mut seams, mut busy_until) = (Vec::new(), 0);
+    for member in &analysis[component].declared.members {
+        if member.lines.start <= busy_until || member.kind == MemberKind::Value {
+            continue;
+        }
+        let lead_in = (1..member.lines.start).rev().take(200).take_while(|&line| leads_in(line));
+        // In JCL every line begins like a comment, so a lead-in stops at the seam before.
+        let start = lead_in.last().filter(|start| seams.last().is_none_or(|last| start > last));
+        seams.push(start.unwrap_or(member.lines.start));
+        if member.kind == MemberKind::Operation {
+            busy_until = member.lines.end;
+        }
+    }
+    seams.sort_unstable();
+    seams
+}
+
+/// Runs of `items` that each weigh at most `budget`, or hold one item. The runs are about even, so
+/// that the last is no scrap.
+fn pack<T>(items: &[T], budget: usize, weight: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let fill = |limit: usize| {
+        let mut load = items.first().map_or(0, &weight);
+        let fits = |_: &T, next: &T| {
+            let fits = load + weight(next) <= limit;
+            load = weight(next) + if fits { load } else { 0 };
+            fits
+        };
+        items.chunk_by(fits).collect::<Vec<_>>()
+    };
+    // Limits go in coarse steps, so that a small change to the code seldom moves every cut.
+    let fewest = fill(budget);
+    let gentler = (5..10).map(|tenths| fill(budget / 10 * tenths)).find(|runs| runs.len() == fewest.len());
+    gentler.unwrap_or(fewest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::pack;
+
+    #[test]
+    fn runs_are_few_even_and_within_the_budget() {
+        let lengths =
+            |items: &[usize]| pack(items, 100, |it| *it).iter().map(|run| run.len()).collect::<Vec<_>>();
+        assert_eq!(lengths(&[10; 11]), [6, 5]);
+        assert_eq!(lengths(&[10, 500, 10]), [1, 1, 1]);
+    }
+}
