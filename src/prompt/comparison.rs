@@ -45,7 +45,7 @@ pub fn compare(old: &Prompts, new: &Prompts, progress: &Progress) -> Option<Comp
     let last = locked(&new.last_compared).clone();
     let since_old = Likeness::between(&old.state, &new.state);
     let since_last = last.as_deref().and_then(|last| Likeness::between(last, &new.state));
-    let change = |(old_id, new_id): (Option<PromptId>, Option<PromptId>)| {
+    let change = |(old_id, new_id): Pair| {
         let outline = new_id.as_ref().and_then(|id| Outline::new(&new.state, id));
         if outline.as_ref().zip(since_old.as_ref()).is_some_and(|(outline, since)| since.holds_for(outline)) {
             return None;
@@ -72,8 +72,11 @@ pub fn compare(old: &Prompts, new: &Prompts, progress: &Progress) -> Option<Comp
     Some(Comparison { token_delta: changes.iter().map(|change| change.token_delta).sum(), total, changes })
 }
 
-/// Old and new ids side by side, each once, and the number of new ones.
-fn pairs(old: &Prompts, new: &Prompts) -> (Vec<(Option<PromptId>, Option<PromptId>)>, usize) {
+/// An old id and the new one that continues it.
+type Pair = (Option<PromptId>, Option<PromptId>);
+
+/// Every id of both states, each once, and the number of new ones.
+fn pairs(old: &Prompts, new: &Prompts) -> (Vec<Pair>, usize) {
     let old_ids = old.ids();
     let mut unclaimed: BTreeSet<_> = old_ids.iter().cloned().collect();
     let claim = |id| (counterpart(old, new, &id).filter(|old| unclaimed.remove(old)), Some(id));

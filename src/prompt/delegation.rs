@@ -34,11 +34,10 @@ impl Prompts {
             ensure!(!name.is_empty(), "every sub-module needs a name");
             ensure!(children.iter().all(|child| child.name != name), "two sub-modules are called \"{name}\"");
             let taken = left.extract_if(.., |component| components.contains(component));
-            let mut child = Module::default();
-            child.name = name.to_owned();
-            child.components = taken.map(|component| self.analysis()[component].id.clone()).collect();
+            let ids: Vec<_> = taken.map(|component| self.analysis()[component].id.clone()).collect();
+            ensure!(!ids.is_empty(), "\"{name}\" has no component of this module to itself");
+            let mut child = Module::new(name, ids, Vec::new());
             child.note = layout.note(node).to_owned();
-            ensure!(!child.components.is_empty(), "\"{name}\" has no component of this module to itself");
             children.push(Arc::new(child));
         }
         ensure!(!children.is_empty(), "name at least one sub-module");

@@ -1,10 +1,80 @@
 //! `codebrief prompt`.
 
-use crate::cli::Outcome;
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use crate::cli::source::SourceArgs;
+use crate::cli::{Outcome, output};
+use crate::prompt::{Pages, Prompt, PromptId, Prompts};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    wanted: Wanted,
+    /// One line of JSON for each prompt: name, kind, system, user and tokens
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: SourceArgs,
+}
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    todo!()
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Wanted {
+    /// One module's prompt, after its parts: a path such as Trading/Orders, a name, or "overview"
+    #[arg(long, value_name = "NAME")]
+    module: Option<String>,
+    /// Every module's prompt, children before parents, and the overview
+    #[arg(long)]
+    all: bool,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    /// Prompts are built this many at a time, so that memory does not grow with their number.
+    const BATCH: usize = 32;
+
+    let workspace = args.source.open()?;
+    let prompts = workspace.prompts();
+    let ids = match &args.wanted.module {
+        Some(name) => named(prompts, name)?,
+        None => prompts.ids(),
+    };
+    for batch in ids.chunks(BATCH) {
+        let built: Vec<_> =
+            batch.par_iter().filter_map(|id| prompts.build_with_pages(id, &Pages::new())).collect();
+        built.iter().try_for_each(|prompt| print(prompt, args.json, ids.len() > 1))?;
+    }
+    let known = workspace.warnings();
+    let late: Vec<_> = prompts.warnings().into_iter().filter(|warning| !known.contains(warning)).collect();
+    output::warn(&late, args.source.flags.verbose);
+    Ok(Outcome::Done)
+}
+
+/// The prompts of the module that `name` means, or else the one prompt of that name.
+fn named(prompts: &Prompts, name: &str) -> Result<Vec<PromptId>> {
+    let exact = prompts.ids().into_iter().find(|id| prompts.name(id) == name);
+    let module = match exact {
+        Some(id) if id.part.is_some() => return Ok(vec![id]),
+        Some(id) => id.module,
+        None => prompts.session().tree.find(name)?,
+    };
+    let ids = prompts.of_module(&module);
+    if ids.is_empty() {
+        bail!("\"{module}\" has no prompt, since none of its code is present and in scope.");
+    }
+    Ok(ids)
+}
+
+/// A prompt on its own is printed bare; one among others gets a heading.
+fn print(prompt: &Prompt, json: bool, among_others: bool) -> std::io::Result<()> {
+    match (json, among_others) {
+        (true, _) => output::print_json(prompt),
+        (false, false) => output::print(&prompt.text()),
+        (false, true) => output::print(&format!(
+            "===== {} ({} tokens) =====\n\n{}\n",
+            prompt.name,
+            prompt.tokens,
+            prompt.text()
+        )),
+    }
 }
