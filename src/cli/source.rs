@@ -111,7 +111,11 @@ impl SourceArgs {
 impl SourceFlags {
     /// Opens `path`, showing progress and warnings.
     pub fn open(&self, path: &Path) -> Result<Workspace> {
-        let workspace = output::with_progress(|progress| Workspace::open(&self.options(path), progress))?;
+        self.open_with(&OpenOptions { session_must_exist: true, ..self.options(path) })
+    }
+
+    pub fn open_with(&self, options: &OpenOptions) -> Result<Workspace> {
+        let workspace = output::with_progress(|progress| Workspace::open(options, progress))?;
         output::warn(&workspace.warnings(), self.verbose);
         Ok(workspace)
     }
@@ -120,7 +124,9 @@ impl SourceFlags {
         let flags = self.clone();
         OpenOptions {
             path: path.to_owned(),
+            path_is_default: false,
             session: flags.session,
+            session_must_exist: false,
             fresh: flags.fresh,
             projection: flags.projection,
             load_grouping: flags.load_grouping,

@@ -113,6 +113,11 @@ impl ModuleTree {
         respelled(&self.modules, &spell).into()
     }
 
+    /// Gives every id that `spell` knows its new spelling, when code has moved.
+    pub fn respell(&mut self, spell: impl Fn(&ComponentId) -> Option<ComponentId>) {
+        self.modules = respelled(&self.modules, &spell);
+    }
+
     pub fn get(&self, path: &ModulePath) -> Option<&Arc<Module>> {
         let (mut found, mut siblings) = (None, &self.modules);
         for name in &path.0 {

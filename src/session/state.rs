@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::threads::Threads;
@@ -27,7 +28,9 @@ pub struct Session {
     pub threads: Arc<Threads>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// Each field is a key of `session.toml`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
     /// The code base's name in prompts. It is saved, so that a clone under another name agrees.
     pub project: String,
@@ -75,6 +78,20 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    /// The first key whose value is out of range, and what is wrong with it.
+    pub(super) fn fault(&self) -> Option<(&'static str, &'static str)> {
+        const POSITIVE: &str = "must be 1 or more";
+        let checks = [
+            (self.max_token_per_module == 0, ("max_token_per_module", POSITIVE)),
+            (self.max_token_per_leaf_module == 0, ("max_token_per_leaf_module", POSITIVE)),
+            (self.max_depth == Some(0), ("max_depth", POSITIVE)),
+            (!(-3..=3).contains(&self.granularity), ("granularity", "must be from -3 to 3")),
+        ];
+        checks.into_iter().find_map(|(failed, fault)| failed.then_some(fault))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum DocType {
@@ -96,6 +113,17 @@ impl Session {
 
     pub fn placement(&self, analysis: &Analysis) -> Placement {
         Placement::new(analysis, &self.tree, self.out_of_scope.keys())
+    }
+
+    /// The modules that nobody has accepted. Accepting a parent does not accept its children.
+    pub fn unaccepted_modules(&self) -> Vec<ModulePath> {
+        let modules = self.tree.walk().into_iter();
+        modules.filter(|(_, module)| module.accepted.is_none()).map(|(path, _)| path).collect()
+    }
+
+    /// Every id in the tree, as the tree spells it.
+    pub(super) fn listed_ids(&self) -> FxHashSet<ComponentId> {
+        self.tree.walk().into_iter().flat_map(|(_, module)| module.components.iter().cloned()).collect()
     }
 
     /// Applies an edit to the tree. An out-of-scope id that it places comes back in scope.

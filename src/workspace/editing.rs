@@ -19,11 +19,16 @@ impl Workspace {
     ) -> Result<T> {
         let mut session = self.session().clone();
         let result = change(&mut session)?;
+        self.replace(label, session);
+        Ok(result)
+    }
+
+    /// Makes `session` the present state, as one edit.
+    pub(super) fn replace(&mut self, label: impl Into<String>, session: Session) {
         if session != *self.session() {
             self.history.record(label.into(), self.session().clone());
             self.show(session);
         }
-        Ok(result)
     }
 
     /// Returns the label of the edit.
@@ -39,8 +44,9 @@ impl Workspace {
         Some(label)
     }
 
-    pub(super) fn show(&mut self, session: Session) {
+    fn show(&mut self, session: Session) {
         self.prompts = self.prompts.with_session(session);
+        self.revision += 1;
     }
 
     /// Switches the projection, by name or path. The tree and the glossary stay as they are.
@@ -82,12 +88,15 @@ impl Workspace {
         let placement = self.prompts.placement();
         let mut components = placement.components_within(module);
         let mut options = GuessOptions { granularity, ..self.guess_options() };
-        if module.is_root() {
+        let guess = if module.is_root() {
             components.extend(&placement.unassigned);
             components.sort_unstable();
-            return grouping::first_guess(self.analysis(), &components, &self.miner(), &options).modules;
-        }
-        options.max_depth = options.max_depth.map(|depth| depth.saturating_sub(module.depth() as u32).max(1));
-        grouping::split(self.analysis(), &components, &self.miner(), &options)
+            grouping::first_guess(self.analysis(), &components, &self.miner(), &options).modules
+        } else {
+            options.max_depth =
+                options.max_depth.map(|depth| depth.saturating_sub(module.depth() as u32).max(1));
+            grouping::split(self.analysis(), &components, &self.miner(), &options)
+        };
+        placement.in_own_spelling(self.analysis(), module, &guess)
     }
 }

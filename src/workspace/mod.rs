@@ -1,35 +1,56 @@
 //! Opens a source folder with its session, and offers the operations that both front ends use.
 
+pub mod batch;
+mod codewiki;
+mod drift;
 mod editing;
+mod location;
 mod mining;
 mod open;
 mod options;
+mod other_sessions;
+mod recovery;
+mod saving;
+#[cfg(test)]
+mod tests;
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use open::analyse;
 pub use options::OpenOptions;
+pub use recovery::Recovery;
+pub use saving::SavePlan;
+
+use location::Location;
 
 use crate::analysis::Analysis;
 use crate::glossary::Miner;
 use crate::grouping::GuessOptions;
 use crate::prompt::Prompts;
-use crate::session::{History, Session};
+use crate::session::{Baseline, Conflict, History, RecoveryFiles, Session};
 use crate::sign_off::{self, SignOff};
 
 /// A source folder with a session open on it. A clone is a cheap snapshot for another thread.
 #[derive(Clone)]
 pub struct Workspace {
     options: Arc<OpenOptions>,
-    name: String,
-    folder: PathBuf,
+    location: Location,
     /// Holds the analysis and the session as it stands.
     prompts: Prompts,
     saved: Session,
+    disk: Arc<saving::Disk>,
+    baseline: Arc<Baseline>,
     history: History,
+    /// Rises with every edit, undo and save.
+    revision: u64,
+    /// `None` for a user with no home folder.
+    recovery: Option<Arc<RecoveryFiles>>,
+    /// The conflicts of the last save plan, which the user's choices answer.
+    asked: Arc<Mutex<Vec<Conflict>>>,
     miner: mining::LazyMiner,
     reviewer: Arc<OnceLock<String>>,
+    warnings: Arc<Vec<String>>,
 }
 
 impl Workspace {
@@ -65,17 +86,17 @@ impl Workspace {
     }
 
     pub fn session_name(&self) -> &str {
-        &self.name
+        &self.location.name
     }
 
     /// Where the session is, or will be, saved.
     pub fn folder(&self) -> &Path {
-        &self.folder
+        &self.location.folder
     }
 
     /// What the user should know about the opening.
     pub fn warnings(&self) -> Vec<String> {
-        self.analysis().warnings.clone()
+        [&self.warnings[..], &self.analysis().warnings].concat()
     }
 
     pub fn sign_off(&self) -> SignOff {
@@ -85,11 +106,6 @@ impl Workspace {
     /// Whether the session differs from the last save or, before any, from the state at opening.
     pub fn has_unsaved_edits(&self) -> bool {
         self.session() != self.saved()
-    }
-
-    /// Saves, merging changes on disk. Fails if they conflict with ours.
-    pub fn save(&mut self) -> anyhow::Result<()> {
-        todo!()
     }
 }
 

@@ -3,22 +3,27 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use super::location::Location;
 use super::mining::LazyMiner;
+use super::saving::Disk;
 use super::{OpenOptions, Workspace, guess_options};
 use crate::analysis::{self, Analysis};
-use crate::files::UserFolder;
+use crate::files::{UserFolder, pretty_json};
 use crate::glossary::Glossary;
 use crate::grouping::{self, ModuleTree};
 use crate::progress::Progress;
 use crate::projection::Projection;
 use crate::prompt::Prompts;
-use crate::session::{History, Session, Settings};
+use crate::session::{Baseline, History, Session, Settings, store};
 
 /// The analysis alone, with the session's filters but no tree or glossary.
 pub fn analyse(options: &OpenOptions, progress: &Progress) -> Result<Analysis> {
-    read_source(&options.path, &options.settings_over(&Settings::default())?, options, progress)
+    let location = Location::of(options)?;
+    let resumes = !options.fresh && store::exists(&location.folder);
+    let saved = if resumes { store::settings_of(&location.folder)? } else { Settings::default() };
+    read_source(&location.root, &options.settings_over(&saved)?, options, progress)
 }
 
 pub(super) fn read_source(
@@ -27,50 +32,135 @@ pub(super) fn read_source(
     options: &OpenOptions,
     progress: &Progress,
 ) -> Result<Analysis> {
-    let wanted = analysis::Options {
+    analysis::analyse(root, &analysis_options(settings, options)?, progress)
+}
+
+pub(super) fn analysis_options(settings: &Settings, options: &OpenOptions) -> Result<analysis::Options> {
+    Ok(analysis::Options {
         include: settings.include.clone(),
         exclude: settings.exclude.clone(),
         keep_generated: settings.keep_generated,
         mask: settings.mask.clone(),
         encoding: settings.encoding.as_deref().map(str::parse).transpose().map_err(anyhow::Error::msg)?,
         cache: UserFolder::Cache.path().filter(|_| !options.no_cache),
-    };
-    analysis::analyse(root, &wanted, progress)
+    })
 }
 
 impl Workspace {
+    /// Resumes the session that `options` name, or makes a first guess. Writes nothing but the cache.
     pub fn open(options: &OpenOptions, progress: &Progress) -> Result<Self> {
-        let mut session = Session::default();
+        let location = Location::of(options)?;
+        let disk = Disk::open(&location, options.fresh)?;
+        let resumed = disk.stored.as_ref();
+        let mut session = resumed.map(|stored| stored.session.clone()).unwrap_or_default();
         session.settings = Arc::new(options.settings_over(&session.settings)?);
         if let Some(name) = &options.projection {
-            session.projection = Some(Arc::new(Projection::find(name, &options.path)?));
+            session.projection = Some(Arc::new(Projection::find(name, &location.root)?));
         }
-        let projection = session.projection.clone().unwrap_or_default();
-        let tree = match (&options.load_grouping, &projection.saved_grouping) {
-            (Some(path), _) => Some(ModuleTree::read(path)?),
-            (None, Some(tree)) => Some(ModuleTree::parse(Path::new(&projection.name), &tree.to_string())?),
-            (None, None) => None,
-        };
-        let glossary = options.load_glossary.as_ref().or(projection.glossary_path.as_ref());
-        let glossary = glossary.map(|path| Glossary::read(path)).transpose()?;
+        // Read before the code is, so that a broken file is reported at once.
+        let given = Given::read(options, session.projection.as_deref().filter(|_| resumed.is_none()))?;
 
-        let analysis = Arc::new(read_source(&options.path, &session.settings, options, progress)?);
-        session.settings_mut().project = analysis.name();
+        let analysis = Arc::new(read_source(&location.root, &session.settings, options, progress)?);
         let miner = LazyMiner::default();
-        session.glossary = glossary.unwrap_or_else(|| miner.get(&analysis, &session).glossary());
-        session.tree = tree.unwrap_or_else(|| {
-            let all: Vec<_> = analysis.indices().collect();
-            grouping::first_guess(&analysis, &all, &miner.get(&analysis, &session), &guess_options(&session))
-        });
-        Ok(Self {
+        let (baseline, saved) = match resumed {
+            Some(stored) => {
+                let (baseline, saved) = stored.on(&analysis);
+                session.tree = given.tree.unwrap_or_else(|| saved.tree.clone());
+                session.glossary = given.glossary.unwrap_or_else(|| saved.glossary.clone());
+                session.out_of_scope = saved.out_of_scope.clone();
+                (baseline, saved)
+            }
+            None => {
+                session.settings_mut().project = analysis.name();
+                given.or_guess(&mut session, &analysis, &miner, progress);
+                (Baseline::new(None, &analysis, &session), session.clone())
+            }
+        };
+        let mut workspace = Self {
             options: Arc::new(options.clone()),
-            name: "default".to_owned(),
-            folder: analysis.root.join(".codebrief").join("default"),
-            saved: session.clone(),
+            recovery: location.recovery_files(),
+            warnings: Arc::new(
+                resumed.and_then(|_| kept_tree_warning(options, &saved)).into_iter().collect(),
+            ),
+            location,
             prompts: Prompts::new(analysis, session),
+            saved,
+            disk: Arc::new(disk),
+            baseline: Arc::new(baseline),
             history: History::default(),
+            revision: 0,
+            asked: Arc::default(),
             miner,
             reviewer: Arc::default(),
+        };
+        workspace.apply_edit_flags()?;
+        Ok(workspace)
+    }
+
+    /// The flags that stand for edits.
+    fn apply_edit_flags(&mut self) -> Result<()> {
+        let known = &self.saved.settings.abbreviations;
+        let mut imported = self.session().settings.abbreviations.clone();
+        imported.retain(|short, long| known.get(short) != Some(long));
+        if !imported.is_empty() {
+            self.set_abbreviations(imported)?;
+        }
+        if self.options.place_new {
+            self.place_new()?;
+        }
+        Ok(())
+    }
+}
+
+/// A tree and a glossary that stand in for the first guess.
+struct Given {
+    tree: Option<ModuleTree>,
+    glossary: Option<Glossary>,
+}
+
+impl Given {
+    fn read(options: &OpenOptions, projection: Option<&Projection>) -> Result<Self> {
+        let from_projection = || {
+            let projection = projection?;
+            let tree = ModuleTree::parse(
+                Path::new("saved_grouping"),
+                &pretty_json(projection.saved_grouping.as_ref()?),
+            );
+            let tree = tree.with_context(|| format!("projection {}", projection.name));
+            // As in CodeWiki, an empty one asks for clustering.
+            Some(tree).filter(|tree| !tree.as_ref().is_ok_and(|tree| tree.modules.is_empty()))
+        };
+        let tree = options.load_grouping.as_deref().map(ModuleTree::read).transpose()?;
+        let glossary = options.load_glossary.as_ref().or_else(|| projection?.glossary_path.as_ref());
+        Ok(Self {
+            tree: tree.map(Ok).or_else(from_projection).transpose()?,
+            glossary: glossary.map(|path| Glossary::read(path)).transpose()?,
         })
     }
+
+    fn or_guess(
+        self,
+        session: &mut Session,
+        analysis: &Arc<Analysis>,
+        miner: &LazyMiner,
+        progress: &Progress,
+    ) {
+        progress.start("Guessing modules and terms", 0);
+        let miner = (self.tree.is_none() || self.glossary.is_none()).then(|| miner.get(analysis, session));
+        let options = guess_options(session);
+        let all: Vec<_> = analysis.indices().collect();
+        let (tree, glossary) = rayon::join(
+            || self.tree.or_else(|| Some(grouping::first_guess(analysis, &all, miner.as_ref()?, &options))),
+            || self.glossary.or_else(|| Some(miner.as_ref()?.glossary())),
+        );
+        (session.tree, session.glossary) = (tree.unwrap_or_default(), glossary.unwrap_or_default());
+    }
+}
+
+/// Flags that shape only a first guess seem to be ignored once a tree is saved.
+fn kept_tree_warning(options: &OpenOptions, saved: &Session) -> Option<String> {
+    let finer = options.granularity.is_some_and(|granularity| granularity != saved.settings.granularity);
+    let too_deep = |limit| saved.tree.walk().iter().any(|(path, _)| path.depth() > limit as usize);
+    ((finer || options.max_depth.is_some_and(too_deep)) && options.load_grouping.is_none())
+        .then(|| "the saved modules are kept as they are; add --fresh to group the code again".to_owned())
 }

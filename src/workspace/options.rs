@@ -9,7 +9,11 @@ use crate::session::{DocType, Settings};
 pub struct OpenOptions {
     /// A source folder or a session folder.
     pub path: PathBuf,
+    /// Whether the user gave no path, so that a session folder may name its own source.
+    pub path_is_default: bool,
     pub session: Option<String>,
+    /// Whether it is an error that `session` was never saved.
+    pub session_must_exist: bool,
     pub fresh: bool,
     pub projection: Option<String>,
     pub load_grouping: Option<PathBuf>,

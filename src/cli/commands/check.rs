@@ -1,10 +1,88 @@
 //! `codebrief check`.
 
-use crate::cli::Outcome;
+use serde::Serialize;
+
+use crate::analysis::ComponentId;
+use crate::cli::source::SourceArgs;
+use crate::cli::{Outcome, output};
+use crate::session::{Drift, Move};
+use crate::text::counted;
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Print the drift as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also fail on modules that nobody has accepted
+    #[arg(long)]
+    require_reviewed: bool,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    new: Vec<&'a ComponentId>,
+    missing: &'a [ComponentId],
+    moved: &'a [Move],
+    stale_terms: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unreviewed_modules: Option<&'a [String]>,
+}
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    todo!()
+    let workspace = args.source.open()?;
+    if !workspace.is_on_disk() {
+        output::note("note: no session is saved here, so there is no earlier code to compare with");
+    }
+    let drift = workspace.drift();
+    let unreviewed =
+        if args.require_reviewed { workspace.session().unaccepted_modules() } else { Vec::new() };
+    let unreviewed: Vec<_> = unreviewed.iter().map(ToString::to_string).collect();
+    if args.json {
+        output::print_json(&Report {
+            new: drift.new.iter().map(|&index| &workspace.analysis()[index].id).collect(),
+            missing: &drift.missing,
+            moved: &drift.moved,
+            stale_terms: &drift.stale_terms,
+            unreviewed_modules: args.require_reviewed.then_some(&unreviewed),
+        })?;
+    } else {
+        output::print(&describe(&workspace, &drift, &unreviewed))?;
+    }
+    Ok(Outcome::findings_if(!drift.is_empty() || !unreviewed.is_empty()))
+}
+
+fn describe(workspace: &Workspace, drift: &Drift, unreviewed: &[String]) -> String {
+    let new = drift.new.iter().map(|&index| {
+        let home = workspace.best_home(index).map(|fit| format!("  fits {} ({})", fit.module, fit.reason));
+        format!("{}{}", workspace.analysis()[index].id, home.unwrap_or_default())
+    });
+    let moved = drift.moved.iter().map(|Move { from, to }| format!("{from} -> {to}"));
+    let sections = [
+        section("new component", "`codebrief save --place-new` places new code", new),
+        section("missing component", "`codebrief save --drop-missing` forgets lost code", &drift.missing),
+        section("moved component", "followed already; `codebrief save` records that", moved),
+        section(
+            "stale term",
+            "declared differently now; review, then `codebrief save --accept-stale`",
+            &drift.stale_terms,
+        ),
+        section("unreviewed module", "`a` accepts one in the workbench", unreviewed),
+    ];
+    let sections: Vec<_> = sections.into_iter().flatten().collect();
+    if sections.is_empty() {
+        return format!("Session {} is valid and matches the code.\n", workspace.session_name());
+    }
+    sections.join("\n")
+}
+
+fn section(
+    noun: &str,
+    advice: &str,
+    items: impl IntoIterator<Item = impl std::fmt::Display>,
+) -> Option<String> {
+    let lines: Vec<_> = items.into_iter().map(|item| format!("  {item}\n")).collect();
+    (!lines.is_empty()).then(|| format!("{} ({advice}):\n{}", counted(lines.len(), noun), lines.concat()))
 }

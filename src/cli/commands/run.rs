@@ -1,10 +1,84 @@
 //! `codebrief run`.
 
-use crate::cli::Outcome;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::cli::source::SourceFlags;
+use crate::cli::{Outcome, output};
+use crate::text::counted;
+use crate::workspace::{OpenOptions, batch};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Session folders, or source folders for their default sessions
+    #[arg(required = true, value_name = "SESSION")]
+    sessions: Vec<PathBuf>,
+    /// Each session is written into a folder of its name in here
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+    /// Overwrite files that codebrief did not write, or that were edited since
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    flags: SourceFlags,
+}
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    todo!()
+/// Exits with 1 if a session failed or is unfinished, and with 2 if all failed.
+pub fn run(args: Args) -> Result<Outcome> {
+    let options = |path: &PathBuf| OpenOptions { session_must_exist: true, ..args.flags.options(path) };
+    let sessions: Vec<_> = args.sessions.iter().map(options).collect();
+    let names = batch::output_names(&sessions);
+    let named: Vec<_> =
+        sessions.iter().zip(names).filter_map(|(session, name)| Some((session, name.transpose()?))).collect();
+
+    let total = named.len();
+    let (mut done, mut unfinished, mut failed) = (0, 0, 0);
+    for (number, (session, name)) in (1..).zip(named) {
+        output::note(format_args!("[{number}/{total}] {}", session.path.display()));
+        match name.and_then(|name| run_one(&args, session, &args.output.join(name))) {
+            Ok(Outcome::Done) => done += 1,
+            Ok(Outcome::Findings) => unfinished += 1,
+            Err(error) if crate::cli::is_closed_pipe(&error) => return Err(error),
+            Err(error) => {
+                failed += 1;
+                output::note(format_args!("error: {error:#}"));
+                output::print_line(format_args!("failed  {}", session.path.display()))?;
+            }
+        }
+    }
+    let others = [(unfinished, "unfinished"), (failed, "failed")].into_iter().filter(|(count, _)| *count > 0);
+    let others: String = others.map(|(count, word)| format!(", {count} {word}")).collect();
+    output::print_line(format_args!("{}: {done} done{others}", counted(total, "session")))?;
+    ensure!(failed < total, "no session could be run");
+    Ok(Outcome::findings_if(done < total))
+}
+
+fn run_one(args: &Args, session: &OpenOptions, folder: &Path) -> Result<Outcome> {
+    let workspace = args.flags.open_with(session)?;
+    let mut written =
+        output::with_progress(|progress| workspace.write_prompts(folder, args.force, progress))?;
+    let drift = workspace.drift();
+    if !workspace.is_on_disk() {
+        written
+            .warnings
+            .insert(0, "no saved session was used, so these prompts are a first guess".to_owned());
+    } else if !drift.is_empty() {
+        written
+            .warnings
+            .insert(0, format!("the code has drifted: {}; see `codebrief check`", drift.counts()));
+    }
+    output::warn(&written.warnings, args.flags.verbose);
+    for refusal in &written.refusals {
+        output::note(format_args!("error: {refusal}"));
+    }
+    let outcome = Outcome::findings_if(!written.refusals.is_empty());
+    output::print_line(format_args!(
+        "{}  {}: {}, {}",
+        if outcome == Outcome::Done { "done  " } else { "partly" },
+        folder.display(),
+        counted(written.manifest.prompts.len(), "prompt"),
+        counted(written.manifest.total_tokens, "token"),
+    ))?;
+    Ok(outcome)
 }

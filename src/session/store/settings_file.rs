@@ -1,0 +1,156 @@
+//! `session.toml`. A save changes only the keys whose values changed, so comments, layout and
+//! keys that we do not know stay as they are.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+use toml_edit::{DocumentMut, Item, TableLike};
+
+use crate::analysis::ComponentId;
+use crate::files::{FileError, parse_toml};
+use crate::session::Settings;
+
+const VERSION: i64 = 1;
+
+/// What a new file starts as. The limits are spelled out, so that other defaults in a later
+/// release change no prompt.
+fn blank() -> String {
+    let Settings { max_token_per_module, max_token_per_leaf_module, .. } = Settings::default();
+    format!(
+        "# A codebrief session. Commit this folder; comments in this file are kept.\n\
+         version = {VERSION}\nname = \"\"\nsource = \"\"\nproject = \"\"\n\
+         max_token_per_module = {max_token_per_module}\nmax_token_per_leaf_module = {max_token_per_leaf_module}\n"
+    )
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SettingsFile {
+    #[serde(flatten)]
+    pub header: Header,
+    #[serde(flatten)]
+    pub settings: Settings,
+}
+
+/// The keys that are not [`Settings`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    #[serde(default)]
+    pub name: String,
+    /// The source folder, from the session's, with `/`.
+    pub source: String,
+    /// A built-in's name, or a file from the session's folder.
+    pub projection: Option<String>,
+    #[serde(default)]
+    pub out_of_scope: BTreeMap<ComponentId, String>,
+}
+
+impl SettingsFile {
+    pub fn parse(path: &Path, text: &str) -> Result<Self, FileError> {
+        check_version(path, text)?;
+        let file = Self { header: parse_toml(path, text)?, settings: parse_toml(path, text)? };
+        match file.settings.fault() {
+            Some((key, cause)) => {
+                Err(error_at(path, text, key, format!("{key} {cause}"), "Correct it there."))
+            }
+            None => Ok(file),
+        }
+    }
+
+    /// `text` with these values in it. A text that is absent or broken is replaced.
+    pub fn write_over(&self, text: Option<&str>) -> String {
+        let parsed = |text: &str| Some((text.parse().ok()?, Self::parse(Path::new(""), text).ok()?));
+        let (mut document, old): (DocumentMut, _) =
+            text.and_then(parsed).or_else(|| parsed(&blank())).expect("the blank file is valid");
+        let table = |file| Table::try_from(file).expect("settings are plain values");
+        update(document.as_table_mut(), &table(&old), &table(self));
+        document.to_string()
+    }
+}
+
+/// Comes before all else, since a later version may have changed any other key.
+fn check_version(path: &Path, text: &str) -> Result<(), FileError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let version = i64::from(parse_toml::<Versioned>(path, text)?.version);
+    if version == VERSION {
+        return Ok(());
+    }
+    let release = env!("CARGO_PKG_VERSION");
+    let cause =
+        format!("the session is of version {version}, and codebrief {release} reads version {VERSION}");
+    let fix = if version > VERSION { "Upgrade codebrief." } else { "Correct it there." };
+    Err(error_at(path, text, "version", cause, fix))
+}
+
+/// Fails only for a file of another version, which not even `--fresh` may overwrite.
+pub fn refuse_later_version(path: &Path, text: &str) -> Result<(), FileError> {
+    let version = text.parse::<Table>().ok().and_then(|table| table.get("version")?.as_integer());
+    if version.is_some_and(|version| version > VERSION) { check_version(path, text) } else { Ok(()) }
+}
+
+fn error_at(path: &Path, text: &str, key: &str, cause: String, fix: &str) -> FileError {
+    let line = text.lines().position(|line| line.split('=').next().is_some_and(|left| left.trim() == key));
+    FileError::new(path, cause, fix).at_line(line.unwrap_or_default() + 1)
+}
+
+fn update(document: &mut dyn TableLike, old: &Table, new: &Table) {
+    for key in old.keys().filter(|key| !new.contains_key(*key)) {
+        document.remove(key);
+    }
+    for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(value)) {
+        let item = document.entry(key).or_insert(Item::None);
+        if let Value::Table(new) = value {
+            let old = old.get(key).and_then(Value::as_table).cloned().unwrap_or_default();
+            if let Some(table) = item.or_insert(toml_edit::table()).as_table_like_mut() {
+                update(table, &old, new);
+            }
+        } else {
+            let serializer = toml_edit::ser::ValueSerializer::new();
+            let mut value = value.serialize(serializer).expect("a TOML value is a TOML value");
+            if let Some(old) = item.as_value() {
+                *value.decor_mut() = old.decor().clone();
+            }
+            *item = Item::Value(value);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<SettingsFile, FileError> {
+        SettingsFile::parse(Path::new("session.toml"), text)
+    }
+
+    #[test]
+    fn a_change_touches_only_its_own_keys() {
+        let text = "# Ours\nversion=1\nsource = '..'\nowner = 'team'\n# Why\nmax_depth = 2  # agreed\n\n\
+                    [context]\nreviewer = 'x'\n";
+        let mut file = parse(text).unwrap();
+        assert_eq!(file.write_over(Some(text)), text);
+
+        file.settings.max_depth = Some(3);
+        file.settings.context.technical.push("CICS".into());
+        file.header.out_of_scope.insert("a/B.java::B".into(), "dead".into());
+        let added = "technical = [\"CICS\"]\n\n[out_of_scope]\n\"a/B.java::B\" = \"dead\"\n";
+        assert_eq!(file.write_over(Some(text)), text.replace("= 2", "= 3") + added);
+    }
+
+    #[test]
+    fn a_later_version_is_refused_whatever_else_it_holds() {
+        let error = parse("source = 4\nversion = 7\n").unwrap_err();
+        assert_eq!(error.line, Some(2));
+        assert!(error.cause.contains("version 7") && error.cause.contains("version 1"), "{error}");
+    }
+
+    #[test]
+    fn a_limit_of_zero_is_named_with_its_line() {
+        let error = parse("version = 1\nsource = '.'\nmax_depth = 0\n").unwrap_err();
+        assert_eq!(error.to_string(), "session.toml, line 3: max_depth must be 1 or more. Correct it there.");
+    }
+}

@@ -1,0 +1,96 @@
+//! How two states of a session differ, in a person's terms.
+
+use std::fmt;
+
+use super::Session;
+use super::outline::Outline;
+use crate::analysis::ComponentId;
+use crate::grouping::{ModulePath, ModuleTree};
+use crate::text::counted;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    pub modules_added: Vec<ModulePath>,
+    pub modules_removed: Vec<ModulePath>,
+    /// Renamed, nested or lifted: the old path and the new.
+    pub modules_renamed: Vec<(ModulePath, ModulePath)>,
+    /// Those whose note or sign-off changed.
+    pub modules_reviewed: Vec<ModulePath>,
+    /// Those that changed module, entered the tree or left it.
+    pub components_moved: Vec<ComponentId>,
+    pub terms_changed: Vec<String>,
+    /// The keys of `session.toml` that changed, and `templates` and `threads`.
+    pub settings: Vec<String>,
+}
+
+impl Summary {
+    pub fn between(old: &Session, new: &Session) -> Self {
+        let mut summary = Self {
+            terms_changed: old.glossary.differences(&new.glossary),
+            settings: changed_settings(old, new),
+            ..Self::default()
+        };
+        if old.tree != new.tree {
+            summary.compare_trees(&old.tree, &new.tree);
+        }
+        summary
+    }
+
+    fn compare_trees(&mut self, old: &ModuleTree, new: &ModuleTree) {
+        let (old, new) = (Outline::of(old, old), Outline::of(new, old));
+        for (key, node) in &new.nodes {
+            let Some(before) = old.nodes.get(key) else {
+                self.modules_added.push(node.path.clone());
+                continue;
+            };
+            if before.module.name != node.module.name || before.parent != node.parent {
+                self.modules_renamed.push((before.path.clone(), node.path.clone()));
+            }
+            if before.module.note != node.module.note || before.module.accepted != node.module.accepted {
+                self.modules_reviewed.push(node.path.clone());
+            }
+        }
+        let removed = old.nodes.iter().filter(|(key, _)| !new.nodes.contains_key(*key));
+        self.modules_removed = removed.map(|(_, node)| node.path.clone()).collect();
+        let ids = new.homes.keys().chain(old.homes.keys().filter(|id| !new.homes.contains_key(*id)));
+        self.components_moved = ids.filter(|id| old.homes_of(id) != new.homes_of(id)).cloned().collect();
+    }
+
+    /// One line for each kind of difference, with the first few names: "2 terms changed: a, b".
+    pub fn lines(&self) -> Vec<String> {
+        let renames: Vec<_> =
+            self.modules_renamed.iter().map(|(old, new)| format!("{old} → {new}")).collect();
+        let components: Vec<_> =
+            self.components_moved.iter().filter_map(|id| id.as_str().rsplit("::").next()).collect();
+        let lines = [
+            line("module", "added", &self.modules_added),
+            line("module", "removed", &self.modules_removed),
+            line("module", "renamed", &renames),
+            line("module", "noted or accepted", &self.modules_reviewed),
+            line("component", "moved", &components),
+            line("term", "changed", &self.terms_changed),
+            line("setting", "changed", &self.settings),
+        ];
+        lines.into_iter().flatten().collect()
+    }
+}
+
+fn line(noun: &str, verb: &str, names: &[impl fmt::Display]) -> Option<String> {
+    const NAMED: usize = 3;
+    let named: Vec<_> = names.iter().take(NAMED).map(ToString::to_string).collect();
+    let more = if names.len() > NAMED { ", …" } else { "" };
+    (!names.is_empty()).then(|| format!("{} {verb}: {}{more}", counted(names.len(), noun), named.join(", ")))
+}
+
+fn changed_settings(old: &Session, new: &Session) -> Vec<String> {
+    let [before, after] = [old, new].map(|session| serde_json::json!(session.settings));
+    let keys =
+        after.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), before[key] != *value));
+    let parts = [
+        ("projection", old.projection != new.projection),
+        ("out_of_scope", old.out_of_scope != new.out_of_scope),
+        ("templates", old.templates != new.templates),
+        ("threads", old.threads != new.threads),
+    ];
+    keys.chain(parts).filter(|(_, changed)| *changed).map(|(key, _)| key.to_owned()).collect()
+}
