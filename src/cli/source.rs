@@ -13,9 +13,8 @@ use crate::workspace::{self, OpenOptions, Workspace};
 
 #[derive(Args, Clone, Debug)]
 pub struct SourceArgs {
-    /// A source folder or a session folder
-    #[arg(default_value = ".")]
-    pub path: PathBuf,
+    /// A source folder or a session folder [default: .]
+    path: Option<PathBuf>,
     #[command(flatten)]
     pub flags: SourceFlags,
 }
@@ -38,6 +37,9 @@ pub struct SourceFlags {
     /// Use this glossary (JSON or CSV) as it is
     #[arg(long, value_name = "FILE")]
     load_glossary: Option<PathBuf>,
+    /// Copy your templates into a saved session, in place of those that it carries
+    #[arg(long)]
+    load_templates: bool,
     /// Put components that the tree lacks into their best modules, and add new terms
     #[arg(long)]
     place_new: bool,
@@ -93,16 +95,19 @@ pub struct SourceFlags {
 
 impl SourceArgs {
     pub fn options(&self) -> OpenOptions {
-        self.flags.options(&self.path)
+        let path = self.path.as_deref().unwrap_or(Path::new("."));
+        OpenOptions { path_is_default: self.path.is_none(), ..self.flags.options(path) }
     }
 
     pub fn open(&self) -> Result<Workspace> {
-        self.flags.open(&self.path)
+        self.flags.open_with(&OpenOptions { session_must_exist: true, ..self.options() })
     }
 
     /// The analysis alone, for commands that need no tree or glossary.
     pub fn analyse(&self) -> Result<Analysis> {
-        let analysis = output::with_progress(|progress| workspace::analyse(&self.options(), progress))?;
+        let analysis = output::with_progress(|progress| {
+            workspace::analyse(&OpenOptions { session_must_exist: true, ..self.options() }, progress)
+        })?;
         output::warn(&analysis.warnings, self.flags.verbose);
         Ok(analysis)
     }
@@ -131,6 +136,7 @@ impl SourceFlags {
             projection: flags.projection,
             load_grouping: flags.load_grouping,
             load_glossary: flags.load_glossary,
+            load_templates: flags.load_templates,
             place_new: flags.place_new,
             include: split_patterns(&flags.include),
             exclude: split_patterns(&flags.exclude),

@@ -15,7 +15,7 @@ use crate::glossary::Glossary;
 use crate::grouping::{self, ModuleTree};
 use crate::progress::Progress;
 use crate::projection::Projection;
-use crate::prompt::Prompts;
+use crate::prompt::{self, Prompts};
 use crate::session::{Baseline, History, Session, Settings, store};
 
 /// The analysis alone, with the session's filters but no tree or glossary.
@@ -57,6 +57,8 @@ impl Workspace {
         if let Some(name) = &options.projection {
             session.projection = Some(Arc::new(Projection::find(name, &location.root)?));
         }
+        let mut warnings =
+            take_templates(&mut session, &location.root, resumed.is_none() || options.load_templates);
         // Read before the code is, so that a broken file is reported at once.
         let given = Given::read(options, session.projection.as_deref().filter(|_| resumed.is_none()))?;
 
@@ -68,6 +70,7 @@ impl Workspace {
                 session.tree = given.tree.unwrap_or_else(|| saved.tree.clone());
                 session.glossary = given.glossary.unwrap_or_else(|| saved.glossary.clone());
                 session.out_of_scope = saved.out_of_scope.clone();
+                warnings.extend(kept_tree_warning(options, &saved));
                 (baseline, saved)
             }
             None => {
@@ -155,6 +158,22 @@ impl Given {
         );
         (session.tree, session.glossary) = (tree.unwrap_or_default(), glossary.unwrap_or_default());
     }
+}
+
+/// A saved session keeps the templates that it carries unless `replace`, so that it gives the same
+/// prompts on every machine. Returns warnings.
+fn take_templates(session: &mut Session, root: &Path, replace: bool) -> Vec<String> {
+    let (templates, mut warnings) = prompt::user_templates(root);
+    if replace {
+        session.templates = Arc::new(templates);
+    } else if let Some(name) =
+        templates.keys().find(|name| session.templates.get(*name) != templates.get(*name))
+    {
+        warnings.push(format!(
+            "the saved session does not use your template {name}; --load-templates copies it in"
+        ));
+    }
+    warnings
 }
 
 /// Flags that shape only a first guess seem to be ignored once a tree is saved.

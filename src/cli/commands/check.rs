@@ -33,6 +33,8 @@ struct Report<'a> {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let workspace = args.source.open()?;
+    let faults = workspace.prompts().template_faults();
+    anyhow::ensure!(faults.is_empty(), "{}", faults.join("\n"));
     if !workspace.is_on_disk() {
         output::note("note: no session is saved here, so there is no earlier code to compare with");
     }

@@ -128,6 +128,9 @@ fn projection(folder: &Path, root: &Path, texts: &Texts, name: &str) -> Result<P
     if name == PROJECTION {
         return Projection::parse(&folder.join(name), required(folder, texts, name)?);
     }
+    if let Some(built_in) = Projection::built_in(name) {
+        return Ok(built_in);
+    }
     let beside = folder.join(name);
     let name = if beside.is_file() { beside.to_string_lossy() } else { name.into() };
     Projection::find(&name, root).with_context(|| folder.join(SETTINGS).display().to_string())
