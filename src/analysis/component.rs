@@ -63,6 +63,18 @@ pub struct Declaration {
     pub is_test: bool,
 }
 
+impl Declaration {
+    /// Adds a way in which the outside starts it, if that is new and there is room.
+    pub(super) fn add_entry_point(&mut self, how: &str) {
+        const MAX_BYTES: usize = 200;
+        match &mut self.entry_point {
+            Some(known) if known.len() > MAX_BYTES || known.split(", ").any(|known| known == how) => {}
+            Some(known) => *known = format!("{known}, {how}"),
+            none => *none = Some(how.to_owned()),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Component {
     pub id: ComponentId,

@@ -1,15 +1,33 @@
 //! Reads a source folder into components, their members and their dependencies.
+//!
+//! `discovery` lists the files. Each is read by itself (`reading`), by one of the `languages` over
+//! the shared `syntax` walker or by a `mainframe` scanner, or comes from the `cache`. `assembly`
+//! then joins the files, with `linking` to turn the names that they use into dependencies.
 
+mod assembly;
+mod cache;
 mod component;
+mod discovery;
+mod ids;
+mod languages;
+mod lines;
+mod linking;
 pub mod mainframe;
+mod names;
+mod paths;
+mod pipeline;
+mod reading;
 mod result;
+mod syntax;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use component::*;
+pub use discovery::OUTPUT_MARKER;
+pub use names::{NameId, Names};
+pub use pipeline::{analyse, bare_parse};
 pub use result::*;
 
-use crate::progress::Progress;
 use crate::text::decode::Encoding;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,9 +41,4 @@ pub struct Options {
     pub keep_generated: bool,
     /// Where parsed files are cached. `None` turns the cache off.
     pub cache: Option<PathBuf>,
-}
-
-/// Fails when `root` is not a folder or holds no supported file.
-pub fn analyse(root: &Path, options: &Options, progress: &Progress) -> anyhow::Result<Analysis> {
-    todo!()
 }

@@ -3,9 +3,10 @@
 use std::ops::Index;
 use std::path::PathBuf;
 
-use rustc_hash::FxHashMap;
-
-use super::{Component, ComponentId, ComponentIndex, Lines};
+use super::ids::Ids;
+use super::lines::LineIndex;
+use super::reading::Reader;
+use super::{Component, ComponentIndex, Lines, Names, paths};
 
 /// The code of one folder. Files are sorted by path and components by file and line, so the same
 /// folder gives the same value on any machine.
@@ -23,6 +24,8 @@ pub struct Analysis {
     pub skipped: Vec<Skipped>,
     pub unresolved: Vec<Unresolved>,
     pub warnings: Vec<String>,
+    pub(super) reader: Reader,
+    pub(super) ids: Ids,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,12 +40,15 @@ pub struct SourceFile {
     pub line_count: u32,
     /// Decoded and masked, with sequence columns and padding dropped and every line in its place.
     pub text: String,
+    pub(super) lines: LineIndex,
+    /// What CodeWiki puts in place of the path in an id: a PHP file's namespace.
+    pub(super) namespace: Option<String>,
 }
 
 impl SourceFile {
-    /// The text of these lines, cut to the file.
+    /// The text of these lines with their line ends, cut to the file.
     pub fn slice(&self, lines: Lines) -> &str {
-        todo!()
+        self.lines.slice(&self.text, lines)
     }
 }
 
@@ -61,33 +67,6 @@ pub struct Unresolved {
     pub line: u32,
 }
 
-/// An identifier's number in [`Names`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NameId(pub u32);
-
-/// Every identifier that the code mentions. Languages that ignore case give theirs in upper case.
-#[derive(Debug, Default)]
-pub struct Names {}
-
-impl Names {
-    pub fn find(&self, identifier: &str) -> Option<NameId> {
-        todo!()
-    }
-
-    pub fn text(&self, name: NameId) -> &str {
-        todo!()
-    }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (NameId, &str)> {
-        std::iter::empty()
-    }
-
-    /// The components that mention `name`, sorted.
-    pub fn users(&self, name: NameId) -> &[ComponentIndex] {
-        todo!()
-    }
-}
-
 impl Analysis {
     /// The folder's own name.
     pub fn name(&self) -> String {
@@ -102,30 +81,35 @@ impl Analysis {
         &self[self[component].file]
     }
 
-    /// The component that `id` stands for, in our style or CodeWiki 1's dotted one. An id that
-    /// names a member or a nested class gives its owner.
-    pub fn resolve(&self, id: &ComponentId) -> Option<ComponentIndex> {
-        todo!()
-    }
-
-    /// The id that CodeWiki 1 gives this component.
-    pub fn dotted_id(&self, component: ComponentIndex) -> ComponentId {
-        todo!()
+    /// The components of one file, in source order.
+    pub fn components_in(&self, file: FileIndex) -> impl ExactSizeIterator<Item = ComponentIndex> + use<> {
+        let start = self.components.partition_point(|component| component.file < file);
+        let end = self.components.partition_point(|component| component.file <= file);
+        (start as u32..end as u32).map(ComponentIndex)
     }
 
     /// The text of a component's spans.
     pub fn code(&self, component: ComponentIndex) -> String {
-        todo!()
+        let file = self.file_of(component);
+        self[component].spans.iter().map(|&span| file.slice(span)).collect()
     }
 
     /// The decoded and masked text of one of `other_files`, or the reason why it cannot be had.
     pub fn read_other(&self, path: &str) -> Result<String, String> {
-        todo!()
+        if self.other_files.binary_search_by(|other| other.as_str().cmp(path)).is_err() {
+            return Err("not among the analysed files".to_owned());
+        }
+        self.reader.text(path).map(|(text, _)| text)
     }
 
     /// The innermost of `build_units` that holds `path`, or `""`.
     pub fn build_unit_of(&self, path: &str) -> &str {
-        todo!()
+        let position =
+            |folder: &str| self.build_units.binary_search_by(|unit| unit.as_str().cmp(folder)).ok();
+        std::iter::once(path)
+            .chain(paths::ancestors(path))
+            .find_map(position)
+            .map_or("", |unit| &self.build_units[unit])
     }
 }
 
