@@ -71,6 +71,7 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
         }
     }
     mainframe::link(analysis, scanned);
+    analysis.names.index_users(&analysis.components);
     tidy(analysis);
 }
 

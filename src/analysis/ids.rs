@@ -10,6 +10,7 @@ use super::{Analysis, ComponentId, ComponentIndex, FileIndex, paths};
 #[derive(Debug, Default)]
 pub(super) struct Ids {
     exact: OnceLock<FxHashMap<ComponentId, ComponentIndex>>,
+    dotted: OnceLock<FxHashMap<ComponentId, ComponentIndex>>,
     /// Files by the dotted names of their modules.
     modules: OnceLock<FxHashMap<String, Vec<FileIndex>>>,
     /// Files by their bare names, as CodeWiki spells those that it was given by another path.
@@ -24,9 +25,19 @@ impl Analysis {
             .ids
             .exact
             .get_or_init(|| self.indices().map(|index| (self[index].id.clone(), index)).collect());
+        // Where a header and its source share a dotted id, the first in order has it.
+        let by_dotted_id = || {
+            (0..self.components.len() as u32)
+                .rev()
+                .map(ComponentIndex)
+                .map(|index| (self.dotted_id(index), index))
+                .collect()
+        };
+        let dotted = || self.ids.dotted.get_or_init(by_dotted_id).get(id).copied();
         exact
             .get(id)
             .copied()
+            .or_else(dotted)
             .or_else(|| self.resolve_member(id.as_str()))
             .or_else(|| self.resolve_dotted(id.as_str()))
     }

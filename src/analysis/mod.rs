@@ -23,7 +23,6 @@ mod syntax;
 use std::path::PathBuf;
 
 pub use component::*;
-pub use discovery::OUTPUT_MARKER;
 pub use names::{NameId, Names};
 pub use pipeline::{analyse, bare_parse};
 pub use result::*;

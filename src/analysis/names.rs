@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::{ComponentIndex, Mention};
+use super::{Component, ComponentIndex, Mention};
 
 /// An identifier's number in [`Names`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,22 +36,28 @@ impl Names {
             });
             mentions.shrink_to_fit();
         });
+        (Self { texts, ..Self::default() }, mentions)
+    }
 
-        let mut starts = vec![0; texts.len() + 1];
-        mentions.iter().flatten().for_each(|mention| starts[mention.name.0 as usize + 1] += 1);
-        for name in 0..texts.len() {
-            starts[name + 1] += starts[name];
+    /// Notes who mentions each name, once the mentions are final.
+    pub(super) fn index_users(&mut self, components: &[Component]) {
+        let count = self.texts.len();
+        self.starts = vec![0; count + 1];
+        for mention in components.iter().flat_map(|component| &component.mentions) {
+            self.starts[mention.name.0 as usize + 1] += 1;
         }
-        let mut users = vec![ComponentIndex(0); starts[texts.len()] as usize];
-        let mut next = starts.clone();
-        for (component, mentions) in mentions.iter().enumerate() {
-            for mention in mentions {
+        for name in 0..count {
+            self.starts[name + 1] += self.starts[name];
+        }
+        self.users = vec![ComponentIndex(0); self.starts[count] as usize];
+        let mut next = self.starts.clone();
+        for (index, component) in components.iter().enumerate() {
+            for mention in &component.mentions {
                 let slot = &mut next[mention.name.0 as usize];
-                users[*slot as usize] = ComponentIndex(component as u32);
+                self.users[*slot as usize] = ComponentIndex(index as u32);
                 *slot += 1;
             }
         }
-        (Self { texts, users, starts }, mentions)
     }
 
     pub fn find(&self, identifier: &str) -> Option<NameId> {

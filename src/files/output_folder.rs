@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{FileError, pretty_json, read_json, write_atomic};
 
-/// The ledger's name. The analysis skips a folder that holds it.
+/// The ledger's name. The analysis skips the files that it lists.
 pub const OUTPUT_MARKER: &str = ".codebrief-output.json";
 
 /// Overwrites and removes only files that we wrote and nobody has changed since.
@@ -43,6 +43,11 @@ impl OutputFolder {
         let mut ledger: Ledger = if marker.is_file() { read_json(&marker)? } else { Ledger::default() };
         ledger.files.retain(|name, _| stays_inside(root, name));
         Ok(Self { root: root.to_owned(), ledger, force })
+    }
+
+    /// The files that the ledger lists.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.ledger.files.keys().map(String::as_str)
     }
 
     pub fn ownership(&self, name: &str) -> Ownership {

@@ -11,9 +11,6 @@ use std::path::Path;
 use self::patterns::Patterns;
 use super::{Options, Skipped, mainframe, paths, reading};
 
-/// A folder that holds a file of this name is our own output, and is never read.
-pub const OUTPUT_MARKER: &str = ".codebrief-output.json";
-
 /// What a source folder holds. Every list is sorted.
 #[derive(Debug, Default)]
 pub struct Listing {

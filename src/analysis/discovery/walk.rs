@@ -1,16 +1,16 @@
 //! The walk over the folders, on all cores. It follows no link and opens nothing but ignore files.
 
+use std::collections::HashSet;
 use std::fs::{self, DirEntry};
 use std::io;
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::OUTPUT_MARKER;
 use super::ignore_rules::{IGNORE_FILES, IgnoreRules};
 use super::patterns::Patterns;
-use crate::analysis::Skipped;
-use crate::files::FileError;
+use crate::analysis::{Skipped, paths};
+use crate::files::{FileError, OUTPUT_MARKER, OutputFolder};
 
 const MAX_DEPTH: usize = 100;
 
@@ -50,12 +50,24 @@ impl Walk<'_> {
         let holds = |names: &[&str]| {
             entries.iter().map(DirEntry::file_name).any(|name| names.iter().any(|wanted| name == **wanted))
         };
-        if !relative.is_empty() && holds(&[OUTPUT_MARKER]) {
+        if !relative.is_empty() && holds(&["session.toml"]) && holds(&["module_tree.json"]) {
             return Ok(Found::default());
         }
         let rules = if holds(&IGNORE_FILES) { rules.entering(&folder) } else { rules.clone() };
         let found = entries.par_iter().map(|entry| self.entry(relative, entry, &rules));
-        Ok(found.reduce(Found::default, Found::merge))
+        let mut found = found.reduce(Found::default, Found::merge);
+        if holds(&[OUTPUT_MARKER]) {
+            // People may keep files of their own beside ours, as in `docs`.
+            let ledger = OutputFolder::open(&folder, false).ok();
+            let ours: HashSet<_> = ledger
+                .iter()
+                .flat_map(OutputFolder::names)
+                .filter_map(|name| paths::join(relative, name))
+                .collect();
+            let is_all_ours = ours.is_empty() && !relative.is_empty();
+            found.files.retain(|path| !is_all_ours && !ours.contains(path));
+        }
+        Ok(found)
     }
 
     fn entry(&self, folder: &str, entry: &DirEntry, rules: &IgnoreRules) -> Found {
