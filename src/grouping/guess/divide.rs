@@ -1,0 +1,144 @@
+//! Divides one set of units into the parts of one level.
+
+use super::draft::{Label, Part};
+use super::folders::{Cutter, Hierarchy};
+use super::graph::{Graph, Tally, best, label_count};
+use super::leiden::communities;
+use super::scale::Scale;
+use super::units::grouped;
+use super::{Code, knob};
+use crate::projection::GroupingStyle;
+use crate::text::words::{is_word, pieces};
+
+/// Fewer units than this show no communities worth the name.
+const FEWEST_TO_CLUSTER: usize = 6;
+/// Below this modularity, folders follow the dependencies no better than chance.
+const CHANCE_MODULARITY: f32 = 0.05;
+
+impl Code<'_> {
+    /// By folders where they carry meaning, and by communities elsewhere. May give one part.
+    pub fn divide(&self, members: &[usize], scale: &Scale) -> Vec<Part> {
+        let mut parts = Vec::new();
+        let folders = self.by_folders(members, scale);
+        let is_whole = folders.len() == 1;
+        for part in folders {
+            let is_flat = !matches!(part.label, Label::Folder(_));
+            let is_large = scale.is_over_budget(&part.members)
+                && (is_whole || (scale.is_top && scale.dominates(&part.members)));
+            let is_all = is_whole && scale.is_top && members.len() >= FEWEST_TO_CLUSTER;
+            if (is_flat && is_large) || is_all {
+                parts.extend(self.by_communities(part, scale));
+            } else {
+                parts.push(part);
+            }
+        }
+        if scale.is_top {
+            self.set_shared_apart(&mut parts, scale);
+        }
+        if !is_whole {
+            parts = self.absorb_tiny(parts, &self.dependencies(members), members, scale, |part| {
+                part.label != Label::Shared && scale.is_tiny(&part.members)
+            });
+        }
+        parts
+    }
+
+    fn by_folders(&self, members: &[usize], scale: &Scale) -> Vec<Part> {
+        let whole = || vec![Part { label: Label::Topic, members: members.to_vec() }];
+        if self.options.style == GroupingStyle::Business {
+            return whole();
+        }
+        let graph = self.dependencies(members);
+        let cuts = [Hierarchy::Disk, Hierarchy::Packages].map(|hierarchy| {
+            let parts = Cutter { units: &self.units, hierarchy, scale }.cut(members);
+            let modularity = graph.modularity(&labels(&parts, members));
+            (parts, modularity)
+        });
+        let (parts, modularity) = best(cuts).expect("there are two hierarchies");
+        // Layers are tied across and not within, yet they are what a developer looks for. So ties
+        // overrule only folders whose names say nothing either.
+        let is_chance = modularity < CHANCE_MODULARITY && graph.edges().count() >= members.len() / 2;
+        let unnamed = parts.iter().filter(|part| !self.is_named(part)).count();
+        if parts.len() > 1 && is_chance && 2 * unnamed > parts.len() { whole() } else { parts }
+    }
+
+    fn is_named(&self, part: &Part) -> bool {
+        let Label::Folder(names) = &part.label else { return true };
+        let reads = |name: &String| {
+            !name.ends_with(|c: char| c.is_ascii_digit())
+                && pieces(&self.miner.read(name).business_name)
+                    .any(|word| word.len() > 1 && is_word(&word.to_lowercase()))
+        };
+        names.last().is_some_and(reads)
+    }
+
+    pub fn by_communities(&self, whole: Part, scale: &Scale) -> Vec<Part> {
+        let members = &whole.members;
+        let graph = self.affinity(members);
+        let keys: Vec<_> = members.iter().map(|&member| self.units[member].key()).collect();
+        let resolution = scale.fineness * if scale.is_top { knob("res", 1.2) } else { knob("subres", 1.0) };
+        let groups = grouped(members, &communities(&graph, &keys, resolution));
+        let parts = groups.into_iter().map(|members| Part { label: Label::Topic, members }).collect();
+        // Below the top, code is divided only to fit, so a few full pages beat many thin ones.
+        let is_thin = |part: &Part| !scale.is_top && scale.tokens(&part.members) < scale.budget / 4;
+        let parts = self
+            .absorb_tiny(parts, &graph, members, scale, |part| scale.is_tiny(&part.members) || is_thin(part));
+        if parts.len() > 1 { parts } else { vec![whole] }
+    }
+
+    /// Gives each tiny part, the smallest first, to the part that it is most tied to. Those with no
+    /// ties are gathered in one. `graph` is that of `members`.
+    fn absorb_tiny(
+        &self,
+        mut parts: Vec<Part>,
+        graph: &Graph,
+        members: &[usize],
+        scale: &Scale,
+        is_tiny: impl Fn(&Part) -> bool,
+    ) -> Vec<Part> {
+        let mut labels = labels(&parts, members);
+        let node = |member: &usize| members.partition_point(|other| other < member);
+        let mut tokens: Vec<_> = parts.iter().map(|part| scale.tokens(&part.members)).collect();
+        let mut order: Vec<_> = (0..label_count(&labels)).collect();
+        order.sort_by_key(|&at| tokens[at]);
+        let (mut ties, mut untied) = (Tally::new(parts.len()), None);
+        for at in order {
+            if !is_tiny(&parts[at]) {
+                continue;
+            }
+            for (other, weight) in parts[at].members.iter().flat_map(|member| graph.neighbours(node(member)))
+            {
+                ties.add(labels[other], weight);
+            }
+            let has_room = |other: usize| {
+                scale.is_top || tokens[other] > scale.budget || tokens[other] + tokens[at] <= scale.budget
+            };
+            let options = ties.take().into_iter().filter(|&(other, _)| other != at && has_room(other));
+            let pulls =
+                options.map(|(other, weight)| (other, weight / (parts[other].members.len() as f32).sqrt()));
+            let heir = best(pulls).map(|(other, _)| other);
+            let Some(heir) = heir.or(untied.filter(|&other: &usize| !parts[other].members.is_empty())) else {
+                untied = Some(at);
+                continue;
+            };
+            let moved = std::mem::take(&mut parts[at].members);
+            moved.iter().for_each(|member| labels[node(member)] = heir);
+            parts[heir].members.extend(moved);
+            tokens[heir] += tokens[at];
+        }
+        parts.retain(|part| !part.members.is_empty());
+        parts.iter_mut().for_each(|part| part.members.sort());
+        parts
+    }
+}
+
+/// For each of the sorted `members`, the position of its part.
+fn labels(parts: &[Part], members: &[usize]) -> Vec<usize> {
+    let mut labels = vec![0; members.len()];
+    for (label, part) in parts.iter().enumerate() {
+        for member in &part.members {
+            labels[members.partition_point(|other| other < member)] = label;
+        }
+    }
+    labels
+}

@@ -1,0 +1,83 @@
+//! Modules before they have names.
+
+use crate::analysis::ComponentIndex;
+
+/// The most children that a module is given in order to save a level.
+const MOST_CHILDREN: usize = 16;
+
+/// Why some code is together, which tells what to call it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Label {
+    /// A folder, by its names from the top down.
+    Folder(Vec<String>),
+    /// What is left of a folder once its larger folders are taken out.
+    Rest(Vec<String>),
+    /// A folder with no large folders in it.
+    Flat(Vec<String>),
+    /// Its ties and words.
+    Topic,
+    /// A stretch of one unit that is over budget.
+    Stretch,
+    Shared,
+    Tests,
+    Runtime,
+    Boilerplate,
+}
+
+/// Units that stay together, sorted.
+#[derive(Debug)]
+pub struct Part {
+    pub label: Label,
+    pub members: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub struct Draft {
+    pub part: Part,
+    pub children: Vec<Draft>,
+    /// The code of a leaf.
+    pub components: Vec<ComponentIndex>,
+}
+
+impl Draft {
+    pub fn parent(part: Part, children: Vec<Self>) -> Self {
+        Self { part, children, components: Vec::new() }
+    }
+
+    /// Its children in its place, or itself if it has none. They take over a label that sets it apart.
+    fn unfolded(self) -> Vec<Self> {
+        let mut children = self.children;
+        if children.is_empty() {
+            return vec![Self { children, ..self }];
+        }
+        if self.part.label == Label::Tests {
+            children.iter_mut().for_each(|child| child.part.label = Label::Tests);
+        }
+        children
+    }
+}
+
+/// Keeps the drafts within `levels`. Leaves are never joined, so the token limit still holds.
+pub fn limit_depth(drafts: Vec<Draft>, levels: usize) -> Vec<Draft> {
+    let limit = |mut draft: Draft| {
+        draft.children = limit_depth(draft.children, levels.saturating_sub(1));
+        if levels <= 1 { draft.unfolded() } else { vec![draft] }
+    };
+    drafts.into_iter().flat_map(limit).collect()
+}
+
+/// Saves levels below the top wherever that leaves a module with few enough children.
+pub fn compact(draft: &mut Draft) {
+    draft.children.iter_mut().for_each(compact);
+    loop {
+        let room = MOST_CHILDREN.saturating_sub(draft.children.len());
+        let sizes = draft.children.iter().map(|child| child.children.len()).enumerate();
+        let Some((at, _)) =
+            sizes.filter(|&(_, size)| size > 0 && size - 1 <= room).min_by_key(|&(_, size)| size)
+        else {
+            return;
+        };
+        let unfolded = draft.children.remove(at).unfolded();
+        draft.children.splice(at..at, unfolded);
+    }
+}

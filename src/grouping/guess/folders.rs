@@ -1,0 +1,181 @@
+//! What the folders say about where code belongs.
+
+use std::collections::BTreeMap;
+
+use super::draft::{Label, Part};
+use super::scale::Scale;
+use super::units::Unit;
+use super::word_lists::{KIND_FOLDERS, SOURCE_FOLDERS, TEST_FOLDERS};
+use crate::text::words::pieces;
+
+/// Large folders are opened until there are this many modules side by side.
+const ENOUGH_MODULES: f32 = 7.0;
+
+/// The folders of a file from the top down, without those that only tell its kind.
+pub struct Folders<'a> {
+    on_disk: Vec<&'a str>,
+    /// Where its package starts, in a build unit laid out like `src/main/java`.
+    package_start: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hierarchy {
+    /// Build units first, then the folders in each.
+    Disk,
+    /// Packages, whichever build units they are spread over.
+    Packages,
+}
+
+impl<'a> Folders<'a> {
+    pub fn of(path: &'a str, is_mainframe: bool) -> Self {
+        let mut folders = Self { on_disk: Vec::new(), package_start: 0 };
+        let names: Vec<_> = path.split('/').collect();
+        for (depth, name) in names[..names.len() - 1].iter().enumerate() {
+            let is_source_set = depth > 0 && names[depth - 1] == "src" && is_language(names[depth + 1]);
+            if depth > 1 && names[depth - 2] == "src" && is_language(name) {
+                folders.package_start = folders.on_disk.len();
+            } else if !is_source_set && !tells_only_kind(name, is_mainframe) {
+                folders.on_disk.push(name);
+            }
+        }
+        folders
+    }
+
+    pub fn names(&self, hierarchy: Hierarchy) -> &[&'a str] {
+        &self.on_disk[if hierarchy == Hierarchy::Packages { self.package_start } else { 0 }..]
+    }
+}
+
+fn is_language(name: &str) -> bool {
+    matches!(name, "java" | "kotlin" | "scala")
+}
+
+fn tells_only_kind(name: &str, is_mainframe: bool) -> bool {
+    let name = name.to_lowercase();
+    // The last qualifier of a data set's name is its kind: PROD.BILLING.COPYLIB.
+    let kind = name.rsplit('.').next().unwrap_or_default();
+    SOURCE_FOLDERS.has(&name)
+        || TEST_FOLDERS.has(&name)
+        || (is_mainframe && pieces(kind).all(|word| KIND_FOLDERS.has(word)))
+}
+
+/// The folder whose code a test belongs to: the one above its `src/test` or `tests`, or else its own.
+pub fn tested_folder(path: &str) -> &str {
+    let mut length = 0;
+    for name in path.split_inclusive('/').filter(|name| name.ends_with('/')) {
+        if name == "src/" || TEST_FOLDERS.has(&name.trim_matches(['/', '_']).to_lowercase()) {
+            break;
+        }
+        length += name.len();
+    }
+    &path[..length]
+}
+
+/// Cuts a hierarchy into parts of a size worth reading.
+pub struct Cutter<'a> {
+    pub units: &'a [Unit<'a>],
+    pub hierarchy: Hierarchy,
+    pub scale: &'a Scale<'a>,
+}
+
+impl Cutter<'_> {
+    /// Opens the common folder of `members`, and then its largest folders for as long as they are
+    /// over budget and either few or dominant.
+    pub fn cut(&self, members: &[usize]) -> Vec<Part> {
+        let mut parts = self.open(members);
+        let mut closed = Vec::new();
+        while let Some(largest) =
+            (0..parts.len()).max_by(|&a, &b| self.share(&parts[a]).total_cmp(&self.share(&parts[b])))
+        {
+            let are_few = ((parts.len() + closed.len()) as f32) < ENOUGH_MODULES * self.scale.fineness;
+            let part = parts.remove(largest);
+            let is_large = self.scale.dominates(&part.members)
+                || (are_few && self.share(&part) > super::knob("open", 0.2));
+            let may_open = matches!(part.label, Label::Folder(_)) && self.scale.is_over_budget(&part.members);
+            let inner =
+                if is_large && may_open && self.scale.is_top { self.open(&part.members) } else { Vec::new() };
+            if inner.len() > 1 {
+                parts.extend(inner);
+            } else {
+                closed.push(part);
+            }
+        }
+        closed
+    }
+
+    fn share(&self, part: &Part) -> f32 {
+        self.scale.share(&part.members)
+    }
+
+    /// One part for each folder in the common folder, and one for its own files and tiny folders.
+    fn open(&self, members: &[usize]) -> Vec<Part> {
+        let names = |member: usize| self.units[member].folders.names(self.hierarchy);
+        let common = common_prefix(members.iter().map(|&member| names(member)));
+        let mut by_folder = BTreeMap::<_, Vec<_>>::new();
+        for &member in members {
+            by_folder.entry(names(member).get(common.len()).copied()).or_default().push(member);
+        }
+        let mut loose = by_folder.remove(&None).unwrap_or_default();
+        let mut parts = Vec::new();
+        for members in by_folder.into_values() {
+            if self.scale.is_tiny(&members) {
+                loose.extend(members);
+            } else {
+                let folder = common_prefix(members.iter().map(|&member| names(member)));
+                parts.push(Part { label: Label::Folder(owned(folder)), members });
+            }
+        }
+        if !loose.is_empty() {
+            loose.sort();
+            let folder = owned(common_prefix(loose.iter().map(|&member| names(member))));
+            let label = if parts.is_empty() { Label::Flat(folder) } else { Label::Rest(folder) };
+            parts.push(Part { label, members: loose });
+        }
+        parts
+    }
+}
+
+fn owned(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.to_owned()).collect()
+}
+
+pub fn common_prefix<'a, T: PartialEq>(lists: impl Iterator<Item = &'a [T]>) -> &'a [T] {
+    lists.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]).unwrap_or_default()
+}
+
+/// The deepest folder that holds all these files. Empty for the root.
+pub fn common_folder<'a>(paths: impl Iterator<Item = &'a str>) -> &'a str {
+    let parent = |path: &'a str| path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let widen = |mut folder: &'a str, other: &'a str| {
+        while !folder.is_empty()
+            && !other.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        {
+            folder = parent(folder);
+        }
+        folder
+    };
+    paths.map(parent).reduce(widen).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folders_that_only_tell_the_kind_of_file_are_seen_through() {
+        let java = Folders::of("shop-web/src/main/java/acme/orders/Order.java", false);
+        assert_eq!(java.names(Hierarchy::Disk), ["shop-web", "acme", "orders"]);
+        assert_eq!(java.names(Hierarchy::Packages), ["acme", "orders"]);
+        for path in ["loans/cpy-bms/A.cpy", "loans/Local Data Areas/A.NSL", "loans/PROD.COPYLIB/A"] {
+            assert_eq!(Folders::of(path, true).names(Hierarchy::Disk), ["loans"]);
+        }
+        assert_eq!(Folders::of("maps/tile.py", false).names(Hierarchy::Disk), ["maps"]);
+    }
+
+    #[test]
+    fn a_common_folder_ends_at_a_slash() {
+        assert_eq!(common_folder(["a/bc/x", "a/b/y"].into_iter()), "a");
+        assert_eq!(common_folder(["a/b/x", "a/b/c/y"].into_iter()), "a/b");
+        assert_eq!(common_folder(["a/x", "y"].into_iter()), "");
+    }
+}

@@ -1,0 +1,170 @@
+//! Names for drafts: a folder's name where it has one, else the words that tell it from its siblings.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::Code;
+use super::draft::{Draft, Label};
+use super::folders::common_folder;
+use super::topic::Topic;
+use super::vocabulary::Vocabulary;
+use super::word_lists::DULL_FOLDERS;
+use crate::grouping::Module;
+use crate::text::words::{pieces, singular};
+
+/// Words that stay in lower case inside a name.
+const MINOR_WORDS: [&str; 8] = ["and", "for", "in", "of", "on", "the", "to", "with"];
+
+pub struct Namer<'a, 'b> {
+    code: &'b Code<'a>,
+    vocabulary: Vocabulary<'a>,
+    /// In lower case. No name is given twice in one tree, since CodeWiki keeps only one of them.
+    taken: BTreeSet<String>,
+}
+
+impl<'a, 'b> Namer<'a, 'b> {
+    pub fn new(code: &'b Code<'a>, vocabulary: Vocabulary<'a>) -> Self {
+        Self { code, vocabulary, taken: BTreeSet::from(["overview".to_owned()]) }
+    }
+
+    /// The modules of these siblings, by name, with the code that stands apart last.
+    pub fn modules(&mut self, drafts: &[Draft], parent: &str) -> Vec<Arc<Module>> {
+        let names = self.name_level(drafts, parent);
+        let mut named: Vec<_> = drafts.iter().zip(names).collect();
+        named.sort_by_cached_key(|(draft, name)| (rank(&draft.part.label), name.to_lowercase()));
+        named.into_iter().map(|(draft, name)| Arc::new(self.module(draft, name))).collect()
+    }
+
+    fn module(&mut self, draft: &Draft, name: String) -> Module {
+        let analysis = self.code.analysis;
+        let children = self.modules(&draft.children, &name);
+        let ids = draft.components.iter().map(|&component| analysis[component].id.clone()).collect();
+        let components = draft.part.members.iter().flat_map(|&member| &self.code.units[member].components);
+        let folder = common_folder(components.map(|&component| analysis.file_of(component).path.as_str()));
+        Module { folder: folder.to_owned(), ..Module::new(name, ids, children) }
+    }
+
+    fn name_level(&mut self, drafts: &[Draft], parent: &str) -> Vec<String> {
+        let topics = Topic::of_siblings(self.code, &mut self.vocabulary, drafts, parent);
+        let prefix = common_first_word(drafts);
+        let mut order: Vec<_> = (0..drafts.len()).collect();
+        // Folders have the first claim to their names, then the larger topics.
+        order.sort_by_key(|&at| {
+            let part = &drafts[at].part;
+            (matches!(part.label, Label::Topic | Label::Stretch), std::cmp::Reverse(part.members.len()))
+        });
+        let mut names = vec![String::new(); drafts.len()];
+        for at in order {
+            let choices = self.choices(&drafts[at], &topics[at], parent, prefix);
+            let numbered = (2..).map(|number| format!("{} {number}", choices[0]));
+            let mut all = choices.iter().cloned().chain(numbered);
+            names[at] = all.find(|name| self.taken.insert(name.to_lowercase())).unwrap_or_default();
+        }
+        names
+    }
+
+    /// The names that would suit a draft, the best first. Never empty.
+    fn choices(&self, draft: &Draft, topic: &Topic, parent: &str, prefix: Option<&str>) -> Vec<String> {
+        let topics = topic.names(&self.vocabulary, self.code.options.style);
+        let lead = self.lead_name(draft);
+        let within = |name: &str| joined(parent, name);
+        let mut choices = match &draft.part.label {
+            Label::Folder(folders) | Label::Flat(folders) => self.folder_names(folders, prefix),
+            Label::Rest(folders) => {
+                let names = self.folder_names(folders, prefix);
+                let core = names.first().map(|name| joined(name, "Core"));
+                names.into_iter().take(1).chain(core).collect()
+            }
+            Label::Topic => Vec::new(),
+            Label::Stretch => {
+                let file = self.read(self.code.units[draft.part.members[0]].stem());
+                topics.iter().map(|name| joined(&file, name)).collect()
+            }
+            Label::Shared => vec!["Shared Code".to_owned()],
+            Label::Tests => {
+                [within("Tests")].into_iter().chain(topics.iter().map(|name| joined(name, "Tests"))).collect()
+            }
+            Label::Runtime => vec!["Runtime Library".to_owned()],
+            Label::Boilerplate => vec!["Boilerplate".to_owned()],
+        };
+        let is_test = draft.part.members.iter().all(|&member| self.code.units[member].is_test);
+        choices.extend(topics.into_iter().flat_map(|name| [within(&name), name].into_iter().rev()));
+        choices.extend([lead.clone(), within(&lead)]);
+        choices.retain(|name| !name.is_empty());
+        choices.push(within("Other Code"));
+        if is_test {
+            choices.iter_mut().filter(|name| !name.contains("Test")).for_each(|name| name.push_str(" Tests"));
+        }
+        choices
+    }
+
+    /// The last folder's name, then with more and more of the folders above it.
+    fn folder_names(&self, folders: &[String], prefix: Option<&str>) -> Vec<String> {
+        let mut names: Vec<String> = Vec::new();
+        for folder in folders.iter().rev().filter(|folder| !DULL_FOLDERS.has(&folder.to_lowercase())).take(3)
+        {
+            let rest = prefix.and_then(|prefix| folder.strip_prefix(prefix)).filter(|rest| rest.len() > 2);
+            let name = self.read(rest.unwrap_or(folder));
+            names.push(joined(&name, names.last().map_or("", String::as_str)));
+        }
+        names
+    }
+
+    /// The name of its largest component.
+    fn lead_name(&self, draft: &Draft) -> String {
+        let analysis = self.code.analysis;
+        let leads = draft.part.members.iter().map(|&member| self.code.units[member].lead);
+        let components = if draft.components.is_empty() { leads.collect() } else { draft.components.clone() };
+        let largest = components.into_iter().max_by_key(|&component| analysis[component].tokens);
+        largest.map(|component| self.read(&analysis[component].declared.name)).unwrap_or_default()
+    }
+
+    fn read(&self, identifier: &str) -> String {
+        title_case(&self.code.miner.read(identifier).business_name)
+    }
+}
+
+fn rank(label: &Label) -> u8 {
+    match label {
+        Label::Shared => 1,
+        Label::Runtime | Label::Boilerplate => 2,
+        Label::Tests => 3,
+        _ => 0,
+    }
+}
+
+/// The product's name in front of most folders, as in `shop-orders` and `shop-billing`.
+fn common_first_word(drafts: &[Draft]) -> Option<&str> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for draft in drafts {
+        if let Label::Folder(folders) = &draft.part.label
+            && let Some(folder) = folders.last()
+            && let Some(end) = folder.find(['-', '_', '.'])
+        {
+            *counts.entry(&folder[..=end]).or_default() += 1;
+        }
+    }
+    counts.into_iter().find(|&(_, count)| count > 1 && 3 * count >= 2 * drafts.len()).map(|(word, _)| word)
+}
+
+/// Two names as one, without the words of the first that the second has too.
+fn joined(first: &str, second: &str) -> String {
+    let stem = |word: &str| singular(&word.to_lowercase()).into_owned();
+    let repeated: Vec<_> = pieces(second).map(stem).collect();
+    let first = first.split(" and ").next().unwrap_or_default();
+    let words = first.split_whitespace().filter(|word| !repeated.contains(&stem(word)));
+    words.chain(second.split_whitespace()).collect::<Vec<_>>().join(" ")
+}
+
+/// Capitals that a word has already stay, so acronyms do.
+pub fn title_case(name: &str) -> String {
+    let capitalise = |(position, word): (usize, &str)| {
+        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+        if position > 0 && MINOR_WORDS.contains(&word) {
+            word.to_owned()
+        } else {
+            first.to_uppercase() + rest
+        }
+    };
+    name.split_whitespace().enumerate().map(capitalise).collect::<Vec<_>>().join(" ")
+}

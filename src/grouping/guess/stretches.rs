@@ -1,0 +1,87 @@
+//! Cuts a unit that is over budget into stretches of its source, where the fewest ties cross.
+
+use super::graph::best;
+use super::units::{Sets, pairs};
+use crate::analysis::{Analysis, ComponentIndex};
+
+/// Stretches of at most `budget` tokens, but for single components. Paired components part only if
+/// together they are over budget.
+pub fn stretches(
+    analysis: &Analysis,
+    components: &[ComponentIndex],
+    budget: usize,
+) -> Vec<Vec<ComponentIndex>> {
+    let mut sets = Sets::new(components.len());
+    for (at, &component) in components.iter().enumerate() {
+        let partners = pairs(analysis, component).filter_map(|other| components.binary_search(&other).ok());
+        partners.for_each(|other| sets.join(at, other));
+    }
+    let fitting = |group: Vec<ComponentIndex>| {
+        if tokens(analysis, &group) > budget {
+            group.into_iter().map(|one| vec![one]).collect()
+        } else {
+            vec![group]
+        }
+    };
+    let atoms: Vec<_> = sets.groups(components).into_iter().flat_map(fitting).collect();
+    let mut found = Vec::new();
+    halve(analysis, &atoms, budget, &mut found);
+    found
+}
+
+pub fn tokens(analysis: &Analysis, components: &[ComponentIndex]) -> usize {
+    components.iter().map(|&component| analysis[component].tokens as usize).sum()
+}
+
+fn halve(
+    analysis: &Analysis,
+    atoms: &[Vec<ComponentIndex>],
+    budget: usize,
+    found: &mut Vec<Vec<ComponentIndex>>,
+) {
+    let sizes: Vec<_> = atoms.iter().map(|atom| tokens(analysis, atom)).collect();
+    if atoms.len() < 2 || sizes.iter().sum::<usize>() <= budget {
+        found.push(atoms.concat());
+        return;
+    }
+    let (before, after) = atoms.split_at(best_cut(&sizes, &crossings(analysis, atoms), budget));
+    halve(analysis, before, budget, found);
+    halve(analysis, after, budget, found);
+}
+
+/// For each atom, the number of ties that a cut before it would cross.
+fn crossings(analysis: &Analysis, atoms: &[Vec<ComponentIndex>]) -> Vec<i32> {
+    let placed =
+        || atoms.iter().enumerate().flat_map(|(at, atom)| atom.iter().map(move |&component| (component, at)));
+    let positions: rustc_hash::FxHashMap<_, _> = placed().collect();
+    let mut changes = vec![0; atoms.len() + 1];
+    for (component, from) in placed() {
+        for &to in
+            analysis[component].depends_on.iter().filter_map(|dependency| positions.get(&dependency.target))
+        {
+            changes[from.min(to) + 1] += 1;
+            changes[from.max(to) + 1] -= 1;
+        }
+    }
+    changes
+        .iter()
+        .scan(0, |open, change| {
+            *open += change;
+            Some(*open)
+        })
+        .collect()
+}
+
+/// Favours even halves, few crossings, and no more stretches than the budget calls for.
+fn best_cut(sizes: &[usize], crossings: &[i32], budget: usize) -> usize {
+    let total: usize = sizes.iter().sum();
+    let pages = |tokens: usize| tokens.div_ceil(budget.max(1));
+    let mut before = 0;
+    let scores = (1..sizes.len()).map(|at| {
+        before += sizes[at - 1];
+        let evenness = before.min(total - before) as f32 / total as f32;
+        let thrift = if pages(before) + pages(total - before) > pages(total) { 0.25 } else { 1.0 };
+        (at, thrift * evenness * evenness / ((crossings[at] + 1) as f32).sqrt())
+    });
+    best(scores).map_or(1, |(at, _)| at)
+}

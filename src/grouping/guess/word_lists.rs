@@ -1,0 +1,61 @@
+//! Words that say what form code takes, and nothing of what it is about.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+/// Lower-case words.
+pub struct WordList(LazyLock<FxHashSet<&'static str>>);
+
+impl WordList {
+    pub fn has(&self, word: &str) -> bool {
+        self.0.contains(word)
+    }
+}
+
+macro_rules! word_list {
+    ($words:literal) => {
+        WordList(LazyLock::new(|| $words.split_whitespace().collect()))
+    };
+}
+
+/// Folders that only say "source code is here".
+pub static SOURCE_FOLDERS: WordList =
+    word_list!("src source sources main include includes inc headers java kotlin scala");
+
+/// Folders and libraries that sort mainframe members by their kind.
+pub static KIND_FOLDERS: WordList = word_list!(
+    "area areas asm bms cbl cntl cob cobol code codes coblib cobsrc copy copybook copybooks copycode copycodes copylib
+     copys cpy csd ctl data dcl dclgen ddl ddm ddms function functions gda global helproutine helproutines jcl jcllib
+     job jobs lda lib libraries library local maclib map maps mapset mapsets members natural parameter pda pgm pgms
+     proc proclib procs prog program programs sql src srclib source subprogram subprograms subroutine subroutines"
+);
+
+pub static TEST_FOLDERS: WordList = word_list!("test tests testing spec specs");
+
+/// Folders that are worth following but make a poor name.
+pub static DULL_FOLDERS: WordList =
+    word_list!("app apps base code com impl internal lib libs module modules org packages pkg");
+
+/// Words that tell nothing about any code.
+pub static EMPTY_WORDS: WordList = word_list!(
+    "a about abstract accept after all also an and another any application are as at author base based be been before
+     being between both business but by call called can class cobol code copybook copyright could date-written default
+     definition demo description do does each else end etc example file filler following for from function get given
+     had has have here how if impl implementation in information init into is it its jcl job layer layout length lib
+     logic main may mod module more most must my name natural new no not of on one only or other our out over
+     procedure process program purpose sample set shall should show simple so some source src step storage struct
+     structure such than that the their them then there these they this those through to two under up use used uses
+     using version via was we were what when where whether which while who will with within without working would you your"
+);
+
+/// Layers, patterns and routine verbs: what a business grouping looks past.
+pub static LAYER_WORDS: WordList = word_list!(
+    "action adapter add api app area array batch bean bo browse build command common component config configuration
+     controller core count create cursor dao data database db define delete detail display domain dto edit ejb endpoint
+     entity error event exception facade factory field flag form handler helper home id identifier image img index input
+     inquire inquiry insert interface internal item jsf jsp key list listener load local manager map mapper master
+     message model number object output page persistence print processing provider read record remote repo repository
+     request resource response rest result screen select service servlet status store table type ui update util utility
+     value view vo vsam web wrapper write"
+);
