@@ -24,6 +24,21 @@ pub fn print_line(line: impl Display) -> io::Result<()> {
     print(&format!("{line}\n"))
 }
 
+/// Prints a unified diff, in colour on a terminal unless `NO_COLOR` is set.
+pub fn print_diff(diff: &str) -> io::Result<()> {
+    use crossterm::style::Stylize;
+    let mut stdout = io::stdout().lock();
+    if !stdout.is_terminal() || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        return print(diff);
+    }
+    printable(diff).lines().try_for_each(|line| match line.as_bytes().first() {
+        Some(b'+') => writeln!(stdout, "{}", line.dark_green()),
+        Some(b'-') => writeln!(stdout, "{}", line.dark_red()),
+        Some(b'@') => writeln!(stdout, "{}", line.dark_cyan()),
+        _ => writeln!(stdout, "{line}"),
+    })
+}
+
 /// Prints `value` as one line of JSON.
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     print_line(serde_json::to_string(value)?)

@@ -1,10 +1,54 @@
 //! `codebrief diff`.
 
-use crate::cli::Outcome;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::cli::source::SourceFlags;
+use crate::cli::{Outcome, output};
+use crate::files::write_atomic;
+use crate::prompt::compare;
+use crate::prompt::diff::Report;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    after_help = "The source and session flags apply to both sides. Exits with 1 if the prompts differ."
+)]
+pub struct Args {
+    /// The old side: a session folder or a source folder
+    a: PathBuf,
+    /// The new side
+    b: PathBuf,
+    /// One line for each prompt that differs, with its change in tokens
+    #[arg(long, conflicts_with = "json")]
+    stat: bool,
+    /// The names of the changed, added and removed prompts, as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write the diff as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    flags: SourceFlags,
+}
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    todo!()
+pub fn run(args: Args) -> Result<Outcome> {
+    let (old, new) = (args.flags.open(&args.a)?, args.flags.open(&args.b)?);
+    let (old, new) = (old.prompts(), new.prompts());
+    let comparison = output::with_progress(|progress| compare(old, new, progress)).context("cancelled")?;
+    let needs_lines = args.html.is_some() || !(args.stat || args.json);
+    let report = Report::new(old, new, &comparison, needs_lines);
+    if let Some(file) = &args.html {
+        write_atomic(file, report.html(&args.a.to_string_lossy(), &args.b.to_string_lossy()))?;
+        output::note(format_args!("Wrote {}", file.display()));
+    }
+    if args.json {
+        output::print_json(&report.names())?;
+    } else if args.stat || args.html.is_some() {
+        output::print(&report.stat())?;
+    } else {
+        output::print_diff(&report.unified())?;
+        output::note(report.summary());
+    }
+    Ok(Outcome::findings_if(!comparison.changes.is_empty()))
 }

@@ -114,7 +114,7 @@ struct WordDiff {
 }
 
 impl WordDiff {
-    const UNRELATED: f32 = 0.3;
+    const UNRELATED: f32 = 0.25;
 
     fn new(old: &str, new: &str) -> Self {
         let (old_words, new_words) = (words(old), words(new));
@@ -173,6 +173,48 @@ impl<'a> Marks<'a> {
                 Some(last) if self.line[last.end..range.start].trim().is_empty() => last.end = range.end,
                 _ => self.ranges.push(range),
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn changed_words_are_marked_in_the_line_that_continues() {
+        let found =
+            blocks("- BAL -> Current balance\n", "something else entirely\n- BAL -> Amount still owed\n", 3);
+        let [Block::Changed { old, new }] = &found[..] else { panic!("{found:?}") };
+        let marked = |line: &ChangedLine| {
+            line.marks.iter().map(|it| line.text[it.clone()].to_owned()).collect::<Vec<_>>()
+        };
+        assert_eq!(marked(&old[0]), ["Current balance"]);
+        assert_eq!(new.iter().map(marked).collect::<Vec<_>>(), [vec![], vec!["Amount still owed"]]);
+    }
+
+    #[test]
+    fn blocks_account_for_every_line_of_both_texts() {
+        let mut random = fastrand::Rng::with_seed(11);
+        for context in [0, 1, 3, usize::MAX].repeat(100) {
+            let old: Vec<_> = (0..random.u8(..30)).map(|_| format!("é {}\n", random.u8(..9))).collect();
+            let mut new = old.clone();
+            new.retain(|_| random.u8(..9) > 0);
+            new.insert(random.usize(..=new.len()), "é new\n".into());
+            let (mut olds, mut news) = (old.iter().map(|it| it.trim()), new.iter().map(|it| it.trim()));
+            for block in blocks(&old.concat(), &new.concat(), context) {
+                match block {
+                    Block::Same(lines) => {
+                        assert!(lines.iter().all(|it| [olds.next(), news.next()] == [Some(it.as_str()); 2]));
+                    }
+                    Block::Folded(count) => assert!((0..count).all(|_| olds.next() == news.next())),
+                    Block::Changed { old, new } => {
+                        assert!(old.iter().all(|line| olds.next() == Some(&line.text)));
+                        assert!(new.iter().all(|line| news.next() == Some(&line.text)));
+                    }
+                }
+            }
+            assert_eq!((olds.next(), news.next()), (None, None));
         }
     }
 }

@@ -1,0 +1,8 @@
+//! The difference between two texts, and a comparison of prompts written out for people.
+
+mod blocks;
+mod html;
+mod report;
+
+pub use blocks::{Block, ChangedLine, blocks};
+pub use report::{Report, unified};

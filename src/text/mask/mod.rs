@@ -1,0 +1,199 @@
+//! Secrets in source text, replaced before anything else sees them.
+//!
+//! A secret is known by its [shape](shapes) or by the [name] that it is [given to](assigned). Each
+//! of its characters becomes a `*`, so that fixed columns stay where they are.
+
+mod assigned;
+mod name;
+mod shapes;
+
+use std::ops::Range;
+
+use anyhow::Context;
+use regex::{Regex, RegexBuilder};
+
+/// The built-in patterns, with the user's own.
+#[derive(Clone, Debug, Default)]
+pub struct Masker {
+    user_patterns: Vec<Regex>,
+}
+
+impl Masker {
+    /// Fails on a pattern that is not a regular expression. Where a pattern has a group called
+    /// `secret`, only that is masked.
+    pub fn new(user_patterns: &[String]) -> anyhow::Result<Self> {
+        let compile = |pattern: &String| {
+            let regex = RegexBuilder::new(pattern).multi_line(true).build();
+            regex.with_context(|| format!("the masking pattern \"{pattern}\" is not a regular expression"))
+        };
+        Ok(Self { user_patterns: user_patterns.iter().map(compile).collect::<Result<_, _>>()? })
+    }
+
+    /// Masks `text` in place, keeping every line where it is, and returns the lines (from 1)
+    /// that held a secret. `path` tells code from configuration.
+    pub fn mask(&self, path: &str, text: &mut String) -> Vec<u32> {
+        let mut secrets = shapes::find(text);
+        secrets.extend(assigned::find(path, text));
+        for found in self.user_patterns.iter().flat_map(|pattern| pattern.captures_iter(text)) {
+            secrets.extend(found.name("secret").or(found.get(0)).map(|secret| secret.range()));
+        }
+        if secrets.is_empty() { Vec::new() } else { replace(text, secrets) }
+    }
+}
+
+fn replace(text: &mut String, mut secrets: Vec<Range<usize>>) -> Vec<u32> {
+    secrets.sort_unstable_by_key(|secret| secret.start);
+    let mut secrets = secrets.into_iter().peekable();
+    let (mut line, mut lines) = (1, Vec::new());
+    let masked = |(at, c)| {
+        while secrets.next_if(|secret| secret.end <= at).is_some() {}
+        if c == '\n' {
+            line += 1;
+        } else if secrets.peek().is_some_and(|secret| secret.start <= at) {
+            lines.push(line);
+            return '*';
+        }
+        c
+    };
+    *text = text.char_indices().map(masked).collect();
+    lines.dedup();
+    lines
+}
+
+/// Whether `value` only stands for a secret that is kept elsewhere: `${DB_PASSWORD}`, `%s`, `?`.
+fn is_placeholder(value: &str) -> bool {
+    let is_variable = |name: &str| name.chars().all(|c| c.is_ascii_uppercase() || "_.".contains(c));
+    ["${", "#{", "$(", "{{", "<%", "<?", "%(", "%s"].iter().any(|mark| value.contains(mark))
+        || [('{', '}'), ('<', '>'), ('%', '%'), ('@', '@')]
+            .iter()
+            .any(|&(a, b)| value.starts_with(a) && value.ends_with(b))
+        || value.strip_prefix(['$', '&', '?']).is_some_and(is_variable)
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the built-in patterns are valid")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each case is a path and a text, with `«»` around what must be masked, and nothing else may be.
+    #[track_caller]
+    fn check(cases: &[(&str, &str)]) {
+        let mut wrong = Vec::new();
+        for (path, marked) in cases {
+            let stars = |(index, run): (usize, &str)| match index % 2 {
+                0 => run.to_owned(),
+                _ => "*".repeat(run.chars().count()),
+            };
+            let expected: String = marked.split(['«', '»']).enumerate().map(stars).collect();
+            let mut text = marked.replace(['«', '»'], "");
+            Masker::default().mask(path, &mut text);
+            if text != expected {
+                wrong.push(text);
+            }
+        }
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
+
+    #[test]
+    fn secrets_in_configuration() {
+        check(&[
+            ("a.xml", r#"<ds user="app" password="«two wörds»" url="x"/>"#),
+            ("a.xml", "<db:password>«s3cret»</db:password>"),
+            ("a.xml", r#"<property name="jdbc.password" value="«s3cret»"/><p value='«abc»' key='pwd'/>"#),
+            ("a.xml", r#"<property name="Password">«s3cret»</property>"#),
+            ("a.xml", "<param-name>dbPassword</param-name>\n  <param-value>«s3cret»</param-value>"),
+            ("a.xml", "<e-name>pwd</e-name>\n<e-type>String</e-type>\n<e-value>«s3cret»</e-value>"),
+            ("a.xml", r#"<add url="Server=x;Password=«s3cret»;User=y"/>"#),
+            ("a.properties", "db.password = «two words»\napi_key: «abc»\nuser=app"),
+            ("a.yml", "  - name: DB_PASS\n    value: «s3cret»\n  secret: \"«abc»\""),
+            ("a.json", r#"{"user": "app", "clientSecret": "«a\"bc»"}"#),
+            ("a.sh", "export DB_PASSWORD=«s3cret»"),
+            ("a.sql", "CREATE USER a IDENTIFIED BY «tiger»; ALTER ROLE a PASSWORD '«tiger»';"),
+        ]);
+    }
+
+    #[test]
+    fn secrets_in_code() {
+        check(&[
+            ("A.java", r#"static final String DB_PASSWORD = "«secret»"; ds.setPassword("«abc»");"#),
+            ("A.java", r#"p.put("password", "«abc»"); if (pwd.equals("«abc»")) go();"#),
+            ("A.java", r#"open("jdbc:x://h/db?user=a&password=«abc»&ssl=1", "https://bob:«p4ss»@h/");"#),
+            ("A.java", r#"DriverManager.getConnection(url, "scott", "«tiger»");"#),
+            ("a.py", "SECRET_KEY = '«abc»'\nc['password'] = b'«abc»'\napi_key: str = \"«abc»\""),
+            ("a.rs", r#"const TOKEN: &str = "«9f8e7d6c5b4a»";"#),
+            ("a.c", "#define PASSWORD \"«abc»\"\nchar passwd[] = \"«abc»\";"),
+            ("a.js", concat!("f('«AKIA", "ABCDEFGHIJKLMNOP»', 'Bearer «abcdef0123456789abcdef»')")),
+            (
+                "a.pem",
+                "-----BEGIN RSA PRIVATE KEY-----\n«MIIEvQIBADANBg/+9w»\n«AbC=»\n-----END RSA PRIVATE KEY-----",
+            ),
+            ("a.py", r#"k = "-----BEGIN PRIVATE KEY-----\n«MIIEvQIBADANBg»\n-----END PRIVATE KEY-----""#),
+        ]);
+    }
+
+    #[test]
+    fn secrets_on_the_mainframe() {
+        check(&[
+            ("A.cbl", "       05 WS-DB-PASSWORD PIC X(8)\n           VALUE '«TIGER»'.   00000100"),
+            ("A", "           MOVE '«TIGER»' TO WS-PWD."),
+            ("A.jcl", "//PAY JOB (1),'A B',USER=ME,PASSWORD=«TIGER»,CLASS=A\n// PASSWORD=(«OLD,NEW»)"),
+            ("A", "  ADDUSER ME PASSWORD(«TIGER»)"),
+            ("A.NSP", "1 #PASSWORD (A8) INIT <'«TIGER»'>\n#PASSWORD := '«TIGER»'"),
+        ]);
+    }
+
+    #[test]
+    fn ordinary_logic_is_left_alone() {
+        check(&[
+            ("a.py", "password = request.get(\"password\")\nlogin(user=user, password=password)"),
+            ("a.py", "fields = (\"user\", \"password\", \"email\")\ntoken = 'begin'\nbypass = 'yes'"),
+            (
+                "a.py",
+                "m = {'bad_password': 'That is not right.', 'password': ''}\nif a == 'password': b = 'c'",
+            ),
+            ("A.java", r#"q = "select 1 where password='" + pwd + "' and x=" + x + "&pwd=" + pwd + "&a";"#),
+            ("A.java", r#"log("Password: " + p + " end"); PARAM_PASSWORD = "pw"; passwordLabel = "Secret";"#),
+            ("A.java", r#"x = ok ? password : "none"; sql = "set password=?, a=1"; checkPassword("admin");"#),
+            (
+                "A.java",
+                "k.replace(\"-----BEGIN PRIVATE KEY-----\", \"\")\n.replace(\"-----END PRIVATE KEY-----\", e)",
+            ),
+            (
+                "A",
+                "       IF SEC-USR-PWD = WS-USER-PWD\n       MOVE 'Wrong Password. Try again' TO WS-MESSAGE",
+            ),
+            ("A.cbl", "  05 WS-PWD PIC X(8).\n  05 B PIC X(2) VALUE 'AB'.\n  88 BAD-PASSWORD VALUE 'NO'."),
+            ("a.xml", r#"<a password="${db.password}" href="http://h:80/a@b"><password/>text</a>"#),
+            ("a.jsp", r#"<input type="password" name="passwd"><input value="Log in">"#),
+            ("a.yml", "password:\n  min: 8\nuse_password: true"),
+        ]);
+    }
+
+    #[test]
+    fn users_add_patterns_and_learn_the_lines() {
+        let masker = Masker::new(&[r"\d{3}-\d{4}".into(), r"PIN (?<secret>\d+)".into()]).unwrap();
+        let mut text = "a\ncall 555-1234\nb\nPIN 42".to_owned();
+        assert_eq!(masker.mask("a.txt", &mut text), [2, 4]);
+        assert_eq!(text, "a\ncall ********\nb\nPIN **");
+        assert!(Masker::new(&["(".into()]).is_err());
+    }
+
+    #[test]
+    fn any_text_keeps_its_lines_and_columns() {
+        let fragments = [
+            "password", "PWD", "=", ":", "\"", "'", "\\", " ", "\n", "é", "<", ">", "(", "name", "value",
+            "://", "@",
+        ];
+        let mut random = fastrand::Rng::with_seed(3);
+        let widths = |text: &str| text.split('\n').map(|line| line.chars().count()).collect::<Vec<_>>();
+        for path in ["a.xml", "a.java", "A"].repeat(1_000) {
+            let before: String = (0..20).map(|_| fragments[random.usize(..fragments.len())]).collect();
+            let mut after = before.clone();
+            Masker::default().mask(path, &mut after);
+            assert_eq!(widths(&before), widths(&after));
+        }
+    }
+}
