@@ -14,31 +14,32 @@ thread_local! {
 
 /// The number of tokens in `text`. Special tokens such as `<|endoftext|>` count as plain text.
 pub fn count(text: &str) -> usize {
+    take(text, usize::MAX).1
+}
+
+/// The beginning of `text` that fits in `budget` tokens: whole lines, unless that wastes half of it.
+pub fn prefix(text: &str, budget: usize) -> &str {
+    let (end, _) = take(text, budget);
+    // A token is at least a byte, which still gives something of one enormous word.
+    let end = end.max(text.floor_char_boundary(budget));
+    let line_end = text[..end].rfind('\n').filter(|at| end < text.len() && at * 2 >= end);
+    &text[..line_end.map_or(end, |at| at + 1)]
+}
+
+/// The bytes and the tokens in as many of the first pieces of `text` as fit in `budget`.
+fn take(text: &str, budget: usize) -> (usize, usize) {
     MERGER.with_borrow_mut(|merger| {
         let (mut start, mut tokens) = (0, 0);
         while start < text.len() {
             let end = pieces::end_of_piece(text, start);
-            tokens += merger.tokens(&text.as_bytes()[start..end]);
-            start = end;
+            let more = merger.tokens(&text.as_bytes()[start..end]);
+            if tokens + more > budget {
+                break;
+            }
+            (start, tokens) = (end, tokens + more);
         }
-        tokens
+        (start, tokens)
     })
-}
-
-/// The beginning of `text` that fits in `budget` tokens: whole lines, unless the first is too long.
-pub fn prefix(text: &str, budget: usize) -> &str {
-    let fitting = |separator: char| {
-        let mut left = Some(budget);
-        let fits = |unit: &&str| {
-            left = left.and_then(|left| left.checked_sub(count(unit)));
-            left.is_some()
-        };
-        text.split_inclusive(separator).take_while(fits).map(str::len).sum::<usize>()
-    };
-    let lines = fitting('\n');
-    // Stopping before one long line must not waste most of the budget.
-    let end = if count(&text[..lines]) * 2 >= budget { lines } else { lines.max(fitting(' ')) };
-    &text[..end.max(text.floor_char_boundary(budget))]
 }
 
 /// The most tokens that each of some texts may keep for all to fit in `budget`. What a short text
@@ -93,7 +94,7 @@ mod tests {
     #[test]
     fn a_prefix_ends_at_a_line_where_it_can() {
         assert_eq!(prefix("one two\nthree four\nfive six\n", 7), "one two\nthree four\n");
-        assert_eq!(prefix("one two three four five six", 6), "one two three ");
+        assert_eq!(prefix("one two three four five six", 3), "one two three");
         assert_eq!(prefix("ééééééééé", 5), "éé");
     }
 
