@@ -37,7 +37,7 @@ fn crate_name(folder: &str, manifest: &str) -> Vec<Alias> {
     let value = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
     let name = value("lib", "name").or(value("package", "name")).map(|name| name.replace('-', "_"));
     let target = paths::join(folder, value("lib", "path").map_or("src", module_of));
-    name.zip(target).map(|(name, target)| Alias { name, target, within: String::new() }).into_iter().collect()
+    name.zip(target).map(|(name, target)| Alias::everywhere(&name, &target)).into_iter().collect()
 }
 
 /// `import` is `crate`, another crate's name, or `mod name`.

@@ -15,6 +15,12 @@ pub struct Alias {
     pub within: String,
 }
 
+impl Alias {
+    pub fn everywhere(name: &str, target: &str) -> Self {
+        Self { name: name.to_owned(), target: target.to_owned(), within: String::new() }
+    }
+}
+
 pub struct Project<'a> {
     /// The name of the root folder.
     pub name: &'a str,
@@ -77,6 +83,10 @@ impl<'a> Project<'a> {
 
     pub fn nearest<'p>(from: &str, candidates: impl Iterator<Item = &'p str>) -> Option<&'p str> {
         candidates.min_by_key(|path| (Reverse(paths::closeness(from, path)), path.len(), *path))
+    }
+
+    pub fn has_aliases(&self, family: &str) -> bool {
+        self.aliases.iter().any(|(of, _)| *of == family)
     }
 
     /// The paths that aliases give `import`, the most specific first.

@@ -79,11 +79,7 @@ impl Linker<'_> {
         let definitions = self.resolver.space.definitions(self.resolver.resolve(unit, reference)?);
         let is_seen =
             |definition: &Definition| definition.unit == unit || included.contains(&definition.unit);
-        // C calls a function that no header announced; everything else must have been included.
-        let needs_header = units[unit].language.family == "c"
-            && !reference.path.contains('.')
-            && (units[unit].language.name != "c" || reference.kind != DependencyKind::Calls);
-        if needs_header && !definitions.iter().any(is_seen) {
+        if (units[unit].language.needs_include)(reference) && !definitions.iter().any(is_seen) {
             return None;
         }
         let usable = definitions.iter().filter(|definition| match definition.role {

@@ -1,7 +1,7 @@
 //! What a language must say about itself.
 
 use super::{Holder, Node, Outline};
-use crate::analysis::linking::{Alias, Project};
+use crate::analysis::linking::{Alias, Project, Reference};
 
 /// Lists of node kinds are separated by spaces. A place is `parent` or `parent.field`, and stands
 /// for the children of that kind of node that are in no field, or in that one.
@@ -47,6 +47,8 @@ pub struct Language {
     pub has_module_paths: bool,
     /// The module or file that an import's text means, seen from the file at the given path.
     pub locate: fn(&Project<'_>, &str, &str) -> Option<String>,
+    /// Whether a reference reaches only what its file includes, directly or not.
+    pub needs_include: fn(&Reference) -> bool,
     pub manifests: &'static [Manifest],
 }
 
@@ -97,6 +99,7 @@ impl Language {
             modules: Modules::Declared,
             has_module_paths: false,
             locate: |_, _, _| None,
+            needs_include: |_| false,
             manifests: &[],
         }
     }

@@ -336,7 +336,7 @@ impl<'t> Outline<'t> {
     /// packages whose names it extends. `is_nested` if it lies within the package declared before.
     pub fn enter_package(&mut self, node: Node<'t>, dotted: &str, is_nested: bool) {
         let mut scope = if is_nested { self.scopes[node.index] } else { Links::TOP };
-        for name in dotted.split('.') {
+        for name in dotted.split('.').filter(|name| !name.is_empty()) {
             scope = self.links.add_scope(scope, name);
             self.links.symbols[scope as usize].is_visible = false;
         }

@@ -58,7 +58,10 @@ pub fn collect(outline: &mut Outline<'_>) {
 fn binding(name: Node<'_>, hoists: bool) -> Option<(Node<'_>, Range<usize>)> {
     let mut pattern = name;
     while !pattern.is_in_binder() {
-        let is_bound_part = !matches!(pattern.field_name(), "type" | "right" | "size" | "key");
+        let is_bound_part = !matches!(pattern.field_name(), "type" | "right" | "size" | "key")
+            && pattern
+                .parent()
+                .is_none_or(|parent| parent.kind() != "init_declarator" || pattern.field_name() != "value");
         pattern = pattern.parent().filter(|parent| parent.class() == Class::Pattern && is_bound_part)?;
     }
     let binder = pattern.parent()?;
