@@ -112,6 +112,12 @@ impl RecoveryFiles {
         Ok(write_atomic(&self.own, serde_json::to_vec(edits)?)?)
     }
 
+    /// Gives up the lock and leaves the file, as a kill does.
+    #[cfg(test)]
+    pub fn abandon(&self) {
+        self.held.lock().unwrap().lock.take().unwrap().unlock().unwrap();
+    }
+
     pub fn has_own(&self) -> bool {
         self.own.exists()
     }

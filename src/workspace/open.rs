@@ -82,9 +82,7 @@ impl Workspace {
         let mut workspace = Self {
             options: Arc::new(options.clone()),
             recovery: location.recovery_files(),
-            warnings: Arc::new(
-                resumed.and_then(|_| kept_tree_warning(options, &saved)).into_iter().collect(),
-            ),
+            warnings: Arc::new(warnings),
             location,
             prompts: Prompts::new(analysis, session),
             saved,

@@ -22,14 +22,14 @@ fn merge_term(term: Versions<TermState>, identifier: &str, referee: &mut Referee
     match (&term.base, &term.ours, &term.theirs) {
         (_, TermState::Rejected(_), TermState::Rejected(_)) => term.theirs,
         (TermState::Listed(base), TermState::Listed(ours), TermState::Listed(theirs))
-            if ours.is_reviewed() || !theirs.is_reviewed() =>
+            if ours.is_reviewed() == theirs.is_reviewed() =>
         {
             let entries = Versions { base, ours, theirs }.map(|entry| &**entry);
             TermState::Listed(merge_fields(entries, referee).into())
         }
-        // What we changed without reviewing it was a guess, and their review beats a guess.
+        // What one side changed without reviewing it was a guess, and a decision beats a guess.
         (_, ours, _) if is_proposal(ours) => term.theirs,
-        (TermState::Absent, _, theirs) if is_proposal(theirs) => term.ours,
+        (_, _, theirs) if is_proposal(theirs) => term.ours,
         _ => referee.pick(term, format_args!("Term {identifier}"), describe),
     }
 }

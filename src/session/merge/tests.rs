@@ -1,1 +1,148 @@
+use std::path::Path;
 
+use super::*;
+use crate::glossary::{Entry, Wording};
+use crate::grouping::{ModulePath, ModuleTree, TreeEdit};
+use crate::session::Summary;
+use crate::sign_off::SignOff;
+
+fn base() -> Session {
+    let tree = r#"{"A": {"components": ["a1", "a2", "a3"], "owner": "x"},
+                   "B": {"components": ["b1", "b2", "b3"]}, "C": {"components": ["c1"]}}"#;
+    let mut session =
+        Session { tree: ModuleTree::parse(Path::new("t.json"), tree).unwrap(), ..Session::default() };
+    session.glossary.put(Entry::new("bal", "Bal"));
+    session
+}
+
+fn with(edit: impl FnOnce(&mut Session)) -> Session {
+    let mut session = base();
+    edit(&mut session);
+    session
+}
+
+fn edited(edit: TreeEdit) -> Session {
+    with(|session| drop(session.edit_tree(edit).unwrap()))
+}
+
+fn renamed(module: &str, name: &str) -> Session {
+    edited(TreeEdit::Rename { module: ModulePath::parse(module), name: name.into() })
+}
+
+fn moved(id: &str, to: &str) -> Session {
+    edited(TreeEdit::Move { entries: base().tree.occurrences(&[id.into()]), to: ModulePath::parse(to) })
+}
+
+fn nested(module: &str, parent: &str) -> Session {
+    edited(TreeEdit::Reparent { module: ModulePath::parse(module), parent: ModulePath::parse(parent) })
+}
+
+fn reworded(change: impl FnOnce(&mut Wording)) -> Session {
+    let mut wording = base().glossary.get("bal").unwrap().wording();
+    change(&mut wording);
+    with(|session| session.glossary.reword("bal", wording, &SignOff::now("tester")))
+}
+
+fn shown(session: &Session) -> String {
+    let modules = session.tree.walk().into_iter().map(|(path, module)| {
+        format!(
+            "{path}={}",
+            module.own_entries().iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
+        )
+    });
+    modules.collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn cleanly(ours: &Session, theirs: &Session) -> Session {
+    let (merged, conflicts) = merge(&base(), ours, theirs, &[]);
+    assert_eq!(conflicts, []);
+    merged
+}
+
+#[test]
+fn a_move_follows_a_module_that_the_other_side_renamed() {
+    let (rename, shift) = (renamed("A", "Accounts"), moved("b1", "A"));
+    for merged in [cleanly(&rename, &shift), cleanly(&shift, &rename)] {
+        assert_eq!(shown(&merged), "Accounts=a1,a2,a3,b1 B=b2,b3 C=c1");
+        assert!(merged.tree.to_json().contains(r#""owner": "x""#));
+    }
+}
+
+#[test]
+fn two_homes_for_one_component_are_a_question() {
+    let (merged, conflicts) = merge(&base(), &moved("a1", "B"), &moved("a1", "C"), &[Side::Theirs]);
+    assert_eq!(
+        conflicts,
+        [Conflict { subject: "The module of a1".into(), ours: "B".into(), theirs: "C".into() }]
+    );
+    assert_eq!(shown(&merged), "A=a2,a3 B=b1,b2,b3 C=a1,c1");
+}
+
+#[test]
+fn a_removed_module_returns_for_what_was_put_into_it() {
+    let gone =
+        edited(TreeEdit::Merge { modules: vec![ModulePath::parse("C")], into: ModulePath::parse("B") });
+    assert_eq!(shown(&cleanly(&gone, &moved("a1", "C"))), "A=a2,a3 B=b1,b2,b3,c1 C=a1");
+}
+
+#[test]
+fn opposite_nestings_and_clashing_names_still_give_a_tree() {
+    assert_eq!(shown(&cleanly(&nested("A", "B"), &nested("B", "A"))), "B=b1,b2,b3 B/A=a1,a2,a3 C=c1");
+    assert_eq!(
+        shown(&cleanly(&renamed("A", "X"), &renamed("B", "X"))),
+        "X=a1,a2,a3 X (merged)=b1,b2,b3 C=c1"
+    );
+}
+
+#[test]
+fn code_is_either_out_of_scope_or_moved() {
+    let ruled_out =
+        with(|session| session.set_out_of_scope(&base().tree.occurrences(&["a1".into()]), "dead").unwrap());
+    let outcome = |side| {
+        let (merged, _) = merge(&base(), &ruled_out, &moved("a1", "C"), &[side]);
+        (merged.out_of_scope.len(), shown(&merged).contains("a1"))
+    };
+    assert_eq!([Side::Ours, Side::Theirs].map(outcome), [(1, false), (0, true)]);
+}
+
+#[test]
+fn a_term_merges_field_by_field() {
+    let named = reworded(|wording| wording.business_name = "Balance".into());
+    let merged = cleanly(&named, &reworded(|wording| wording.definition = "What is owed.".into()));
+    let entry = merged.glossary.get("bal").unwrap();
+    assert_eq!((entry.business_name.as_str(), entry.definition.as_str()), ("Balance", "What is owed."));
+
+    let (_, conflicts) =
+        merge(&base(), &named, &reworded(|wording| wording.business_name = "Ballot".into()), &[]);
+    assert_eq!((conflicts[0].ours.as_str(), conflicts[0].theirs.as_str()), ("Balance", "Ballot"));
+}
+
+#[test]
+fn a_review_beats_a_guess_on_either_side() {
+    let guess = with(|session| session.glossary.put(Entry::new("bal", "Ballot")));
+    let review = reworded(|wording| wording.business_name = "Balance".into());
+    assert_eq!(cleanly(&guess, &review).glossary, review.glossary);
+    assert_eq!(cleanly(&review, &guess).glossary, review.glossary);
+}
+
+#[test]
+fn settings_merge_key_by_key() {
+    let abbreviation = |short: &str| {
+        with(|session| drop(session.settings_mut().abbreviations.insert(short.into(), "x".into())))
+    };
+    let mut ours = abbreviation("amt");
+    ours.settings_mut().max_depth = Some(3);
+    let settings = cleanly(&ours, &abbreviation("bal")).settings;
+    assert_eq!((settings.abbreviations.len(), settings.max_depth), (2, Some(3)));
+}
+
+#[test]
+fn a_rename_is_summed_up_as_one_change() {
+    assert_eq!(
+        Summary::between(&base(), &renamed("A", "Accounts")).lines(),
+        ["1 module renamed: A → Accounts"]
+    );
+    assert_eq!(Summary::between(&base(), &nested("C", "B")).lines(), ["1 module renamed: C → B/C"]);
+    assert_eq!(Summary::between(&base(), &moved("c1", "B")).lines(), ["1 component moved: c1"]);
+}

@@ -152,9 +152,13 @@ impl Merged {
             let below = module.children.iter().flat_map(|child| &child.components);
             let held: IndexSet<_> = self.own.get(key).into_iter().flatten().chain(below).cloned().collect();
             // Ids keep their order, for a small diff.
+            let was_sorted = module.components.is_sorted();
             let kept = module.components.iter().filter(|id| held.contains(*id));
             let ordered: IndexSet<_> = kept.chain(&held).cloned().collect();
             module.components = ordered.into_iter().collect();
+            if was_sorted {
+                module.components.sort();
+            }
             Arc::new(module)
         };
         children.get(&parent).into_iter().flatten().map(build).collect()

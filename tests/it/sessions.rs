@@ -1,1 +1,0 @@
-//! Saving, batch runs, drift and export.
