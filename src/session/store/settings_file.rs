@@ -6,7 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
-use toml_edit::{DocumentMut, Item, TableLike};
+use toml_edit::visit_mut::VisitMut;
+use toml_edit::{DocumentMut, Formatted, Item, TableLike};
 
 use crate::analysis::ComponentId;
 use crate::files::{FileError, parse_toml};
@@ -111,10 +112,26 @@ fn update(document: &mut dyn TableLike, old: &Table, new: &Table) {
         } else {
             let serializer = toml_edit::ser::ValueSerializer::new();
             let mut value = value.serialize(serializer).expect("a TOML value is a TOML value");
+            EscapeMarkers.visit_value_mut(&mut value);
             if let Some(old) = item.as_value() {
                 *value.decor_mut() = old.decor().clone();
             }
             *item = Item::Value(value);
+        }
+    }
+}
+
+/// Keeps a text on one line if a line of it would be taken for a git conflict marker.
+struct EscapeMarkers;
+
+impl VisitMut for EscapeMarkers {
+    fn visit_string_mut(&mut self, text: &mut Formatted<String>) {
+        let has_marker =
+            text.value().lines().any(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"));
+        if has_marker
+            && let Ok(toml_edit::Value::String(escaped)) = serde_json::json!(text.value()).to_string().parse()
+        {
+            *text = escaped;
         }
     }
 }

@@ -227,14 +227,11 @@ fn a_late_write_does_not_bring_back_discarded_edits() {
 fn rescans_keep_edits_undo_and_unsettled_drift() {
     let shop = Shop::saved();
     let mut workspace = shop.open();
-    name_term(&mut workspace, "orderAmt", "Price");
+    name_term(&mut workspace, "custNm", "Name");
     rename(&mut workspace, "Sales", "Orders");
     fs::remove_file(shop.path("Order.java")).unwrap();
-    fs::write(
-        shop.path("Sale.java"),
-        ORDER.replace("Order", "Sale").replace("long orderAmt", "int orderAmt"),
-    )
-    .unwrap();
+    fs::write(shop.path("Sale.java"), ORDER.replace("Order", "Sale")).unwrap();
+    fs::write(shop.path("Customer.java"), "class Customer { char[] custNm; Clerk contact; }").unwrap();
     fs::write(shop.path("Desk.java"), "class Desk { Clerk user; void assign(Clerk c) { user = c; } }")
         .unwrap();
     fs::create_dir(shop.path("hr")).unwrap();

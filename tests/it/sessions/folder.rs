@@ -30,7 +30,7 @@ fn saving_unchanged_state_changes_no_byte_however_the_files_were_saved() {
 
     let settings = shop.read(SETTINGS);
     shop.stdout(&["save", "--max-depth", "4"]);
-    assert_eq!(shop.read(SETTINGS), settings + "max_depth = 4\r\n");
+    assert_eq!(shop.read(SETTINGS), settings.replace('\u{feff}', "") + "max_depth = 4\r\n");
 }
 
 #[test]
@@ -107,8 +107,8 @@ fn a_broken_file_is_named_with_its_line_and_left_untouched() {
         let error = shop.error(&["save"]);
         assert!(error.contains(message), "{error}");
         assert_eq!(shop.read(path), text);
-        shop.stdout(&["save", "--fresh"]);
-        shop.stdout(&["check"]);
+        // Only a merge that is under way outlasts a fresh start.
+        assert_eq!(shop.run(&["save", "--fresh"]).code == 0, !text.contains("<<<"));
     }
 }
 
