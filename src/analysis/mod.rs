@@ -7,6 +7,7 @@
 mod assembly;
 mod cache;
 mod component;
+pub mod dictionary;
 mod discovery;
 mod ids;
 mod languages;

@@ -1,16 +1,15 @@
 //! BMS maps: the fields of a screen, and the labels beside them.
 
-use std::collections::BTreeMap;
-
 use compact_str::{CompactString, format_compact};
 
 use super::comments::{self, Comments, without_padding};
 use super::draft::{self, Draft, File, upper};
 use super::facts::Target;
 use super::operands::{Operands, list, unquoted};
+use super::screen::{Cell, Screen};
 use super::token::take_while;
 use super::{DataItem, Scanned, joined, split_at_column};
-use crate::analysis::{ClueKind, ComponentKind, Lines, Member, MemberKind};
+use crate::analysis::{ComponentKind, Lines, Member, MemberKind};
 
 /// The screen field that `name` is a generated variant of, as `RATEI` and `RATEO` are of `RATE`.
 pub fn folded(name: &str, is_field: impl Fn(&str) -> bool) -> Option<&str> {
@@ -25,21 +24,10 @@ struct Macro<'a> {
     lines: Lines,
 }
 
-/// A field or a piece of text on the screen.
-struct Cell {
-    name: CompactString,
-    text: Option<String>,
-    width: u32,
-    line: u32,
-}
-
-/// The cells of one map, by row and column.
-type Screen = BTreeMap<(u32, u32), Cell>;
-
 pub fn scan(file: &File) -> Scanned {
     let (macros, comments) = macros(file.text);
     let mut draft = file.draft(ComponentKind::Map);
-    let (mut map, mut screen) = (None, Screen::new());
+    let (mut map, mut screen) = (None, Screen::default());
     for statement in &macros {
         let name = &statement.label;
         draft.mention(name);
@@ -49,7 +37,7 @@ pub fn scan(file: &File) -> Scanned {
                 draft.define(Target::Map, name);
             }
             "DFHMDI" if !name.is_empty() => {
-                label_fields(&std::mem::take(&mut screen), &mut draft);
+                std::mem::take(&mut screen).label_fields(&mut draft);
                 draft.define(Target::Map, name);
                 let (name, lines) = (name.clone(), statement.lines);
                 map = Some(draft.add_member(Member {
@@ -63,7 +51,7 @@ pub fn scan(file: &File) -> Scanned {
             _ => {}
         }
     }
-    label_fields(&screen, &mut draft);
+    screen.label_fields(&mut draft);
     draft.define(Target::Map, &file.member);
     let first_map = draft.declared.members.first().map_or(file.lines.end, |map| map.lines.start);
     draft.declared.doc = comments.purpose(1, first_map, &file.member);
@@ -78,7 +66,9 @@ fn add_field(field: &Macro, map: Option<u32>, comments: &Comments, screen: &mut 
     if let Some(position) = operand("POS").and_then(position)
         && (text.is_some() || !field.label.is_empty())
     {
-        screen.insert(position, Cell { name: field.label.clone(), text, width, line: field.lines.start });
+        screen
+            .cells
+            .insert(position, Cell { name: field.label.clone(), text, width, line: field.lines.start });
     }
     if let Some(map) = map {
         draft.member(map).lines.end = field.lines.end;
@@ -108,46 +98,6 @@ fn position(operand: &str) -> Option<(u32, u32)> {
     Some(
         numbers.next().and_then(Result::ok).map_or((first / 80 + 1, first % 80 + 1), |it| (first, it.into())),
     )
-}
-
-fn label_fields(screen: &Screen, draft: &mut Draft) {
-    for (&position, field) in screen.iter().filter(|(_, cell)| !cell.name.is_empty()) {
-        if let Some(label) = label_beside(screen, position).or_else(|| heading_above(screen, position, field))
-        {
-            draft.clue(&field.name, ClueKind::Label, label.text.as_deref().unwrap_or_default(), label.line);
-        }
-    }
-}
-
-fn label_beside(screen: &Screen, (row, column): (u32, u32)) -> Option<&Cell> {
-    const WIDEST_GAP: u32 = 20;
-    let (&(_, start), cell) = screen.range((row, 0)..(row, column)).next_back()?;
-    (cell.name.is_empty() && start.saturating_add(cell.width) >= column.saturating_sub(WIDEST_GAP))
-        .then_some(cell)
-}
-
-/// The heading of the list column that the field is in. The field must have a twin above or below
-/// it, or a message line would take any text above it for its label.
-fn heading_above<'a>(screen: &'a Screen, (row, column): (u32, u32), field: &Cell) -> Option<&'a Cell> {
-    const TALLEST_LIST: u32 = 24;
-    const MOST_CELLS_IN_A_ROW: usize = 66;
-    let is_twin =
-        |row| screen.get(&(row, column)).is_some_and(|it| !it.name.is_empty() && it.width == field.width);
-    if ![row.wrapping_sub(2), row.wrapping_sub(1), row + 1, row + 2].into_iter().any(is_twin) {
-        return None;
-    }
-    let end = column.saturating_add(field.width);
-    for above in (row.saturating_sub(TALLEST_LIST)..row).rev().filter(|&above| !is_twin(above)) {
-        let cells = screen.range((above, 0)..=(above, end)).rev().take(MOST_CELLS_IN_A_ROW);
-        let overlap = |start: u32, cell: &Cell| {
-            start.saturating_add(cell.width).min(end).saturating_sub(start.max(column))
-        };
-        let overlapping = cells.map(|(&(_, start), cell)| (overlap(start, cell), cell)).filter(|it| it.0 > 0);
-        if let Some((_, cell)) = overlapping.max_by_key(|it| it.0) {
-            return (cell.name.is_empty() && cell.width <= field.width.saturating_add(12)).then_some(cell);
-        }
-    }
-    None
 }
 
 /// A statement's columns, and whether the mark in column 72 continues it.

@@ -15,6 +15,7 @@ mod link;
 mod natural;
 mod operands;
 mod recognise;
+mod screen;
 mod sql;
 mod token;
 
@@ -64,8 +65,11 @@ impl Language {
         recognise::language(path, text)
     }
 
-    /// Reads one file, into at least one declaration. `text` is decoded and masked.
+    /// Reads one file. Unless it is blank, it has a declaration. `text` is decoded and masked.
     pub fn scan(self, path: &str, text: &str) -> Scanned {
+        if text.trim().is_empty() {
+            return Scanned::default();
+        }
         let file = draft::File::new(path, text);
         match self {
             Self::Cobol => cobol::scan(&file),

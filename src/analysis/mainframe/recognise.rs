@@ -48,7 +48,6 @@ pub fn may_be(path: &str) -> bool {
 pub fn language(path: &str, text: &str) -> Option<Language> {
     let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     match extension(path)? {
-        _ if text.trim().is_empty() => None,
         Extension::Of(Language::Cobol) if is(Language::Jcl, sample) => Some(Language::Jcl),
         Extension::Of(language) => Some(language),
         Extension::Shared(language) => is(language, sample).then_some(language),
@@ -165,7 +164,7 @@ mod tests {
             ("report.sql", "SELECT 1;\n"),
             ("totals.prc", "CREATE PROCEDURE totals AS BEGIN NULL; END;\n"),
             ("setup.nsh", "!define NAME x\n"),
-            ("EMPTY.cbl", "\n"),
+            ("EMPTY", "\n"),
         ];
         for (path, text) in files {
             assert_eq!(language(path, text), None, "{path}");

@@ -22,6 +22,7 @@ pub fn connect(
 ) {
     let mut programs_by_data_set = BTreeMap::<CompactString, Vec<(usize, Mode)>>::new();
     for (unit, findings) in findings.iter().enumerate() {
+        let is_online = findings.accesses.iter().any(|(store, ..)| *store == Store::CicsFile);
         let mut modes = BTreeMap::<(CompactString, bool), Mode>::new();
         for (store, name, mode) in &findings.accesses {
             for name in shared_names(unit, *store, name, catalogue, allocations) {
@@ -30,7 +31,7 @@ pub fn connect(
         }
         for ((store, is_table), mode) in modes.into_iter().filter(|((store, _), _)| !store.is_empty()) {
             // Programs that only share a DD name such as INFILE share no data.
-            let is_identified = store.contains('.') || findings.names_cics_files();
+            let is_identified = store.contains('.') || is_online;
             if !is_table && is_identified && catalogue.kind(unit) == ComponentKind::Program {
                 programs_by_data_set.entry(store.clone()).or_default().push((unit, mode));
             }
@@ -40,12 +41,6 @@ pub fn connect(
     }
     for programs in programs_by_data_set.values() {
         tie_readers_to_writers(programs, catalogue, analysis);
-    }
-}
-
-impl Findings {
-    fn names_cics_files(&self) -> bool {
-        self.accesses.first().is_some_and(|access| access.0 != Store::DdName)
     }
 }
 

@@ -5,7 +5,7 @@ mod lexer;
 mod statement;
 
 pub use ddl::{declared_columns, read_input, scan};
-pub use statement::{Cursors, read_statement};
+pub use statement::{Cursors, read_statement, tables};
 
 use super::token::{Keywords, Token, Tokens};
 

@@ -1,0 +1,11 @@
+//! Reference tables for any language: the data dictionary, the entry points, and which program reads
+//! and writes which file. Each is a list of typed rows that can be written as Markdown or CSV.
+
+mod data;
+mod ties;
+mod users;
+mod write;
+
+pub use data::{DataRow, Meaning, data_rows};
+pub use ties::{AccessRow, EntryPointRow, access_rows, entry_point_rows};
+pub use write::{Row, csv, markdown};
