@@ -18,4 +18,5 @@ pub use entry::{Band, Category, Confidence, Entry, Status, Wording};
 pub use files::{Format, read_abbreviations};
 pub use miner::{Abbreviation, Evidence, Miner, MiningOptions, Reading};
 pub use occurrences::{TermUse, components_using, terms_in};
+pub use qualified::{Qualified, owners};
 pub use terms::Glossary;

@@ -3,17 +3,16 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use serde::Serialize;
 
 use super::excerpt::{Shown, is_mainframe};
-use super::quoting::one_line;
-use crate::analysis::{Analysis, ComponentIndex, ComponentKind, DependencyKind, Lines, Member, MemberKind};
+use super::signature::{MAX_VALUES, signature, summary};
+use crate::analysis::{Analysis, ComponentIndex, ComponentKind, DependencyKind, Member, MemberKind};
 use crate::text::tokens;
 
-/// The most allowed values shown for one field or enum.
-const MAX_VALUES: usize = 12;
-const MAX_LINE_CHARS: usize = 200;
+const MORE_VALUES: &str = "… more values";
 
 #[derive(Default, Serialize)]
 pub struct Borrowed<'a> {
@@ -39,7 +38,6 @@ struct Lender<'a> {
     users: Vec<&'a Shown>,
     ties: u32,
     is_included: bool,
-    is_named: bool,
     /// By the member's position.
     lines: BTreeMap<usize, String>,
 }
@@ -55,12 +53,9 @@ pub fn borrow<'a>(
     let mut lenders = lenders(analysis, shown, withheld);
     lenders.sort_by_key(|lender| (!lender.is_included, Reverse(lender.ties), lender.component));
     let mut purse = Purse { left: budget / 2, ran_out: false };
-    for lender in &mut lenders {
-        let heading =
-            format!("- {} (kind): {}", analysis[lender.component].id, summary(analysis, lender.component));
-        lender.is_named = purse.pay(&heading);
-    }
-    lenders.retain(|lender| lender.is_named);
+    lenders.retain(|Lender { component, .. }| {
+        purse.pay(&format!("- {} (kind): {}", analysis[*component].id, summary(analysis, *component)))
+    });
     let names_were_cut = purse.ran_out;
     let mut purse = Purse { left: purse.left + budget / 2, ran_out: false };
     lenders.iter_mut().for_each(|lender| lender.lend(analysis, &mut purse, false));
@@ -92,7 +87,6 @@ fn lenders<'a>(analysis: &Analysis, shown: &'a [Shown], withheld: &[ComponentInd
                 users: Vec::new(),
                 ties: 0,
                 is_included: false,
-                is_named: false,
                 lines: BTreeMap::new(),
             });
             lender.users.push(user);
@@ -126,46 +120,22 @@ impl Lender<'_> {
             return;
         }
         let members = &analysis[self.component].declared.members;
-        let mut wanted: Vec<bool> =
-            members.iter().map(|member| all || self.is_used(analysis, member)).collect();
-        let parent =
-            |index: usize| members[index].parent.map(|it| it as usize).filter(|&parent| parent < index);
-        for index in (0..members.len()).rev() {
-            if let Some(parent) = parent(index) {
-                wanted[parent] |= wanted[index];
+        let used: Vec<bool> = members.iter().map(|member| self.is_used(analysis, member)).collect();
+        let is_enum = analysis[self.component].declared.kind == ComponentKind::Enum;
+        for (index, choice) in choose(members, &used, all, is_enum) {
+            if let Entry::Vacant(vacant) = self.lines.entry(index) {
+                let depth = std::iter::successors(parent(members, index), |&it| parent(members, it)).count();
+                let line = match choice {
+                    Choice::Member => &signature(analysis, self.component, &members[index]),
+                    Choice::MoreValues => MORE_VALUES,
+                };
+                let line = "  ".repeat(depth.min(10)) + line;
+                if !purse.pay(&line) {
+                    return;
+                }
+                vacant.insert(line);
             }
         }
-        let mut values_shown = BTreeMap::<Option<usize>, usize>::new();
-        for (index, member) in members.iter().enumerate() {
-            let is_value = member.kind == MemberKind::Value;
-            let mut line = None;
-            if is_value && parent(index).map_or(self.is_enum(analysis), |parent| wanted[parent]) {
-                let count = values_shown.entry(parent(index)).or_default();
-                *count += 1;
-                if *count == MAX_VALUES + 1 && !wanted[index] {
-                    line = Some(MORE_VALUES.to_owned());
-                }
-                wanted[index] =
-                    *count <= MAX_VALUES + usize::from(line.is_some()) || self.is_used(analysis, member);
-                if all && *count == MAX_VALUES + 1 && !wanted[index] {
-                    (wanted[index], line) = (true, Some(MORE_VALUES.to_owned()));
-                }
-            }
-            if !wanted[index] || self.lines.contains_key(&index) {
-                continue;
-            }
-            let Some(line) = line.or_else(|| declaration(analysis, self.component, member)) else { continue };
-            let depth = std::iter::successors(parent(index), |&index| parent(index)).take(12).count();
-            let line = "  ".repeat(depth) + &line;
-            if !purse.pay(&line) {
-                return;
-            }
-            self.lines.insert(index, line);
-        }
-    }
-
-    fn is_enum(&self, analysis: &Analysis) -> bool {
-        analysis[self.component].declared.kind == ComponentKind::Enum
     }
 
     fn is_used(&self, analysis: &Analysis, member: &Member) -> bool {
@@ -197,63 +167,37 @@ impl Lender<'_> {
     }
 }
 
-const MORE_VALUES: &str = "… more values";
-
-/// The first sentence of a component's comment.
-fn summary(analysis: &Analysis, component: ComponentIndex) -> String {
-    let doc = &analysis[component].declared.doc;
-    let paragraph = one_line(doc.trim().split("\n\n").next().unwrap_or_default());
-    clipped(paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end())
+#[derive(Clone, Copy)]
+enum Choice {
+    Member,
+    /// The first allowed value past the cap, which stands for the rest.
+    MoreValues,
 }
 
-fn declaration(analysis: &Analysis, component: ComponentIndex, member: &Member) -> Option<String> {
-    if is_mainframe(analysis, component) {
-        return Some(clipped(&data_item(member)));
+/// The members to show, by position: the wanted ones, all that holds them, and their allowed values.
+fn choose(members: &[Member], used: &[bool], all: bool, is_enum: bool) -> Vec<(usize, Choice)> {
+    let mut wanted: Vec<_> =
+        members.iter().zip(used).map(|(it, &used)| used || (all && it.name != "FILLER")).collect();
+    for index in (0..members.len()).rev() {
+        if let Some(parent) = parent(members, index) {
+            wanted[parent] |= wanted[index];
+        }
     }
-    let Lines { start, end } = member.lines;
-    let text = analysis.file_of(component).slice(Lines { start, end: end.min(start + 40) });
-    Some(clipped(&signature(text, &member.name).unwrap_or_else(|| data_item(member))))
-}
-
-fn data_item(member: &Member) -> String {
-    let values = member.data.as_ref().map_or(&[][..], |data| &data.values);
-    let mut line = one_line(&format!("{} {}", member.name, member.type_name));
-    if !values.is_empty() {
-        line = format!("{line} = {}", values[..values.len().min(MAX_VALUES)].join(", "));
-    }
-    if values.len() > MAX_VALUES {
-        line = format!("{line} {MORE_VALUES}.");
-    }
-    line
-}
-
-/// From the line that names the member to the end of its parameters, without its body.
-fn signature(text: &str, name: &str) -> Option<String> {
-    let is_preamble = |line: &&str| {
-        let line = line.trim_start();
-        !line.contains(name) || ["@", "/", "*", "#"].iter().any(|lead| line.starts_with(lead))
+    let mut unused_values = BTreeMap::<Option<usize>, usize>::new();
+    let choice = |index: usize| {
+        if members[index].kind != MemberKind::Value || used[index] {
+            return wanted[index].then_some((index, Choice::Member));
+        }
+        let holder = parent(members, index);
+        let count = unused_values.entry(holder).or_default();
+        *count += 1;
+        let choice = if *count <= MAX_VALUES { Choice::Member } else { Choice::MoreValues };
+        (*count <= MAX_VALUES + 1 && holder.map_or(is_enum, |holder| wanted[holder]))
+            .then_some((index, choice))
     };
-    let mut signature = String::new();
-    let mut open = 0;
-    for line in text.lines().skip_while(is_preamble) {
-        for c in line.chars() {
-            open += i32::from(c == '(') - i32::from(c == ')');
-            if open <= 0 && matches!(c, '{' | ';') {
-                return Some(one_line(&signature));
-            }
-            signature.push(c);
-        }
-        if open <= 0 {
-            break;
-        }
-        signature.push(' ');
-    }
-    Some(one_line(&signature)).filter(|signature| !signature.is_empty())
+    (0..members.len()).filter_map(choice).collect()
 }
 
-fn clipped(line: &str) -> String {
-    match line.char_indices().nth(MAX_LINE_CHARS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line.to_owned(),
-    }
+fn parent(members: &[Member], index: usize) -> Option<usize> {
+    members[index].parent.map(|parent| parent as usize).filter(|&parent| parent < index)
 }

@@ -49,7 +49,7 @@ struct Input<'a> {
 }
 
 pub fn compose(state: &State, outline: &Outline, pages: &Pages) -> Prompt {
-    let State { analysis, session, budget, .. } = state;
+    let State { analysis, session, budget, templates, .. } = state;
     let (frame, kind) = (state.frame(), outline.kind);
     let project =
         Some(session.settings.project.as_str()).filter(|name| !name.is_empty()).unwrap_or("this system");
@@ -78,8 +78,7 @@ pub fn compose(state: &State, outline: &Outline, pages: &Pages) -> Prompt {
         parts,
         children,
     };
-    let (system, user) =
-        (frame.templates.render("system.jinja", &system), frame.templates.render("module.jinja", &user));
+    let (system, user) = (templates.render("system.jinja", &system), templates.render("module.jinja", &user));
     Prompt::new(state.name(&outline.id), kind, system, user)
 }
 

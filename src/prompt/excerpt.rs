@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::mainframe::Language;
-use crate::analysis::{Analysis, ComponentIndex, Lines, NameId};
+use crate::analysis::{Analysis, Component, ComponentIndex, Lines, NameId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Excerpt {
@@ -22,7 +22,11 @@ impl Excerpt {
         let window = self.lines.unwrap_or(Lines { start: 1, end: u32::MAX });
         let clip =
             move |span: &Lines| Lines { start: span.start.max(window.start), end: span.end.min(window.end) };
-        analysis[self.component].spans.iter().map(clip).filter(|span| span.start <= span.end)
+        let Component { spans, declared, .. } = &analysis[self.component];
+        // A component that shares its lines with another has no spans, and may be in another module.
+        let is_short = || analysis.file_of(self.component).slice(declared.lines).len() <= 1_000;
+        let shared = Some(&declared.lines).filter(|_| spans.is_empty() && is_short());
+        spans.iter().chain(shared).map(clip).filter(|span| span.start <= span.end)
     }
 
     pub fn shows_line(self, line: u32) -> bool {

@@ -1,6 +1,6 @@
-//! What all prompts of a session share: the templates, the projection's slots and the budgets.
+//! What all prompts of a session share: the projection's slots and files, and the budgets.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use serde::Serialize;
 use serde_json::json;
@@ -49,13 +49,12 @@ pub struct Slots {
 }
 
 pub struct Frame {
-    pub templates: Arc<Templates>,
     pub slots: Slots,
     supplements: OnceLock<Supplements>,
 }
 
 impl Frame {
-    pub fn new(session: &Session, templates: Arc<Templates>) -> Self {
+    pub fn new(session: &Session, templates: &Templates) -> Self {
         let (projection, settings) = (session.projection.as_deref(), &session.settings);
         let provenance = projection.and_then(|projection| projection.code_provenance.as_ref());
         let code_context = provenance.map(|provenance| {
@@ -75,7 +74,7 @@ impl Frame {
             objectives: templates.render("objectives.jinja", &orders),
             instructions: templates.render("instructions.jinja", &orders),
         };
-        Self { templates, slots, supplements: OnceLock::new() }
+        Self { slots, supplements: OnceLock::new() }
     }
 
     /// Whether two sessions give the same frame.

@@ -54,13 +54,14 @@ fn code(file: &SourceFile, mut spans: Vec<Lines>) -> String {
         if let Some(start) = next.filter(|&next| next < span.start) {
             code.push_str(&format!("[lines {start}-{} are not shown here]\n", span.start - 1));
         }
-        for line in file.slice(span).lines().map(str::trim_end) {
+        let unseen = Lines { start: span.start.max(next.unwrap_or_default()), ..span };
+        for line in file.slice(unseen).lines().map(str::trim_end) {
             if !line.is_empty() || !code.ends_with("\n\n") {
                 code.push_str(line);
                 code.push('\n');
             }
         }
-        next = Some(span.end + 1);
+        next = next.max(Some(span.end + 1));
     }
     code
 }
@@ -75,8 +76,12 @@ fn facts<'a>(analysis: &'a Analysis, excerpt: Excerpt, outline: &Outline) -> Fac
             && tie.kind == DependencyKind::Calls
             && outline.withheld.binary_search(&tie.target).is_err()
     });
-    let absent =
-        analysis.unresolved.iter().filter(|it| it.from == excerpt.component && excerpt.shows_line(it.line));
+    let from_here =
+        &analysis.unresolved[analysis.unresolved.partition_point(|it| it.from < excerpt.component)..];
+    let absent = from_here
+        .iter()
+        .take_while(|it| it.from == excerpt.component)
+        .filter(|it| excerpt.shows_line(it.line));
     Facts {
         id: component.id.as_str(),
         kind: component.declared.kind.as_str(),

@@ -17,8 +17,11 @@ mod outline;
 mod parts;
 mod prompts;
 mod quoting;
+mod signature;
 mod supplementary;
 mod templates;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 
 use std::collections::BTreeMap;

@@ -92,9 +92,8 @@ fn cut(analysis: &Analysis, whole: Excerpt, budget: usize) -> Vec<Excerpt> {
 /// above it, unless that is inside an operation.
 fn seams(analysis: &Analysis, component: ComponentIndex) -> Vec<u32> {
     let file = analysis.file_of(component);
-    let lines: Vec<&str> = file.text.lines().collect();
     let leads_in = |line: u32| {
-        let text = lines.get(line as usize - 1).map_or("", |text| text.trim_start());
+        let text = file.slice(Lines { start: line, end: line }).trim_start();
         ["*", "/*", "//", "#", "@", "--"].iter().any(|lead| text.starts_with(lead))
     };
     let (mut seams, mut busy_until) = (Vec::new(), 0);

@@ -37,7 +37,7 @@ pub(super) struct State {
     pub budget: Budget,
     pub layout: Arc<OnceLock<Layout>>,
     pub digests: Mutex<FxHashMap<PromptId, Digest>>,
-    templates: Arc<Templates>,
+    pub templates: Arc<Templates>,
     frame: Arc<OnceLock<Frame>>,
     cutter: Arc<Cutter>,
     recent: Mutex<VecDeque<(PromptId, Arc<Prompt>)>>,
@@ -196,7 +196,7 @@ impl State {
     }
 
     pub fn frame(&self) -> &Frame {
-        self.frame.get_or_init(|| Frame::new(&self.session, self.templates.clone()))
+        self.frame.get_or_init(|| Frame::new(&self.session, &self.templates))
     }
 
     pub fn supplements(&self) -> &Supplements {

@@ -10,7 +10,7 @@ use super::borrowed::{Borrowed, Source};
 use super::excerpt::{Shown, is_mainframe, mentions, words};
 use super::outline::Outline;
 use crate::analysis::{Analysis, ComponentIndex};
-use crate::glossary::{Band, Entry, Glossary, Status, components_using, terms_in};
+use crate::glossary::{Band, Entry, Glossary, Qualified, Status, components_using, owners, terms_in};
 
 #[derive(Serialize)]
 pub struct Term {
@@ -37,9 +37,15 @@ pub fn terms(
     if shown.iter().any(|shown| shown.excerpt.lines.is_some()) {
         entries.retain(|entry| occurs(analysis, &entry.identifier, shown));
     }
-    let mut listed: FxHashSet<&str> = entries.iter().map(|entry| unqualified(&entry.identifier)).collect();
-    let lent = borrowed.sources.iter().flat_map(|source| lent_entries(analysis, glossary, source));
-    let lent: Vec<_> = lent.filter(|entry| listed.insert(unqualified(&entry.identifier))).cloned().collect();
+    // A name that is listed in one of its senses is not listed plainly as well.
+    let mut listed: FxHashSet<&str> = entries.iter().flat_map(|entry| spellings(&entry.identifier)).collect();
+    let mut lent = Vec::new();
+    for entry in borrowed.sources.iter().flat_map(|source| lent_entries(analysis, glossary, source)) {
+        if !listed.contains(entry.identifier.as_str()) {
+            listed.extend(spellings(&entry.identifier));
+            lent.push(entry.clone());
+        }
+    }
     entries.extend(lent);
 
     entries.retain(|entry| entry.is_reviewed() || !entry.only_restates());
@@ -63,16 +69,16 @@ impl Term {
     }
 }
 
-/// `price` for `Order.price`, and `KEY` for `KEY OF RECORD`.
-fn unqualified(identifier: &str) -> &str {
-    let field = identifier.split_once(" OF ").map_or(identifier, |(field, _)| field);
-    field.rsplit('.').next().unwrap_or(field)
+/// An identifier, and its name without the owner: `Order.price` and `price`.
+fn spellings(identifier: &str) -> [&str; 2] {
+    [identifier, Qualified::parse(identifier).name]
 }
 
 /// Whether a term of these components is on the lines shown. A phrase counts for all of them.
 fn occurs(analysis: &Analysis, identifier: &str, shown: &[Shown]) -> bool {
-    let name = analysis.names.find(unqualified(identifier));
-    name.is_none_or(|name| shown.iter().any(|shown| shown.mentions(analysis, name)))
+    let name = spellings(identifier).into_iter().find_map(|name| analysis.names.find(name));
+    let is_named = |shown: &Shown| analysis[shown.excerpt.component].declared.name == identifier;
+    name.is_none_or(|name| shown.iter().any(|shown| is_named(shown) || shown.mentions(analysis, name)))
 }
 
 /// The entries for the names in a borrowed outline, each in its owner's sense where there is one.
@@ -80,12 +86,9 @@ fn lent_entries<'a>(analysis: &Analysis, glossary: &'a Glossary, source: &Source
     let owner = &analysis[source.component].declared;
     let mut entries = Vec::from_iter(glossary.get(&owner.name));
     for member in &source.members {
-        let parent = |member: &crate::analysis::Member| owner.members.get(member.parent? as usize);
-        let holders = std::iter::successors(parent(member), |holder| parent(holder)).take(12);
-        let mut senses = holders
-            .map(|holder| &holder.name)
-            .chain([&owner.name])
-            .flat_map(|holder| [format!("{holder}.{}", member.name), format!("{} OF {holder}", member.name)]);
+        let name = &member.name;
+        let mut senses =
+            owners(owner, member).flat_map(|owner| [format!("{owner}.{name}"), format!("{name} OF {owner}")]);
         entries.extend(senses.find_map(|sense| glossary.get(&sense)).or_else(|| glossary.get(&member.name)));
     }
     let is_identifier = |word: &&str| {
@@ -99,7 +102,7 @@ fn lent_entries<'a>(analysis: &Analysis, glossary: &'a Glossary, source: &Source
 /// The components in which the terms that differ between two glossaries occur or are declared.
 pub enum Reach {
     Components(FxHashSet<ComponentIndex>),
-    /// Too many terms differ for it to be worth finding out.
+    /// Too many terms differ, or one of them is a phrase, which only reading all the code can find.
     Everywhere,
 }
 
@@ -108,12 +111,17 @@ impl Reach {
 
     pub fn new(analysis: &Analysis, old: &Glossary, new: &Glossary) -> Self {
         let changed = old.differences(new);
-        if changed.len() > Self::MAX_TERMS {
+        let is_phrase = |identifier: &String| {
+            let mut entries = [old, new].into_iter().filter_map(|glossary| glossary.get(identifier));
+            spellings(identifier).iter().all(|name| analysis.names.find(name).is_none())
+                && entries.any(|entry| entry.component_ids.is_empty())
+        };
+        if changed.len() > Self::MAX_TERMS || changed.iter().any(is_phrase) {
             return Self::Everywhere;
         }
-        let names: FxHashSet<&str> = changed.iter().map(|identifier| unqualified(identifier)).collect();
-        let spellings = changed.iter().map(String::as_str).chain(names.iter().copied());
-        let mut reached: FxHashSet<_> = spellings.flat_map(|name| components_using(analysis, name)).collect();
+        let names: FxHashSet<&str> = changed.iter().flat_map(|identifier| spellings(identifier)).collect();
+        let mut reached: FxHashSet<_> =
+            names.iter().flat_map(|name| components_using(analysis, name)).collect();
         if !names.is_empty() {
             reached.extend(analysis.indices().filter(|&component| {
                 let declared = &analysis[component].declared;

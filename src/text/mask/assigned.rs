@@ -32,16 +32,16 @@ macro_rules! patterns {
 }
 
 patterns! {
-    /// From a name to the quote of its literal: an assignment or a comparison, `#define`, SQL's
-    /// `PASSWORD`, COBOL's `VALUE` and NATURAL's `INIT`.
+    /// From a name to the quote of its literal: an assignment, a comparison,
+    /// COBOL's `VALUE` and NATURAL's `INIT`.
     TO_LITERAL = r#"(?xi-u) ^(?:
           (?: ["']?\]? | \[[0-9]*\] | \ string | \ *:\ *[&a-z][a-z'\ ]{1,12} ) [\ \t]* (?: :=|=>|[=!]?==? ) \s* [bru@]?
         | (?: ["']\ * )? : [\ \t]*
         | \.equals(?:IgnoreCase)?\(
-        | [\ \t]+
         | \s+ PIC (?: [\x20-\x2d\x2f-\x7e\n]{1,160}? ) VALUE (?:\s+IS)? \s+
         | \ *\([A-Z][0-9]+\)\ *(?:INIT|CONST)\ *<
         ) ["'`]"#;
+    ADJACENT = r#"^[ \t]+["']"#;
     /// `put("password", "…")`, before the name and after it.
     PUT = r#"(?i-u)(?:put|set|define|property|env|environ\.get)[a-z]*\( *["']$"#;
     SECOND_ARGUMENT = r#"^["'] *, *["']"#;
@@ -118,11 +118,18 @@ impl Site<'_> {
         open
     }
 
+    /// Whether a literal may follow with nothing between: after `#define`, or SQL's `PASSWORD`.
+    fn is_keyword(&self) -> bool {
+        self.line_before().trim().ends_with("define") || &self.text[self.name.range.clone()] == "PASSWORD"
+    }
+
     fn literal(&self) -> Option<Range<usize>> {
         let after = self.after();
         let method = self.text[self.name.range.clone()].rsplit('.').next().unwrap_or_default().to_lowercase();
         let is_setter = ["set", "with"].iter().any(|verb| method.starts_with(verb)) || method == "password";
-        let lead = match TO_LITERAL.find(after) {
+        let lead = match TO_LITERAL.find(after).or_else(|| ADJACENT.find(after).filter(|_| self.is_keyword()))
+        {
+            Some(_) if self.line_before().trim_end_matches(['"', '\'', ' ']).ends_with('?') => return None,
             Some(lead) => lead.as_str(),
             None if is_setter && (after.starts_with("(\"") || after.starts_with("('")) => &after[..2],
             None => SECOND_ARGUMENT.find(after).filter(|_| PUT.is_match(self.line_before()))?.as_str(),

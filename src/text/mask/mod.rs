@@ -168,7 +168,9 @@ mod tests {
             ("A.cbl", "  05 WS-PWD PIC X(8).\n  05 B PIC X(2) VALUE 'AB'.\n  88 BAD-PASSWORD VALUE 'NO'."),
             ("a.xml", r#"<a password="${db.password}" href="http://h:80/a@b"><password/>text</a>"#),
             ("a.jsp", r#"<input type="password" name="passwd"><input value="Log in">"#),
-            ("a.yml", "password:\n  min: 8\nuse_password: true"),
+            ("a.yml", "password:\n  min: 8\nuse_password: true\nid-token: write # for the release"),
+            ("a.js", r#"x = ok ? "Pass" : "Fail"; APIKey = "api_key";"#),
+            ("a.md", "Pass `limit` to it, and a password 'as usual'."),
         ]);
     }
 

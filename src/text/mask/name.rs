@@ -67,10 +67,12 @@ impl SecretName {
     /// Whether `value`, given to this name, is a secret and not a flag, a placeholder or a message.
     pub fn hides(&self, value: &str, in_code: bool) -> bool {
         let value = value.trim();
+        let uncommented = value.split(" #").next().unwrap_or_default();
+        let is_short_token = self.is_doubtful && uncommented.len() < 6;
         let is_flag = ["true", "false", "null", "none", "yes", "no"]
             .iter()
             .any(|flag| value.eq_ignore_ascii_case(flag));
-        if value.len() < 2 || is_flag || is_placeholder(value) {
+        if value.len() < 2 || is_flag || is_short_token || is_placeholder(value) {
             return false;
         }
         let is_message =
@@ -78,7 +80,7 @@ impl SecretName {
         let is_a_name = ROLES.iter().any(|role| self.letters.contains(role))
             || (value.contains(['.', '_', '-'])
                 && self.letters.ends_with(&letters(value))
-                && letters(value).len() > 7);
+                && letters(value).len() > 5);
         let looks_random =
             value.len() >= 8 && !value.contains(' ') && value.contains(|c: char| c.is_ascii_digit());
         !in_code || (!is_message && (looks_random || !(is_a_name || self.is_doubtful)))

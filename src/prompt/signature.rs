@@ -1,0 +1,87 @@
+//! A component or a member in one line, for prompts that use it without showing its code.
+
+use super::excerpt::is_mainframe;
+use super::quoting::one_line;
+use crate::analysis::{Analysis, ComponentIndex, Lines, Member};
+
+/// The most allowed values shown for one field or enum.
+pub const MAX_VALUES: usize = 12;
+const MAX_CHARS: usize = 200;
+
+/// The first sentence of a component's comment.
+pub fn summary(analysis: &Analysis, component: ComponentIndex) -> String {
+    let doc = &analysis[component].declared.doc;
+    let paragraph = one_line(doc.trim().split("\n\n").next().unwrap_or_default());
+    clipped(paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end())
+}
+
+pub fn signature(analysis: &Analysis, component: ComponentIndex, member: &Member) -> String {
+    let Lines { start, end } = member.lines;
+    let text = analysis.file_of(component).slice(Lines { start, end: end.min(start + 40) });
+    let written = if is_mainframe(analysis, component) { None } else { as_written(text, &member.name) };
+    clipped(&written.unwrap_or_else(|| data_item(member)))
+}
+
+fn data_item(member: &Member) -> String {
+    let line = one_line(&format!("{} {}", member.name, member.type_name));
+    match member.data.as_ref().map_or(&[][..], |data| &data.values) {
+        [] => line,
+        values if values.len() <= MAX_VALUES => format!("{line} = {}", values.join(", ")),
+        values => {
+            format!("{line} = {} and {} more", values[..MAX_VALUES].join(", "), values.len() - MAX_VALUES)
+        }
+    }
+}
+
+/// From the line that names the member to the end of its parameters, without its body.
+fn as_written(text: &str, name: &str) -> Option<String> {
+    let is_preamble = |line: &&str| {
+        let line = line.trim_start();
+        !line.contains(name) || ["@", "/", "*", "#["].iter().any(|lead| line.starts_with(lead))
+    };
+    let mut signature = String::new();
+    let (mut open, mut in_string) = (0, false);
+    'lines: for line in text.lines().skip_while(is_preamble) {
+        for c in line.chars() {
+            match c {
+                '"' => in_string = !in_string,
+                _ if in_string => {}
+                '(' => open += 1,
+                ')' => open -= 1,
+                '{' | ';' if open <= 0 && signature.contains(name) => break 'lines,
+                '{' | ';' if open <= 0 => {
+                    signature.clear();
+                    continue;
+                }
+                _ => {}
+            }
+            signature.push(c);
+        }
+        if open <= 0 || signature.len() > 4 * MAX_CHARS {
+            break;
+        }
+        signature.push(' ');
+    }
+    let signature = one_line(signature.trim_end_matches([' ', '=', ':', ',', '[']));
+    Some(signature).filter(|signature| signature.contains(name))
+}
+
+fn clipped(line: &str) -> String {
+    match line.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::as_written;
+
+    #[test]
+    fn a_signature_has_no_comment_annotation_or_body() {
+        let java = "/** pay it */\n@Pays(\"pay\")\npublic int pay(int a,\n   int b) throws X {\n  go();\n}";
+        assert_eq!(as_written(java, "pay").unwrap(), "public int pay(int a, int b) throws X");
+        assert_eq!(as_written("def pay(a={}):\n  pass", "pay").unwrap(), "def pay(a={})");
+        assert_eq!(as_written("class A { int a; String b = \"{;\"; }", "b").unwrap(), "String b = \"{;\"");
+    }
+}
