@@ -86,7 +86,7 @@ fn is(language: Language, sample: &str) -> bool {
             r"^([ -~]{6})?[ \t]*(PROGRAM-ID *\.|(IDENTIFICATION|ID|PROCEDURE) +DIVISION *(\.|USING)",
             r"|\d\d? +[\w:()-]+\s+((COMP[\w-]*|REDEFINES +[\w-]+)\s+)?PIC(TURE)? +(IS +)?[-+$*SX9AZNGV]",
             r"|88 +[\w-]+ +VALUES? |EXEC +(SQL|CICS)\b|END-(IF|EVALUATE|PERFORM)\b",
-            r"|MOVE +\S+ +TO +\w+-[\w-]+|PERFORM +\w+-[\w-]+)",
+            r"|MOVE +[!-~]+ +TO +\w+-[\w-]+|PERFORM +\w+-[\w-]+)",
         ))
     });
     match language {
