@@ -2,17 +2,18 @@
 
 use rayon::prelude::*;
 
+use super::java_ee::descriptors;
 use super::linking::{self, Links, Project, Unit};
 use super::reading::{Facts, Frontend, ReadFile};
 use super::syntax::Language;
 use super::{
-    Analysis, Component, ComponentId, ComponentIndex, FileIndex, Names, languages, mainframe, paths,
+    Analysis, Component, ComponentId, ComponentIndex, FileIndex, Names, languages, mainframe, paths, tables,
 };
 
-struct CodeFile {
-    file: FileIndex,
-    language: &'static Language,
-    links: Links,
+pub struct CodeFile {
+    pub file: FileIndex,
+    pub language: &'static Language,
+    pub links: Links,
 }
 
 /// `files` are sorted by path.
@@ -49,6 +50,7 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
         }
         analysis.files.push(source);
     }
+    descriptors::apply(analysis, &mut code);
     let names = || Names::new(words);
     let link = || {
         let name = analysis.name();
@@ -70,6 +72,7 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
             analysis.components[from.0 as usize].depends_on.push(dependency);
         }
     }
+    tables::link(analysis, code.iter().map(|code| code.file));
     mainframe::link(analysis, scanned);
     analysis.names.index_users(&analysis.components);
     tidy(analysis);

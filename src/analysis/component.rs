@@ -238,3 +238,10 @@ pub struct DataAccess {
     pub reads: bool,
     pub writes: bool,
 }
+
+impl DataAccess {
+    /// That of a class which a mapper loads from and saves to `table`.
+    pub(super) fn mapped_table(table: &str) -> Self {
+        Self { store: table.to_uppercase().into(), is_table: true, reads: true, writes: true }
+    }
+}

@@ -10,6 +10,7 @@ mod component;
 pub mod dictionary;
 mod discovery;
 mod ids;
+mod java_ee;
 mod languages;
 mod lines;
 mod linking;
@@ -20,6 +21,7 @@ mod pipeline;
 mod reading;
 mod result;
 mod syntax;
+mod tables;
 
 use std::path::PathBuf;
 

@@ -141,11 +141,10 @@ impl Reader {
         Ok(Self { root: root.to_owned(), encoding: options.encoding, masker: Masker::new(&options.mask)? })
     }
 
-    /// The decoded and masked text of a file, and a warning if it held secrets.
-    pub fn text(&self, path: &str) -> Result<(String, Option<String>), String> {
-        let mut text = self.unmasked(path)?;
-        let masked = self.masker.mask(path, &mut text);
-        Ok((text, secrets_warning(&masked)))
+    /// `text`, the content of the file at `path`, with its secrets masked.
+    pub fn masked(&self, path: &str, mut text: String) -> String {
+        self.masker.mask(path, &mut text);
+        text
     }
 
     pub fn unmasked(&self, path: &str) -> Result<String, String> {

@@ -99,7 +99,7 @@ impl Analysis {
         if self.other_files.binary_search_by(|other| other.as_str().cmp(path)).is_err() {
             return Err("not among the analysed files".to_owned());
         }
-        self.reader.text(path).map(|(text, _)| text)
+        self.reader.unmasked(path).map(|text| self.reader.masked(path, text))
     }
 
     /// The innermost of `build_units` that holds `path`, or `""`.

@@ -66,6 +66,11 @@ pub fn generated(path: &str, text: &str) -> Option<Foreign> {
     if BUILD_PRODUCTS.split(' ').any(|end| name.ends_with(end)) {
         return Some(Foreign::BuildProduct);
     }
+    if matches!(paths::extension(&name), "java" | "kt")
+        && ["\n@Generated", "\n@javax.annotation.Generated"].iter().any(|it| text.contains(it))
+    {
+        return Some(Foreign::Generated);
+    }
     let mark = header(text)
         .find(|line| (line.contains("enerated") || line.contains("ENERATED")) && MARK.is_match(line))?;
     Some(if mark.contains("protoc") { Foreign::BuildProduct } else { Foreign::Generated })

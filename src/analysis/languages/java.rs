@@ -1,10 +1,12 @@
 //! Java.
 
+use crate::analysis::java_ee::{annotations, locate_page};
 use crate::analysis::linking::{Binding, Origin, Role};
 use crate::analysis::syntax::{Holder, Language, Mark, Node, Outline};
 use crate::analysis::{ComponentKind, MemberKind};
 
 pub static JAVA: Language = Language {
+    finish: annotations::read_literals,
     label_places: "element_value_pair.key labeled_statement break_statement continue_statement",
     separators: &[".", "::"],
     blocks: "block constructor_body method_declaration constructor_declaration lambda_expression for_statement \
@@ -13,6 +15,7 @@ pub static JAVA: Language = Language {
         enhanced_for_statement.name lambda_expression.parameters inferred_parameters instanceof_expression.name \
         type_parameter",
     family: "jvm",
+    locate: locate_page,
     ..Language::new("java", || tree_sitter_java::LANGUAGE.into(), visit)
 };
 
@@ -62,6 +65,7 @@ fn visit<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
 fn class<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>, kind: ComponentKind) {
     let Some(name) = node.field("name") else { return };
     let class = out.declare(holder, node, name, kind);
+    annotations::read_class(out, node, name, class);
     for bases in ["superclass", "super_interfaces", "extends_interfaces"] {
         out.mark(node.child(bases), Mark::Bases);
     }
@@ -78,7 +82,11 @@ fn member<'t>(
     kind: MemberKind,
 ) {
     let Some(name) = declarator.field("name") else { return };
-    out.unlisted_member(holder, node, name, kind, node.field("type"));
+    out.unlisted_member(holder, node, name, kind, node.field("type")).is_stored =
+        annotations::is_stored(node);
+    if let Some(holder) = holder {
+        annotations::read_member(out, node, name, holder);
+    }
     // A static import can name these without their class.
     if matches!(kind, MemberKind::Value | MemberKind::Constant) || node.says("static", name) {
         out.define(node, name.text(), Role::Definition);

@@ -16,6 +16,7 @@ mod rust;
 mod scala;
 mod typescript;
 
+use super::java_ee::pages;
 use super::paths;
 use super::syntax::Language;
 
@@ -35,6 +36,8 @@ pub static ALL: &[&Language] = &[
     &scala::SCALA,
     &typescript::TYPESCRIPT,
     &typescript::TSX,
+    &pages::JSP,
+    &pages::JSF,
 ];
 
 pub fn by_extension(path: &str) -> impl Iterator<Item = &'static Language> {

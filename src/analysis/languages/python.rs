@@ -134,8 +134,7 @@ fn variable<'t>(out: &mut Outline<'t>, assignment: Node<'t>, holder: Option<Hold
     match (name.text(), holder, value) {
         ("__all__", ..) => out.mark(assignment, Mark::Preamble),
         ("__tablename__" | "db_table", Some(holder), Some(table)) if table.is_string() => {
-            let store = table.unquoted().to_uppercase().into();
-            out.access(holder, DataAccess { store, is_table: true, reads: true, writes: true });
+            out.access(holder, DataAccess::mapped_table(table.unquoted()));
         }
         (name, ..) if name.starts_with("__") => {}
         _ => {

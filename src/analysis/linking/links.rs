@@ -129,10 +129,14 @@ pub struct Reference {
 }
 
 impl Reference {
-    /// From a file's first component to what `registry` holds under `name`.
-    pub fn to_registry(registry: &str, name: &str, kind: DependencyKind) -> Self {
-        let path = format_compact!("{registry}.{}", Links::key(name));
-        Self { owner: 0, scope: Links::TOP, start: Start::Top, path, kind, count: 1 }
+    /// To the declaration whose full name is `dotted`.
+    pub fn from_top(owner: u32, dotted: &str, kind: DependencyKind) -> Self {
+        Self { owner, scope: Links::TOP, start: Start::Top, path: dotted.into(), kind, count: 1 }
+    }
+
+    /// To what `registry` holds under `name`.
+    pub fn to_registry(owner: u32, registry: &str, name: &str, kind: DependencyKind) -> Self {
+        Self::from_top(owner, &format_compact!("{registry}.{}", Links::key(name)), kind)
     }
 }
 

@@ -36,7 +36,9 @@ impl<'t> Comments<'t> {
     fn add(&mut self, comment: Range<usize>) {
         let marker =
             |range: &Range<usize>| self.text[range.start..].bytes().take_while(|byte| b"/#*!".contains(byte));
-        let is_line_comment = |range: &Range<usize>| !self.text[range.start..].starts_with("/*");
+        let is_line_comment = |range: &Range<usize>| {
+            !self.text[range.start..].starts_with("/*") && !self.text[range.start..].starts_with('<')
+        };
         let continues = self.blocks.last().is_some_and(|last| {
             self.is_adjacent(last.end, comment.start)
                 && is_line_comment(last)
@@ -125,6 +127,11 @@ pub fn without_markers(comment: &str) -> String {
     let comment = &comment[..comment.floor_char_boundary(MAX_DOC_BYTES)];
     let mut doc = String::with_capacity(comment.len());
     for line in comment.lines().map(str::trim).filter(|line| !matches!(*line, "=begin" | "=end")) {
+        let line = line
+            .trim_start_matches("<!--")
+            .trim_start_matches("<%--")
+            .trim_end_matches("-->")
+            .trim_end_matches("--%>");
         let line = line.strip_suffix("*/").map_or(line, |line| line.trim_end_matches('*'));
         let line = ["//!<", "///<", "/**<", "/*!<", "//!", "/*!"]
             .iter()

@@ -19,12 +19,6 @@ pub struct Holder {
     member: Option<u32>,
 }
 
-impl Holder {
-    pub fn is_nested(self) -> bool {
-        self.member.is_some()
-    }
-}
-
 /// How the names in a stretch of code count.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
@@ -61,7 +55,7 @@ enum Pending {
     Member(Member),
     Symbol(u32),
     Import(usize),
-    Reference(usize),
+    Reference(Reference),
     EntryPoint(String),
 }
 
@@ -82,6 +76,10 @@ impl<'t> Outline<'t> {
             pieces: Vec::new(),
             pending: Vec::new(),
         }
+    }
+
+    pub fn text(&self) -> &'t str {
+        self.tree.text
     }
 
     /// Visits the children of `node`, and looks inside those that did not parse.
@@ -274,6 +272,11 @@ impl<'t> Outline<'t> {
         self.declaration(holder).clues.push(clue);
     }
 
+    /// Counts an identifier that is outside the syntax tree.
+    pub fn mention(&mut self, holder: Holder, identifier: &str) {
+        self.parts[holder.component].mentions.push((identifier.into(), 1));
+    }
+
     pub fn access(&mut self, holder: Holder, access: DataAccess) {
         self.parts[holder.component].data_access.push(access);
     }
@@ -301,8 +304,12 @@ impl<'t> Outline<'t> {
 
     /// Makes the component that owns `node` depend on what a registry holds under `name`.
     pub fn look_up(&mut self, node: Node<'t>, registry: &str, name: &str, kind: DependencyKind) {
-        self.pending.push((node, Pending::Reference(self.links.references.len())));
-        self.links.references.push(Reference::to_registry(registry, name, kind));
+        self.pending.push((node, Pending::Reference(Reference::to_registry(0, registry, name, kind))));
+    }
+
+    /// Makes the component that owns `node` depend on the declaration with this full name.
+    pub fn look_up_dotted(&mut self, node: Node<'t>, dotted: &str, kind: DependencyKind) {
+        self.pending.push((node, Pending::Reference(Reference::from_top(0, dotted, kind))));
     }
 
     fn define_in(&mut self, scope: u32, node: Node<'t>, name: &str, role: Role) -> u32 {
@@ -389,10 +396,15 @@ impl<'t> Outline<'t> {
         let is_code = |node: &Node<'_>| {
             node.extent().len() == 1 && !node.is_comment() && self.marks[node.index] != Mark::Preamble
         };
-        if !root.descendants().skip(1).any(|node| is_code(&node)) {
-            return;
+        if root.descendants().skip(1).any(|node| is_code(&node)) {
+            self.whole_file(ComponentKind::File);
         }
-        let holder = self.component(root, paths::stem(self.path), ComponentKind::File);
+    }
+
+    /// Makes the whole file one component, called after it.
+    pub fn whole_file(&mut self, kind: ComponentKind) -> Holder {
+        let root = self.tree.root();
+        let holder = self.component(root, paths::stem(self.path), kind);
         let first = root.first_child().unwrap_or(root);
         let docstring =
             first.first_child().filter(|text| text.is_string() && self.marks[text.index] == Mark::Preamble);
@@ -405,6 +417,7 @@ impl<'t> Outline<'t> {
         if matches!(self.language.modules, Modules::PerFile(_)) {
             self.links.symbols[Links::TOP as usize].owner = Some(0);
         }
+        holder
     }
 
     /// Code between components goes with the next one, as its lines do.
@@ -427,7 +440,7 @@ impl<'t> Outline<'t> {
                 Pending::Member(member) => declared.members.push(member),
                 Pending::Symbol(symbol) => self.links.symbols[symbol as usize].owner = Some(owner),
                 Pending::Import(import) => self.links.imports[import].owner = Some(owner),
-                Pending::Reference(reference) => self.links.references[reference].owner = owner,
+                Pending::Reference(reference) => self.links.references.push(Reference { owner, ..reference }),
                 Pending::EntryPoint(how) => declared.add_entry_point(&how),
             }
         }
