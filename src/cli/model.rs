@@ -1,11 +1,20 @@
-//! The flags of every command that calls a model.
+//! What the commands that call a model share: their flags, progress and closing report.
 
-use anyhow::Result;
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
 use clap::Args;
 
 use super::output;
 use super::source::SourceFlags;
-use crate::model::{Client, ModelOptions, Provider};
+use crate::grouping::ModulePath;
+use crate::model::{Client, ModelOptions, Prices, Provider, Usage};
+use crate::progress::{Progress, Status};
+use crate::wiki::Report;
+use crate::workspace::{Stage, Workspace};
 
 /// Unset flags come from the environment and the config file, which `model` reads.
 #[derive(Args, Clone, Debug)]
@@ -71,10 +80,73 @@ impl ModelFlags {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum StageName {
+    /// Regroup the tree, or one module, towards the projection's goal
+    Grouping,
+    /// Name the modules that nobody has accepted
+    Names,
+    /// Draft the terms that nobody has reviewed
+    Glossary,
+}
+
+impl StageName {
+    pub fn stage(self, module: Option<&str>, workspace: &Workspace) -> Result<Stage> {
+        Ok(match (self, module) {
+            (Self::Grouping, Some(name)) => Stage::Regroup(workspace.session().tree.find(name)?),
+            (Self::Grouping, None) => Stage::Regroup(ModulePath::root()),
+            (Self::Names, None) => Stage::NameModules,
+            (Self::Glossary, None) => Stage::Glossary,
+            (_, Some(_)) => bail!("--within goes only with the stage `grouping`"),
+        })
+    }
+}
+
+/// Runs `work` with a progress bar on a terminal, and with a line now and then in a log.
+pub fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
+    const PAUSE: Duration = Duration::from_secs(2);
+    if io::stderr().is_terminal() {
+        return output::with_progress(work);
+    }
+    let progress = &Progress::default();
+    thread::scope(|scope| {
+        let (_running, finished) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let mut shown = Status::default();
+            while finished.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
+                let status = progress.status();
+                if status != shown && status.total > 0 {
+                    output::note(format_args!("{}: {} of {}", status.stage, status.done, status.total));
+                }
+                shown = status;
+            }
+        });
+        work(progress)
+    })
+}
+
 /// Prints the client's warnings and what it has used.
 pub fn report_usage(client: &Client) {
     output::warn(&client.warnings(), true);
-    let usage = client.usage();
-    let cost = client.prices().map(|prices| format!(", costing {:.2}", usage.cost(prices)));
+    print_usage(client.usage(), client.prices());
+}
+
+pub fn print_usage(usage: Usage, prices: Option<Prices>) {
+    let cost = prices.map(|prices| format!(", at a cost of {}", prices.shown_cost(&usage)));
     output::note(format_args!("Used {usage}{}.", cost.unwrap_or_default()));
+}
+
+/// Prints what went wrong in a run, and then its summary.
+pub fn print_report(report: &Report, verbose: bool) -> io::Result<()> {
+    output::warn(&report.warnings, verbose);
+    for findings in report.findings_by_page() {
+        output::note(format_args!("check: {findings}"));
+    }
+    for failure in &report.failures {
+        output::note(format_args!("error: {failure}"));
+    }
+    if let Some(reason) = &report.stopped {
+        output::note(format_args!("stopped: {reason}"));
+    }
+    output::print_line(report)
 }

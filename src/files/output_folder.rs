@@ -62,6 +62,11 @@ impl OutputFolder {
         }
     }
 
+    /// Whether `content` is what we last wrote to this file, whatever became of it since.
+    pub fn wrote(&self, name: &str, content: &str) -> bool {
+        self.ledger.files.get(name).is_some_and(|hashes| *hashes == [hash(content.as_bytes())])
+    }
+
     /// Writes these `(name, content)` files, and returns an error for each that is not ours to
     /// overwrite. A file that already holds its content becomes ours.
     pub fn write_all<N: AsRef<str>, C: AsRef<[u8]>>(

@@ -18,7 +18,7 @@ impl Dialect for Anthropic {
     fn body(&self, model: &Model, request: &Request, _: LimitName) -> Value {
         let mut body = json!({
             "model": model.name,
-            "max_tokens": model.max_tokens_for(request),
+            "max_tokens": model.max_tokens,
             "stream": true,
             "messages": request.messages.iter().map(turn).collect::<Value>(),
         });

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -13,7 +14,7 @@ use super::openai::OpenAi;
 use super::options::Model;
 use super::refusal::{Cause, Refusal};
 use super::{ModelError, ModelOptions, Provider, Reply, Request, Usage};
-use crate::files::FileError;
+use crate::files::{FileError, write_atomic};
 
 /// What one file may hold.
 #[derive(Clone, Copy)]
@@ -32,14 +33,28 @@ impl Format {
         Ok(Self(options.resolved()?.chosen_model()?))
     }
 
-    /// The files for these `(custom_id, request)` pairs: `path`, then `NAME-2.jsonl` and so on.
-    pub fn files(&self, path: &Path, requests: &[(String, Request)]) -> Vec<(PathBuf, String)> {
-        let lines = requests.iter().map(|(id, request)| self.line(id, request));
-        split(lines, LIMITS)
-            .into_iter()
-            .zip(1..)
-            .map(|(text, number)| (numbered(path, number), text))
-            .collect()
+    /// Writes these `(custom_id, request)` pairs to `path`, then `NAME-2.jsonl` and so on. Replaces
+    /// the requests of an earlier round, and any other file only with `force`.
+    pub fn write(
+        &self,
+        path: &Path,
+        requests: &[(String, Request)],
+        force: bool,
+    ) -> Result<Vec<PathBuf>, FileError> {
+        let texts = split(requests.iter().map(|(id, request)| self.line(id, request)), LIMITS);
+        let paths: Vec<PathBuf> = (1..=texts.len()).map(|number| numbered(path, number)).collect();
+        if let Some(path) = paths.iter().find(|path| !force && path.is_file() && !holds_requests(path)) {
+            let fix = "Choose another name, or pass --force to overwrite it.";
+            return Err(FileError::new(path, "it is not a file of requests", fix));
+        }
+        for (path, text) in paths.iter().zip(texts) {
+            write_atomic(path, text)?;
+        }
+        let later = (paths.len() + 1..).map(|number| numbered(path, number));
+        for old in later.take_while(|path| holds_requests(path)) {
+            fs::remove_file(&old).map_err(|error| FileError::io(&old, "remove", &error))?;
+        }
+        Ok(paths)
     }
 
     fn line(&self, id: &str, request: &Request) -> String {
@@ -73,6 +88,17 @@ fn split(lines: impl Iterator<Item = String>, limits: Limits) -> Vec<String> {
     files
 }
 
+fn holds_requests(path: &Path) -> bool {
+    fs::File::open(path).is_ok_and(|file| match BufReader::new(file).lines().next() {
+        Some(line) => line.is_ok_and(|line| serde_json::from_str(&line).is_ok_and(|line| is_request(&line))),
+        None => true,
+    })
+}
+
+fn is_request(line: &Value) -> bool {
+    line["custom_id"].is_string() && (line["body"].is_object() || line["params"].is_object())
+}
+
 fn numbered(path: &Path, number: usize) -> PathBuf {
     if number == 1 {
         return path.to_owned();
@@ -88,6 +114,8 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
 pub struct Results {
     pub replies: BTreeMap<String, Result<Reply, ModelError>>,
     pub usage: Usage,
+    /// The name that the results give their model.
+    pub model: Option<String>,
     /// Lines that could not be read.
     pub warnings: Vec<String>,
 }
@@ -108,7 +136,7 @@ impl Results {
         for (text, number) in lines.filter(|(text, _)| !text.trim().is_empty()) {
             let fault = |cause, fix| FileError::new(path, cause, fix).at_line(number);
             match serde_json::from_str::<Value>(text) {
-                Ok(line) if line.get("body").or(line.get("params")).is_some() => {
+                Ok(line) if is_request(&line) => {
                     return Err(fault("this is a request, not a result", "Name the batch's output file."));
                 }
                 Ok(line) if line["custom_id"].is_string() => self.add(&line),
@@ -130,6 +158,8 @@ impl Results {
         let reply =
             match completion.filter(|_| line["error"].is_null() && status.is_none_or(|code| code < 300)) {
                 Some(completion) => {
+                    let model = body["model"].as_str().or(line["result"]["message"]["model"].as_str());
+                    self.model = self.model.take().or(model.map(str::to_owned));
                     self.usage += completion.usage.unwrap_or(Usage::of_call(0, 0));
                     completion.into_reply()
                 }
@@ -148,7 +178,7 @@ fn failure(line: &Value, body: &Value, status: u16) -> ModelError {
     let refusal = Refusal { status, body: error.to_string() };
     let message = format!("the batch answered {}", refusal.quoted());
     match refusal.cause() {
-        Cause::Overflow { window } => ModelError::Overflow { window, message },
+        Cause::Overflow { .. } => ModelError::Overflow(message),
         _ => ModelError::Failed(message),
     }
 }

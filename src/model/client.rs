@@ -1,9 +1,8 @@
 //! Sends requests: a few at a time, again when the server is busy, and never twice for one reply.
 
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep};
 
@@ -14,7 +13,8 @@ use super::meter::Meter;
 use super::options::Model;
 use super::refusal::{Cause, Refusal};
 use super::transport::{Fault, Transport};
-use super::{Element, Message, ModelError, ModelOptions, Prices, Reply, Request, Usage, endpoint, typed};
+use super::waiting::POLL;
+use super::{Element, Message, ModelError, ModelOptions, Prices, Reply, Request, Usage, endpoint, read_json};
 use crate::progress::Progress;
 
 const DEFAULT_CONCURRENCY: usize = 4;
@@ -29,11 +29,6 @@ const LONGEST_WAIT: Duration = Duration::from_secs(600);
 /// After this many requests in a row have used up their retries, the server counts as down.
 const OUTAGE: u32 = 5;
 const LOWEST_REPLY_LIMIT: usize = 1_024;
-const POLL: Duration = Duration::from_millis(25);
-
-/// Static, since a runtime may not be dropped inside another, such as the workbench's.
-static RUNTIME: LazyLock<std::io::Result<Runtime>> =
-    LazyLock::new(|| tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build());
 
 /// One job's connection to a model. Its usage, budget and warnings add up over its life, and clones
 /// share them, so build a new one for each job.
@@ -113,20 +108,8 @@ impl Client {
 
     /// Runs `work` on this thread until it ends or `progress` is cancelled. Not for async code.
     pub fn wait<T>(&self, progress: &Progress, work: impl Future<Output = T>) -> Result<T, ModelError> {
-        let runtime = RUNTIME.as_ref().map_err(|error| ModelError::Stopped(error.to_string()))?;
         self.state().stopped = None;
-        let cancelled = async {
-            while !progress.is_cancelled() {
-                sleep(POLL).await;
-            }
-        };
-        runtime.block_on(async {
-            tokio::select! {
-                biased;
-                () = cancelled => Err(ModelError::Cancelled),
-                result = work => Ok(result),
-            }
-        })
+        super::wait(progress, work)
     }
 
     /// The reply, from the cache if it is there. Join as many of these as you like: only a few are
@@ -147,17 +130,17 @@ impl Client {
         request: &Request,
         read: impl Fn(Element<'_>) -> Result<T, String>,
     ) -> Result<T, ModelError> {
-        if let Some(value) = self.recall(request).and_then(|reply| typed::read(&reply.text, &read).ok()) {
+        if let Some(value) = self.recall(request).and_then(|reply| read_json(&reply.text, &read).ok()) {
             return Ok(value);
         }
         let mut reply = self.call(request).await?;
-        let mut value = typed::read(&reply.text, &read);
+        let mut value = read_json(&reply.text, &read);
         if let Err(fault) = &value {
             let mut again = request.clone();
             let correction = format!("That reply cannot be used: {fault}. Reply with the JSON alone.");
             again.messages.extend([Message::Assistant(reply), Message::User(correction)]);
             reply = self.call(&again).await?;
-            value = typed::read(&reply.text, &read);
+            value = read_json(&reply.text, &read);
         }
         let value = value.map_err(|fault| {
             let opening = reply.text.split_whitespace().take(16).collect::<Vec<_>>().join(" ");
@@ -258,7 +241,7 @@ impl Client {
                     self.state().failures_in_a_row = 0;
                     return Ok(completion);
                 }
-                Err(Fault::Refused { refusal, .. }) if self.adapt(form, &refusal, &mut tries) => {}
+                Err(Fault::Refused { refusal, .. }) if self.adapt(form, &refusal, request, &mut tries) => {}
                 Err(fault) => self.back_off(fault, form, request, &mut tries)?,
             }
             self.await_turn().await?;
@@ -266,7 +249,7 @@ impl Client {
     }
 
     /// Changes the form of later requests, if that can cure the refusal of one `sent` like this.
-    fn adapt(&self, sent: Form, refusal: &Refusal, tries: &mut Tries) -> bool {
+    fn adapt(&self, sent: Form, refusal: &Refusal, request: &Request, tries: &mut Tries) -> bool {
         let form = &mut self.state().form;
         match refusal.cause() {
             Cause::LimitName if !tries.swapped_limit_name => {
@@ -275,6 +258,12 @@ impl Client {
             }
             Cause::LimitTooHigh if sent.limit / 2 >= LOWEST_REPLY_LIMIT => {
                 form.limit = form.limit.min(sent.limit / 2)
+            }
+            // Some servers count the room for the reply as well. Here the prompt itself would fit.
+            Cause::Overflow { window: Some(window) }
+                if refusal.blames_reply() && sent.limit > window / 4 && request.tokens() < window / 2 =>
+            {
+                form.limit = form.limit.min(window / 4);
             }
             // A complaint about the model shows that the address is right.
             Cause::NotFound
@@ -341,7 +330,7 @@ impl Client {
                 self.0.model.provider.key_variable()
             )),
             Cause::NotFound => stopped("Check --base-url, --provider and --model"),
-            Cause::Overflow { window } => ModelError::Overflow { window, message },
+            Cause::Overflow { .. } => ModelError::Overflow(message),
             Cause::NoTools if !request.tools.is_empty() => ModelError::NoTools(message),
             _ if refusal.status == 200 => ModelError::Failed(format!(
                 "{message}, which is not a chat completion. Check --base-url and --provider"

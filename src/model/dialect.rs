@@ -59,10 +59,6 @@ impl Model {
         );
         if reasons { LimitName::MaxCompletionTokens } else { LimitName::MaxTokens }
     }
-
-    pub(super) fn max_tokens_for(&self, request: &Request) -> usize {
-        request.max_tokens.map_or(self.max_tokens, |lower| lower.min(self.max_tokens))
-    }
 }
 
 /// The data of each server-sent event. The closing `[DONE]` becomes `null`.

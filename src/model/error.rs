@@ -8,9 +8,10 @@ pub enum ModelError {
     /// No other request can succeed either: a wrong key, no money, no server, a spent budget.
     #[error("{0}")]
     Stopped(String),
-    /// The prompt must shrink. `window` is the context's size, where the server names it.
-    #[error("the prompt is too long for the model: {message}")]
-    Overflow { window: Option<usize>, message: String },
+    #[error(
+        "the prompt is too long for the model: {0}. Lower --max-token-per-module, or give the model a larger context"
+    )]
+    Overflow(String),
     #[error("the server takes no tools: {0}")]
     NoTools(String),
     /// Holds the text that came before the limit.

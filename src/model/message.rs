@@ -14,8 +14,6 @@ pub struct Request {
     pub tools: Vec<ToolSpec>,
     /// Keeps the tools declared, as earlier turns need, but forbids calling them.
     pub must_answer: bool,
-    /// Lowers the client's limit on the reply's length.
-    pub max_tokens: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -82,6 +80,14 @@ impl From<&Prompt> for Request {
 }
 
 impl Request {
+    /// Adds to the last user message, since some servers refuse two in a row.
+    pub fn add_note(&mut self, note: &str) {
+        match self.messages.last_mut() {
+            Some(Message::User(text)) => *text = format!("{text}\n\n{note}"),
+            _ => self.messages.push(Message::User(note.to_owned())),
+        }
+    }
+
     /// Our own count of its input.
     pub fn tokens(&self) -> usize {
         let of_message = |message: &Message| match message {

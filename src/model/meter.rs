@@ -25,9 +25,17 @@ impl Usage {
     pub fn of_call(input_tokens: usize, output_tokens: usize) -> Self {
         Self { calls: 1, cached: 0, input_tokens, output_tokens }
     }
+}
 
-    pub fn cost(&self, prices: Prices) -> f64 {
-        (self.input_tokens as f64 * prices.input + self.output_tokens as f64 * prices.output) / 1e6
+impl Prices {
+    pub fn cost(self, usage: &Usage) -> f64 {
+        (usage.input_tokens as f64 * self.input + usage.output_tokens as f64 * self.output) / 1e6
+    }
+
+    /// A small cost gets more places, so that it does not read as none.
+    pub fn shown_cost(self, usage: &Usage) -> String {
+        let cost = self.cost(usage);
+        format!("{cost:.places$}", places = if cost > 0.0 && cost < 0.1 { 4 } else { 2 })
     }
 }
 

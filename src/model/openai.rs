@@ -18,7 +18,7 @@ impl Dialect for OpenAi {
         let messages: Vec<Value> =
             system.into_iter().chain(request.messages.iter().flat_map(turns)).collect();
         let mut body = json!({"model": model.name, "messages": messages});
-        body[limit.as_str()] = model.max_tokens_for(request).into();
+        body[limit.as_str()] = model.max_tokens.into();
         if let Some(temperature) = model.temperature {
             body["temperature"] = temperature.into();
         }

@@ -84,6 +84,11 @@ impl Refusal {
         }
     }
 
+    /// Whether an overflow is said to include the tokens set aside for the reply.
+    pub fn blames_reply(&self) -> bool {
+        ["completion", "max_tokens", "output tokens"].iter().any(|phrase| self.body.contains(phrase))
+    }
+
     /// The server's own words, on one line and cut short.
     pub fn quoted(&self) -> String {
         let json: Value = serde_json::from_str(&self.body).unwrap_or_default();

@@ -44,8 +44,8 @@ impl Transport {
             "no key is set. Put it in CODEBRIEF_API_KEY or {}, or pass --base-url for your own server",
             provider.key_variable()
         );
-        // Installs the cryptography that rustls was built with, which reqwest expects to find.
-        rustls::ClientConfig::builder();
+        // This fails only if a provider is installed already.
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let mut builder = reqwest::Client::builder()
             .user_agent(concat!("codebrief/", env!("CARGO_PKG_VERSION")))
             .default_headers(headers(provider, key.as_deref())?)

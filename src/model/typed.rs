@@ -20,6 +20,10 @@ impl<'a> Element<'a> {
         self.value.is_null()
     }
 
+    pub fn is_map(&self) -> bool {
+        self.value.is_object()
+    }
+
     /// Null is empty, and a number or a boolean is its spelling.
     pub fn text(&self) -> Result<String, String> {
         match self.value {
@@ -78,7 +82,7 @@ impl<'a> Element<'a> {
 }
 
 /// What `reader` makes of the longest piece of JSON in `text` that it accepts.
-pub fn read<T>(text: &str, reader: impl Fn(Element<'_>) -> Result<T, String>) -> Result<T, String> {
+pub fn read_json<T>(text: &str, reader: impl Fn(Element<'_>) -> Result<T, String>) -> Result<T, String> {
     let mut pieces = pieces(text);
     pieces.sort_by_key(|piece| Reverse(piece.len()));
     let mut first_fault = None;
@@ -145,7 +149,7 @@ mod tests {
     use super::*;
 
     fn list(reply: &str) -> Result<Vec<String>, String> {
-        read(reply, |reply| reply.field("a").list())
+        read_json(reply, |reply| reply.field("a").list())
     }
 
     #[test]
@@ -177,7 +181,7 @@ mod tests {
 
     #[test]
     fn a_metric_may_be_quoted_or_a_percentage() {
-        let metric = |value| read(&format!("{{\"a\": {value}}}"), |reply| reply.field("a").metric());
+        let metric = |value| read_json(&format!("{{\"a\": {value}}}"), |reply| reply.field("a").metric());
         assert_eq!(["0.5", "\"50%\"", "null"].map(metric), [Ok(Some(0.5)), Ok(Some(0.5)), Ok(None)]);
         assert!(metric("\"high\"").is_err());
     }

@@ -18,6 +18,7 @@ mod parts;
 mod prompts;
 mod quoting;
 mod signature;
+pub mod stages;
 mod supplementary;
 mod templates;
 #[cfg(test)]

@@ -108,7 +108,7 @@ impl Session {
 
     /// The depth limit that the settings or the projection ask for.
     pub fn max_depth(&self) -> Option<u32> {
-        self.settings.max_depth.or(self.projection.as_ref()?.max_depth_override)
+        self.settings.max_depth.or_else(|| self.projection.as_ref()?.max_depth_override)
     }
 
     pub fn placement(&self, analysis: &Analysis) -> Placement {

@@ -4,11 +4,13 @@ pub mod batch;
 mod codewiki;
 mod drift;
 mod editing;
+mod generation;
 mod location;
 mod mining;
 mod open;
 mod options;
 mod other_sessions;
+mod proposals;
 mod recovery;
 mod saving;
 #[cfg(test)]
@@ -19,6 +21,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 pub use open::analyse;
 pub use options::OpenOptions;
+pub use proposals::{Proposal, Stage};
 pub use recovery::Recovery;
 pub use saving::SavePlan;
 

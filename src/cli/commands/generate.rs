@@ -1,10 +1,127 @@
 //! `codebrief generate`.
 
-use crate::cli::Outcome;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::cli::model::{self, ModelFlags};
+use crate::cli::source::SourceArgs;
+use crate::cli::{Outcome, output};
+use crate::model::Client;
+use crate::model::batch::{self, Results};
+use crate::text::counted;
+use crate::wiki::{self, GenerateOptions, Source};
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The wiki's folder. With a projection, it goes into a folder of that name in here
+    #[arg(long, short, value_name = "DIR", default_value = "docs")]
+    output: PathBuf,
+    /// Print the calls, tokens and cost that a run would take; contact and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// With --dry-run, print the figures as JSON
+    #[arg(long, requires = "dry_run")]
+    json: bool,
+    /// First have the model draft the unreviewed terms, for this wiki only (`propose glossary --save` keeps them)
+    #[arg(long, conflicts_with_all = ["batch_out", "batch_in"])]
+    generate_glossary: bool,
+    /// Add what GitHub Pages needs to serve the folder as it is
+    #[arg(long)]
+    github_pages: bool,
+    /// First switch the source's git repository to a new branch
+    #[arg(long)]
+    create_branch: bool,
+    /// Overwrite pages that were edited by hand, and files that codebrief did not write
+    #[arg(long)]
+    force: bool,
+    /// Take a reply that hits the length limit as the page, marked as incomplete
+    #[arg(long)]
+    keep_cut_off: bool,
+    /// Call nothing, and write the next round's requests to this file for a Batch API
+    #[arg(long, value_name = "FILE")]
+    batch_out: Option<PathBuf>,
+    /// Call nothing, and take the answers from this file of results (repeat it for several)
+    #[arg(long, value_name = "FILE")]
+    batch_in: Vec<PathBuf>,
+    #[command(flatten)]
+    model: ModelFlags,
+    #[command(flatten)]
+    source: SourceArgs,
+}
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    todo!()
+pub fn run(args: Args) -> Result<Outcome> {
+    let options = GenerateOptions {
+        output: args.output.clone(),
+        force: args.force,
+        github_pages: args.github_pages,
+        keep_cut_off: args.keep_cut_off,
+        generate_glossary: args.generate_glossary,
+        model: args.model.options(&args.source.flags),
+    };
+    let workspace = args.source.open()?;
+    if args.dry_run {
+        return dry_run(&workspace, &options, args.json);
+    }
+    let needs_model = wiki::has_pages(workspace.session()) || args.generate_glossary;
+    if !needs_model || args.batch_out.is_some() || !args.batch_in.is_empty() {
+        return batch_round(&args, &workspace, &options);
+    }
+    let client = Client::new(&options.model)?;
+    switch_branch(&args, &workspace)?;
+    let report = model::with_progress(|progress| workspace.generate(&options, &client, progress))?;
+    model::print_report(&report, args.source.flags.verbose)?;
+    model::print_usage(client.usage(), client.prices());
+    Ok(Outcome::findings_if(!report.is_complete()))
+}
+
+fn dry_run(workspace: &Workspace, options: &GenerateOptions, json: bool) -> Result<Outcome> {
+    let estimate = workspace.estimate(options)?;
+    if json {
+        let usage = estimate.usage;
+        output::print_json(&serde_json::json!({
+            "pages": estimate.pages,
+            "current": estimate.current,
+            "calls": usage.calls,
+            "input_tokens": usage.input_tokens,
+            "output_tokens": usage.output_tokens,
+            "cost": estimate.prices.map(|prices| prices.cost(&usage)),
+        }))?;
+    } else {
+        output::print_line(estimate)?;
+    }
+    Ok(Outcome::Done)
+}
+
+/// Writing the requests alone is finished work. Once results come in, only a whole wiki is.
+fn batch_round(args: &Args, workspace: &Workspace, options: &GenerateOptions) -> Result<Outcome> {
+    let format = args.batch_out.as_ref().map(|_| batch::Format::new(&options.model)).transpose()?;
+    let results = Results::read(&args.batch_in)?;
+    output::warn(&results.warnings, args.source.flags.verbose);
+    switch_branch(args, workspace)?;
+    let source = Source::Batch(&results);
+    let report =
+        output::with_progress(|progress| wiki::write(workspace.prompts(), options, source, progress))?;
+    model::print_report(&report, args.source.flags.verbose)?;
+    if !args.batch_in.is_empty() {
+        model::print_usage(results.usage, options.model.resolved()?.prices());
+    }
+    let requests = counted(report.requests.len(), "request");
+    if let Some((format, path)) = format.zip(args.batch_out.as_ref()) {
+        let files = format.write(path, &report.requests, args.force)?;
+        let files: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+        output::print_line(format_args!("Wrote {requests}: {}", files.join(", ")))?;
+    } else if !report.requests.is_empty() {
+        output::note(format_args!("The next round has {requests}; --batch-out writes it."));
+    }
+    let is_done = if args.batch_in.is_empty() { report.failures.is_empty() } else { report.is_complete() };
+    Ok(Outcome::findings_if(!is_done))
+}
+
+fn switch_branch(args: &Args, workspace: &Workspace) -> Result<()> {
+    if args.create_branch {
+        output::note(format_args!("On the branch {}.", wiki::create_branch(&workspace.analysis().root)?));
+    }
+    Ok(())
 }

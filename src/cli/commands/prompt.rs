@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use crate::cli::model::StageName;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
 use crate::prompt::{Pages, Prompt, PromptId, Prompts};
@@ -14,6 +15,9 @@ pub struct Args {
     /// One line of JSON for each prompt: name, kind, system, user and tokens
     #[arg(long)]
     json: bool,
+    /// With --stage grouping, regroup only this module
+    #[arg(long, value_name = "MODULE", requires = "stage")]
+    within: Option<String>,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -27,6 +31,9 @@ struct Wanted {
     /// Every module's prompt, children before parents, and the overview
     #[arg(long)]
     all: bool,
+    /// What `propose` would send to a model
+    #[arg(long, value_name = "STAGE")]
+    stage: Option<StageName>,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -34,6 +41,14 @@ pub fn run(args: Args) -> Result<Outcome> {
     const BATCH: usize = 32;
 
     let workspace = args.source.open()?;
+    if let Some(stage) = args.wanted.stage {
+        let prompts = workspace.stage_prompts(&stage.stage(args.within.as_deref(), &workspace)?);
+        if prompts.is_empty() {
+            output::note("This stage has nothing to ask: all that it covers is reviewed.");
+        }
+        prompts.iter().try_for_each(|prompt| print(prompt, args.json, prompts.len() > 1))?;
+        return Ok(Outcome::Done);
+    }
     let prompts = workspace.prompts();
     let ids = match &args.wanted.module {
         Some(name) => named(prompts, name)?,

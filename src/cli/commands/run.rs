@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::cli::model::{self, ModelFlags};
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
+use crate::model::Client;
 use crate::text::counted;
-use crate::workspace::{OpenOptions, batch};
+use crate::wiki::GenerateOptions;
+use crate::workspace::{OpenOptions, Workspace, batch};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,12 +23,18 @@ pub struct Args {
     /// Overwrite files that codebrief did not write, or that were edited since
     #[arg(long)]
     force: bool,
+    /// Go on to the wiki, in the folder `wiki` beside each session's prompts
+    #[arg(long)]
+    generate: bool,
+    #[command(flatten)]
+    model: ModelFlags,
     #[command(flatten)]
     flags: SourceFlags,
 }
 
 /// Exits with 1 if a session failed or is unfinished, and with 2 if all failed.
 pub fn run(args: Args) -> Result<Outcome> {
+    let client = args.generate.then(|| args.model.client(&args.flags)).transpose()?;
     let options = |path: &PathBuf| OpenOptions { session_must_exist: true, ..args.flags.options(path) };
     let sessions: Vec<_> = args.sessions.iter().map(options).collect();
     let names = batch::output_names(&sessions);
@@ -36,7 +45,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let (mut done, mut unfinished, mut failed) = (0, 0, 0);
     for (number, (session, name)) in (1..).zip(named) {
         output::note(format_args!("[{number}/{total}] {}", session.path.display()));
-        match name.and_then(|name| run_one(&args, session, &args.output.join(name))) {
+        match name.and_then(|name| run_one(&args, session, &args.output.join(name), client.as_ref())) {
             Ok(Outcome::Done) => done += 1,
             Ok(Outcome::Findings) => unfinished += 1,
             Err(error) if crate::cli::is_closed_pipe(&error) => return Err(error),
@@ -47,6 +56,9 @@ pub fn run(args: Args) -> Result<Outcome> {
             }
         }
     }
+    if let Some(client) = &client {
+        model::print_usage(client.usage(), client.prices());
+    }
     let others = [(unfinished, "unfinished"), (failed, "failed")].into_iter().filter(|(count, _)| *count > 0);
     let others: String = others.map(|(count, word)| format!(", {count} {word}")).collect();
     output::print_line(format_args!("{}: {done} done{others}", counted(total, "session")))?;
@@ -54,7 +66,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::findings_if(done < total))
 }
 
-fn run_one(args: &Args, session: &OpenOptions, folder: &Path) -> Result<Outcome> {
+fn run_one(args: &Args, session: &OpenOptions, folder: &Path, client: Option<&Client>) -> Result<Outcome> {
     let workspace = args.flags.open_with(session)?;
     let mut written =
         output::with_progress(|progress| workspace.write_prompts(folder, args.force, progress))?;
@@ -72,7 +84,8 @@ fn run_one(args: &Args, session: &OpenOptions, folder: &Path) -> Result<Outcome>
     for refusal in &written.refusals {
         output::note(format_args!("error: {refusal}"));
     }
-    let outcome = Outcome::findings_if(!written.refusals.is_empty());
+    let has_wiki = client.map_or(Ok(true), |client| generate(args, &workspace, folder, client))?;
+    let outcome = Outcome::findings_if(!written.refusals.is_empty() || !has_wiki);
     output::print_line(format_args!(
         "{}  {}: {}, {}",
         if outcome == Outcome::Done { "done  " } else { "partly" },
@@ -81,4 +94,12 @@ fn run_one(args: &Args, session: &OpenOptions, folder: &Path) -> Result<Outcome>
         counted(written.manifest.total_tokens, "token"),
     ))?;
     Ok(outcome)
+}
+
+/// Says whether the wiki is whole.
+fn generate(args: &Args, workspace: &Workspace, folder: &Path, client: &Client) -> Result<bool> {
+    let options = GenerateOptions { output: folder.join("wiki"), force: args.force, ..Default::default() };
+    let report = model::with_progress(|progress| workspace.generate(&options, client, progress))?;
+    model::print_report(&report, args.flags.verbose)?;
+    Ok(report.is_complete())
 }

@@ -1,0 +1,134 @@
+//! The Markdown that pages are written in, and the mending of a model's reply into a page.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+use super::mermaid;
+use crate::text::printable;
+
+pub fn parser(text: &str) -> Parser<'_> {
+    Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS)
+}
+
+/// A reply as a file: out of its fence, free of control characters, and with its diagrams mended.
+pub fn page_from(reply: &str) -> String {
+    let mut page = printable(unfenced(reply.replace("\r\n", "\n").trim())).into_owned() + "\n";
+    for (range, _) in diagrams(&page).into_iter().rev() {
+        let repaired = mermaid::repair(&page[range.clone()]);
+        page.replace_range(range, &repaired);
+    }
+    page
+}
+
+/// Models often wrap the whole page in a `markdown` fence.
+fn unfenced(reply: &str) -> &str {
+    let inside = reply.split_once('\n').and_then(|(opening, rest)| {
+        let fence = opening.trim_end().strip_suffix("markdown").or(opening.trim_end().strip_suffix("md"))?;
+        (fence.len() >= 3 && fence.bytes().all(|byte| byte == b'`')).then(|| rest.strip_suffix(fence))?
+    });
+    inside.map_or(reply, str::trim)
+}
+
+pub fn is_diagram(kind: &CodeBlockKind<'_>) -> bool {
+    matches!(kind, CodeBlockKind::Fenced(language) if language.trim().eq_ignore_ascii_case("mermaid"))
+}
+
+/// Each Mermaid block: where it stands, fences included, and its source.
+pub fn diagrams(page: &str) -> Vec<(Range<usize>, String)> {
+    let mut diagrams = Vec::new();
+    let mut events = parser(page).into_offset_iter();
+    while let Some((event, range)) = events.next() {
+        if matches!(event, Event::Start(Tag::CodeBlock(kind)) if is_diagram(&kind)) {
+            diagrams
+                .push((range, text_until(&mut events.by_ref().map(|(event, _)| event), TagEnd::CodeBlock)));
+        }
+    }
+    diagrams
+}
+
+/// Takes the events up to `end`, and gives their text.
+pub fn text_until<'a>(events: &mut impl Iterator<Item = Event<'a>>, end: TagEnd) -> String {
+    let mut text = String::new();
+    for event in events.take_while(|event| *event != Event::End(end)) {
+        if let Event::Text(piece) | Event::Code(piece) = event {
+            text += &piece;
+        }
+    }
+    text
+}
+
+/// The anchor of each heading in order, as GitHub makes them.
+pub fn anchors(page: &str) -> Vec<String> {
+    let (mut anchors, mut taken) = (Vec::new(), HashSet::new());
+    let mut events = parser(page);
+    while let Some(event) = events.next() {
+        if let Event::Start(Tag::Heading { level, .. }) = event {
+            let title = text_until(&mut events, TagEnd::Heading(level)).to_lowercase().replace(' ', "-");
+            let stem: String =
+                title.chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_')).collect();
+            let mut candidates = [stem.clone()].into_iter().chain((1..).map(|n| format!("{stem}-{n}")));
+            anchors.extend(candidates.find(|anchor| taken.insert(anchor.clone())));
+        }
+    }
+    anchors
+}
+
+/// Where a link leads.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Target {
+    Web,
+    /// `file` is empty for the same page, and `anchor` for its top.
+    Local {
+        file: String,
+        anchor: String,
+    },
+}
+
+impl Target {
+    pub fn of(link: &str) -> Self {
+        if ["http://", "https://", "mailto:"]
+            .iter()
+            .any(|scheme| link.to_ascii_lowercase().starts_with(scheme))
+        {
+            return Self::Web;
+        }
+        let link = percent_decoded(link);
+        let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
+        Self::Local { file: file.trim_start_matches("./").to_owned(), anchor: anchor.to_lowercase() }
+    }
+}
+
+fn percent_decoded(text: &str) -> String {
+    let mut pieces = text.split('%');
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        match piece
+            .split_at_checked(2)
+            .and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)))
+        {
+            Some((byte, rest)) => bytes.extend([byte].iter().chain(rest.as_bytes())),
+            None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_leaves_its_fence_and_only_its_diagrams_are_mended() {
+        let reply = "```markdown\r\n# A\x1b[2J\n\n```mermaid\ngraph TD\nA[f(x)]\n```\n\nB[f(x)]\n```";
+        assert_eq!(page_from(reply), "# A␛[2J\n\n```mermaid\ngraph TD\nA[\"f(x)\"]\n```\n\nB[f(x)]\n");
+    }
+
+    #[test]
+    fn anchors_and_links_agree() {
+        assert_eq!(anchors("# Café & `Bar`\n## Use\n## Use"), ["café--bar", "use", "use-1"]);
+        let target = Target::Local { file: "My Page.md".into(), anchor: "café".into() };
+        assert_eq!(Target::of("./My%20Page.md#Caf%C3%A9"), target);
+    }
+}

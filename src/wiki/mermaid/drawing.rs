@@ -1,0 +1,106 @@
+//! Draws diagrams when the wiki is written, so that the viewer needs no script for them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Once, mpsc};
+use std::time::Duration;
+use std::{panic, thread};
+
+use mermaid_rs_renderer::{LayoutConfig, Theme, compute_layout, parse_mermaid, render_svg, validator};
+use rayon::prelude::*;
+
+use super::labels;
+use crate::progress::Progress;
+
+const MAX_BYTES: usize = 16_000;
+const MAX_NODES: usize = 80;
+const MAX_EDGES: usize = 120;
+/// The limits above bound the work. This catches a layout that never ends.
+const PATIENCE: Duration = Duration::from_secs(30);
+const THREAD: &str = "diagram";
+const STACK_BYTES: usize = 32 << 20;
+
+/// No machine has this font, so every machine measures text by the renderer's own table.
+const MEASURING_FONT: &str = "codebrief-no-such-font";
+const SHOWN_FONTS: &str = "Helvetica,Arial,Liberation Sans,sans-serif";
+
+/// For each diagram's source its SVG, or why there is none.
+pub type Drawings = BTreeMap<String, Result<String, String>>;
+
+pub fn draw_all(sources: BTreeSet<String>, progress: &Progress) -> Drawings {
+    progress.start("Drawing diagrams", sources.len());
+    let draw = |source: String| {
+        let svg = draw_apart(source.clone());
+        progress.step();
+        (source, svg)
+    };
+    sources.into_par_iter().filter(|_| !progress.is_cancelled()).map(draw).collect()
+}
+
+/// On a thread of its own, so that the renderer's panic or endless loop costs only this diagram.
+fn draw_apart(source: String) -> Result<String, String> {
+    static QUIET_PANICS: Once = Once::new();
+    QUIET_PANICS.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if thread::current().name() != Some(THREAD) {
+                usual(panic);
+            }
+        }));
+    });
+    let (sender, receiver) = mpsc::channel();
+    let worker = thread::Builder::new().name(THREAD.into()).stack_size(STACK_BYTES);
+    worker.spawn(move || sender.send(draw(&source))).map_err(|error| error.to_string())?;
+    receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| Err("the renderer could not lay it out".into()))
+}
+
+fn draw(source: &str) -> Result<String, String> {
+    if source.len() > MAX_BYTES {
+        return Err(format!("it is longer than {MAX_BYTES} bytes"));
+    }
+    if let Some(line) = labels::unclosed_line(source) {
+        return Err(format!("a label on its line {line} is not closed"));
+    }
+    // The validator refuses sound diagrams of other kinds, such as one with an undeclared participant.
+    if labels::is_flowchart(source) {
+        validator::validate(source).map_err(|error| error.to_string())?;
+    }
+    let graph = parse_mermaid(source).map_err(|error| error.to_string())?.graph;
+    if graph.nodes.len() > MAX_NODES || graph.edges.len() > MAX_EDGES {
+        return Err(format!("it has more than {MAX_NODES} nodes or {MAX_EDGES} edges"));
+    }
+    if graph.nodes.is_empty() && labels::is_flowchart(source) {
+        return Err("it is empty".into());
+    }
+    let theme = Theme {
+        font_family: MEASURING_FONT.into(),
+        primary_color: "#EEF4FF".into(),
+        primary_border_color: "#7C9BD6".into(),
+        ..Theme::modern()
+    };
+    let config = LayoutConfig { fast_text_metrics: true, ..LayoutConfig::default() };
+    let svg = render_svg(&compute_layout(&graph, &theme, &config), &theme, &config);
+    roxmltree::Document::parse(&svg).map_err(|_| "the renderer made a broken picture of it")?;
+    Ok(svg.replace(MEASURING_FONT, SHOWN_FONTS))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_diagram_is_drawn_or_says_why_not() {
+        let svg = draw_apart("graph TD\nA[\"run (fast)\"] --> B".into()).unwrap();
+        assert!(svg.starts_with("<svg") && svg.contains("run (fast)") && !svg.contains(MEASURING_FONT));
+        assert!(draw_apart("sequenceDiagram\nparticipant A\nA->>B: hi".into()).is_ok());
+        let edges: String = (0..200).map(|n| format!("A --> N{n}\n")).collect();
+        for broken in [
+            "nonsense",
+            "graph TD",
+            "graph TD\nA[x --> B",
+            "graph TD\nsubgraph S\nA",
+            &format!("graph TD\n{edges}"),
+        ] {
+            assert!(draw_apart(broken.into()).is_err(), "{broken}");
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Mermaid diagrams: mending the labels that models get wrong, and drawing them as SVG.
+
+mod drawing;
+mod labels;
+
+pub use drawing::{Drawings, draw_all};
+pub use labels::repair;

@@ -1,0 +1,198 @@
+//! One module on its way to a page: its parts first, then the page, and all again under a smaller
+//! budget if the model's context overflows.
+
+use std::cell::{Cell, RefCell};
+
+use futures_util::{StreamExt, stream};
+
+use super::{Page, Source, Writer};
+use crate::grouping::ModulePath;
+use crate::model::{ModelError, Usage};
+use crate::prompt::{Pages, PromptId};
+use crate::text::tokens;
+use crate::wiki::job::{Job, Variants};
+use crate::wiki::record::{self, Outcome, Record};
+use crate::wiki::{CUT_OFF_NOTICE, Estimate, markdown};
+
+/// Below this budget a part says too little to be worth a call.
+const MIN_BUDGET: usize = 64;
+const PARTS_AT_ONCE: usize = 4;
+
+pub struct Draft<'a> {
+    pub writer: &'a Writer<'a>,
+    variants: Variants,
+    page: Page,
+    pub record: RefCell<Record>,
+    /// The most code or pages in one prompt, once an overflow has lowered it.
+    budget: Option<usize>,
+    /// The size of the smallest prompt that overflowed, and the complaint. No larger one is sent.
+    pub overflowed: RefCell<Option<(usize, String)>>,
+    /// Whether any of its answers came in this run.
+    pub is_new: Cell<bool>,
+}
+
+/// Why a page is not written.
+#[derive(Debug)]
+pub enum Halt {
+    /// For a page below, the next round of a batch, or a run that was stopped.
+    Waiting,
+    Failed(String),
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(writer: &'a Writer<'a>, variants: Variants, module: ModulePath, children: Vec<Page>) -> Self {
+        let file = variants.shown.page_file(&module);
+        let record = Record::read(&writer.report().folder.join(record::file_for(&file))).into();
+        let page = Page { module, file, text: None, children, delegated: Vec::new() };
+        Self {
+            writer,
+            variants,
+            page,
+            record,
+            budget: None,
+            overflowed: RefCell::default(),
+            is_new: Cell::default(),
+        }
+    }
+
+    pub async fn write(mut self) -> Page {
+        let text = self.text().await;
+        let saved = text.as_ref().ok().map(|text| {
+            self.record.get_mut().forget_unused();
+            self.save_record();
+            self.writer.save(&self.page.file, text)
+        });
+        let mut report = self.writer.report();
+        match saved {
+            Some(Ok(())) if self.is_new.get() => report.written += 1,
+            Some(Ok(())) => report.current += 1,
+            Some(Err(_)) | None => report.unwritten += 1,
+        }
+        report.failures.extend(saved.and_then(Result::err).map(|refusal| refusal.to_string()));
+        match text {
+            Ok(text) => self.page.text = Some(text),
+            Err(Halt::Failed(cause)) => report.failures.push(format!("{} failed: {cause}", self.id())),
+            Err(Halt::Waiting) => {}
+        }
+        self.page
+    }
+
+    async fn text(&mut self) -> Result<String, Halt> {
+        loop {
+            let place = self.writer.places.acquire().await;
+            let outcome = self.attempt().await?;
+            drop(place);
+            match outcome {
+                Outcome::Text(text) => return Ok(markdown::page_from(&text)),
+                Outcome::CutOff(text) => return Ok(markdown::page_from(&with_notice(&text))),
+                Outcome::Overflow(complaint) => self.shrink(complaint)?,
+                Outcome::Delegated(sub_modules) => {
+                    let module = &self.page.module;
+                    let variants = self.variants.delegating(module, &sub_modules);
+                    self.variants = variants.map_err(|error| Halt::Failed(error.to_string()))?;
+                    let divided = self.variants.shown.session().tree.get(module);
+                    self.page.delegated = divided.map(|it| it.children.clone()).unwrap_or_default();
+                    self.page.children = self.writer.children(&self.variants, module).await;
+                }
+            }
+        }
+    }
+
+    /// The outcome of the page's prompt, or the overflow of one of its parts.
+    async fn attempt(&self) -> Result<Outcome, Halt> {
+        if self.writer.progress.is_cancelled() {
+            return Err(Halt::Waiting);
+        }
+        let written = |child: &Page| Some((PromptId::page(child.module.clone()), child.text.clone()?));
+        let mut inputs: Pages = self.page.children.iter().filter_map(written).collect();
+        let mut failure = None;
+        for (id, outcome) in self.parts().await {
+            match outcome {
+                Ok(Outcome::Text(notes)) => drop(inputs.insert(id, notes)),
+                Ok(Outcome::CutOff(notes)) => drop(inputs.insert(id, with_notice(&notes))),
+                Ok(overflow @ Outcome::Overflow(_)) => return Ok(overflow),
+                Err(halt @ Halt::Failed(_)) => failure = Some(halt),
+                Ok(Outcome::Delegated(_)) | Err(Halt::Waiting) => {}
+            }
+        }
+        let absent = self.variants.shown.inputs(&self.id()).len() - inputs.len();
+        if absent > 0 {
+            self.estimate_page(&inputs, absent);
+            return Err(failure.unwrap_or(Halt::Waiting));
+        }
+        let job = Job::new(&self.variants, self.id(), &inputs, &self.page.children).ok_or(Halt::Waiting)?;
+        match self.known(&job) {
+            Some(outcome) => Ok(outcome),
+            None => self.ask(&job).await,
+        }
+    }
+
+    /// Nothing is asked if a part is known to overflow, since all will be cut anew.
+    async fn parts(&self) -> Vec<(PromptId, Result<Outcome, Halt>)> {
+        let no_inputs = Pages::new();
+        let ids = self.variants.shown.of_module(&self.page.module).into_iter().filter(|id| id.part.is_some());
+        let jobs: Vec<_> = ids.filter_map(|id| Job::new(&self.variants, id, &no_inputs, &[])).collect();
+        let known: Vec<_> = jobs.iter().map(|job| self.known(job)).collect();
+        let overflows = known.iter().any(|outcome| matches!(outcome, Some(Outcome::Overflow(_))));
+        let answer = async |(job, known): (&Job<'_>, Option<Outcome>)| match known {
+            Some(outcome) => (job.id.clone(), Ok(outcome)),
+            None if overflows => (job.id.clone(), Err(Halt::Waiting)),
+            None => (job.id.clone(), self.ask(job).await),
+        };
+        stream::iter(jobs.iter().zip(known)).map(answer).buffered(PARTS_AT_ONCE).collect().await
+    }
+
+    /// Halves the code or pages in each prompt, and all else with them.
+    fn shrink(&mut self, complaint: String) -> Result<(), Halt> {
+        let prompts = &self.variants.shown;
+        let own = prompts.placement().get(&self.page.module).map_or(&[][..], |module| &module.own);
+        let code: usize = own.iter().map(|&component| prompts.analysis()[component].tokens as usize).sum();
+        let pages: usize =
+            self.page.children.iter().filter_map(|child| child.text.as_deref()).map(tokens::count).sum();
+        let limit = prompts.session().settings.max_token_per_module;
+        let budget = self.budget.unwrap_or(limit.min((code + pages).max(2 * MIN_BUDGET))) / 2;
+        if budget < MIN_BUDGET {
+            self.record.get_mut().forget_overflows();
+            self.save_record();
+            return Err(Halt::Failed(ModelError::Overflow(complaint).to_string()));
+        }
+        self.budget = Some(budget);
+        self.variants = self.variants.with_budget(budget);
+        if self.is_new.get() {
+            let start = format!("{}: the prompt was too long for the model's context", self.id());
+            let warnings = &mut self.writer.report().warnings;
+            warnings.retain(|warning| !warning.starts_with(&start));
+            warnings.push(format!("{start}, so it was shrunk to {budget} tokens of code or pages at a time"));
+        }
+        Ok(())
+    }
+
+    /// In a dry run, counts the call for a page whose inputs are still to come.
+    fn estimate_page(&self, inputs: &Pages, absent: usize) {
+        if matches!(self.writer.source, Source::Nothing)
+            && let Some(prompt) = self.variants.shown.build_with_pages(&self.id(), inputs)
+        {
+            let limit = self.variants.shown.session().settings.max_token_per_module;
+            let tokens = prompt.tokens + limit.min(absent * Estimate::REPLY_TOKENS);
+            self.writer.report().to_come += Usage::of_call(tokens, Estimate::REPLY_TOKENS);
+        }
+    }
+
+    fn id(&self) -> PromptId {
+        PromptId::page(self.page.module.clone())
+    }
+
+    pub fn save_record(&self) {
+        if let Err(error) =
+            self.writer.save(&record::file_for(&self.page.file), &self.record.borrow().to_json())
+        {
+            self.writer.report().warnings.push(error.to_string());
+        }
+    }
+}
+
+/// Closes a fence that the cut left open, so that the notice shows.
+fn with_notice(text: &str) -> String {
+    let fences = text.lines().filter(|line| line.trim_start().starts_with("```")).count();
+    format!("{text}{}\n\n{CUT_OFF_NOTICE}", if fences % 2 == 1 { "\n```" } else { "" })
+}

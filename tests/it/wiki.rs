@@ -1,1 +1,0 @@
-//! Models and the wiki, against a scripted server.
