@@ -29,6 +29,7 @@ pub use component::*;
 pub use names::{NameId, Names};
 pub use pipeline::{analyse, bare_parse};
 pub use result::*;
+pub use syntax::comments::is_licence;
 
 use crate::text::decode::Encoding;
 

@@ -9,7 +9,9 @@ use serde::Serialize;
 
 use super::excerpt::{Shown, is_mainframe};
 use super::signature::{MAX_VALUES, signature, summary};
-use crate::analysis::{Analysis, ComponentIndex, ComponentKind, DependencyKind, Member, MemberKind};
+use crate::analysis::{
+    Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind, Member, MemberKind,
+};
 use crate::text::tokens;
 
 const MORE_VALUES: &str = "… more values";
@@ -72,10 +74,12 @@ pub fn borrow<'a>(
 
 fn lenders<'a>(analysis: &Analysis, shown: &'a [Shown], withheld: &[ComponentIndex]) -> Vec<Lender<'a>> {
     let is_here = |target| shown.binary_search_by_key(&target, |shown| shown.excerpt.component).is_ok();
+    // A program that only writes the data that this code reads declares nothing for it.
+    let is_declared = |tie: &Dependency| tie.kind != DependencyKind::Data || !is_sealed(analysis, tie.target);
     let mut lenders = BTreeMap::new();
     for user in shown {
         let own = user.excerpt.component;
-        let ties = analysis[own].depends_on.iter().filter(|tie| !is_here(tie.target));
+        let ties = analysis[own].depends_on.iter().filter(|tie| !is_here(tie.target) && is_declared(tie));
         let ties = ties.map(|tie| (tie.target, tie.count, tie.kind == DependencyKind::Includes));
         let rest_of_itself = user.excerpt.lines.map(|_| (own, u32::MAX, false));
         for (component, count, is_included) in ties.chain(rest_of_itself) {
@@ -95,6 +99,12 @@ fn lenders<'a>(analysis: &Analysis, shown: &'a [Shown], withheld: &[ComponentInd
         }
     }
     lenders.into_values().collect()
+}
+
+/// A called program's fields are its own, even where the caller has some of the same name.
+fn is_sealed(analysis: &Analysis, component: ComponentIndex) -> bool {
+    use ComponentKind::{Job, Procedure, Program, Subprogram, Subroutine};
+    matches!(analysis[component].declared.kind, Program | Subprogram | Subroutine | Job | Procedure)
 }
 
 struct Purse {
@@ -139,18 +149,14 @@ impl Lender<'_> {
     }
 
     fn is_used(&self, analysis: &Analysis, member: &Member) -> bool {
-        use ComponentKind::{Job, Procedure, Program, Subprogram, Subroutine};
-        // A called program's fields are its own, even where the caller has some of the same name.
-        let is_sealed = matches!(
-            analysis[self.component].declared.kind,
-            Program | Subprogram | Subroutine | Job | Procedure
-        );
         let can_see = |user: &Shown| match user.excerpt.component == self.component {
             true => !user.excerpt.shows_line(member.lines.start),
-            false => !is_sealed,
+            false => !is_sealed(analysis, self.component),
         };
         let Some(name) = analysis.names.find(&member.name) else { return false };
-        self.users.iter().any(|user| can_see(user) && user.mentions(analysis, name))
+        let mut users = self.users.iter().filter(|user| can_see(user) && user.mentions(analysis, name));
+        let is_private = || signature(analysis, self.component, member).starts_with("private ");
+        users.any(|user| user.excerpt.component == self.component || !is_private())
     }
 
     fn into_source(self, analysis: &Analysis) -> Source<'_> {

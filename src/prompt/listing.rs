@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::excerpt::Excerpt;
 use super::outline::Outline;
-use crate::analysis::{Analysis, DataAccess, DependencyKind, Lines, SourceFile};
+use crate::analysis::{Analysis, DataAccess, DependencyKind, Lines};
 
 /// The most names in one list of facts.
 const MAX_NAMES: usize = 30;
@@ -39,23 +39,30 @@ pub fn listings<'a>(analysis: &'a Analysis, outline: &Outline) -> Vec<Listing<'a
             path: &file.path,
             language: file.language,
             components: excerpts.iter().map(|&excerpt| facts(analysis, excerpt, outline)).collect(),
-            code: code(file, excerpts.iter().flat_map(|excerpt| excerpt.spans(analysis)).collect()),
+            code: code(analysis, excerpts),
         }
     };
     outline.excerpts.chunk_by(same_file).map(listing).collect()
 }
 
-/// The text of `spans` without trailing spaces and runs of blank lines, and with a mark at each gap.
-fn code(file: &SourceFile, mut spans: Vec<Lines>) -> String {
+/// The text of one file's excerpts, without trailing spaces and runs of blank lines. A gap is marked
+/// unless it is only the licence, and without line numbers, which other modules' code would move.
+fn code(analysis: &Analysis, excerpts: &[Excerpt]) -> String {
+    let index = analysis[excerpts[0].component].file;
+    let is_code = |line: u32| {
+        let mut spans = analysis.components_in(index).flat_map(|component| &analysis[component].spans);
+        spans.any(|span| (span.start..=span.end).contains(&line))
+    };
+    let mut spans: Vec<_> = excerpts.iter().flat_map(|excerpt| excerpt.spans(analysis)).collect();
     spans.sort_unstable();
     let mut code = String::new();
     let mut next = None;
     for span in spans {
-        if let Some(start) = next.filter(|&next| next < span.start) {
-            code.push_str(&format!("[lines {start}-{} are not shown here]\n", span.start - 1));
+        if next.is_some_and(|next| next < span.start && (is_code(next) || is_code(span.start - 1))) {
+            code.push_str("[other code of this file is not shown here]\n");
         }
         let unseen = Lines { start: span.start.max(next.unwrap_or_default()), ..span };
-        for line in file.slice(unseen).lines().map(str::trim_end) {
+        for line in analysis[index].slice(unseen).lines().map(str::trim_end) {
             if !line.is_empty() || !code.ends_with("\n\n") {
                 code.push_str(line);
                 code.push('\n');

@@ -23,8 +23,15 @@ pub fn signature(analysis: &Analysis, component: ComponentIndex, member: &Member
 }
 
 fn data_item(member: &Member) -> String {
-    let line = one_line(&format!("{} {}", member.name, member.type_name));
-    match member.data.as_ref().map_or(&[][..], |data| &data.values) {
+    let mut line = format!("{} {}", member.name, member.type_name);
+    let Some(data) = &member.data else { return one_line(&line) };
+    for (keyword, clause) in [("", &data.usage), ("OCCURS", &data.occurs), ("REDEFINES", &data.redefines)] {
+        if !clause.is_empty() && !member.type_name.contains(clause.as_str()) {
+            line = format!("{line} {keyword} {clause}");
+        }
+    }
+    let line = one_line(&line);
+    match data.values.as_slice() {
         [] => line,
         values if values.len() <= MAX_VALUES => format!("{line} = {}", values.join(", ")),
         values => {

@@ -6,7 +6,7 @@ use globset::GlobSet;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::analysis::{Analysis, ComponentIndex, FileIndex};
+use crate::analysis::{Analysis, ComponentIndex, FileIndex, is_licence};
 use crate::projection::file_pattern;
 use crate::text::mask::Masker;
 use crate::text::tokens;
@@ -152,12 +152,23 @@ impl Supplement {
             // The text is masked already; masking it again finds the same places.
             let is_masked =
                 self.source.is_none() && !Masker::default().mask(&self.path, &mut text).is_empty();
+            drop_licence(&mut text);
             let is_cut = text.len() > MAX_BYTES;
             text.truncate(text.floor_char_boundary(MAX_BYTES));
             text.shrink_to_fit();
             Ok(Content { tokens: tokens::count(&text), text, is_cut, is_masked })
         };
         self.content.get_or_init(read).as_ref()
+    }
+}
+
+/// Removes a licence from an XML comment at the top.
+fn drop_licence(text: &mut String) {
+    let Some(start) = text.find("<!--").filter(|&start| start < 300) else { return };
+    if let Some((comment, rest)) = text[start..].split_once("-->")
+        && is_licence(comment)
+    {
+        text.replace_range(start..text.len() - rest.trim_start().len(), "");
     }
 }
 

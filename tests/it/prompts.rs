@@ -17,7 +17,7 @@ fn shop() -> Sandbox {
         ("web/src/Page.java", PAGE),
         ("web/webapp/WEB-INF/web.xml", "<web-app/>"),
         ("ear/pom.xml", "<project/>"),
-        ("ear/jboss-app.xml", "<jboss-app/>"),
+        ("ear/jboss-app.xml", "<!-- Copyright 2001 -->\n<jboss-app/>"),
     ]);
     save(&shop, "default", "Orders", json!({}));
     shop
@@ -116,7 +116,7 @@ fn descriptors_go_to_their_own_build_unit_masked_and_cut() {
         ["Orders", "Web", "overview"].map(|name| messages(&shop, name, &flags)[1].clone());
     assert!(orders.contains("password=\"*******\"") && !orders.contains("web.xml"), "{orders}");
     assert!(web.contains("web.xml (truncated") && !web.contains("<last/>") && !web.contains("ejb-jar"));
-    assert!(overview.contains("<jboss-app/>") && !orders.contains("jboss"));
+    assert!(overview.contains("```xml\n<jboss-app/>") && !orders.contains("jboss"));
     let warnings = shop.run(&["prompt", "--all", "--projection", "ejb-migration"]).stderr;
     assert!(
         warnings.contains("ejb-jar.xml: secrets are masked") && warnings.contains("first 50 KB"),
