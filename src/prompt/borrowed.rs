@@ -131,6 +131,7 @@ impl Lender<'_> {
         }
         let members = &analysis[self.component].declared.members;
         let used: Vec<bool> = members.iter().map(|member| self.is_used(analysis, member)).collect();
+        let is_own = self.users.iter().any(|user| user.excerpt.component == self.component);
         let is_enum = analysis[self.component].declared.kind == ComponentKind::Enum;
         for (index, choice) in choose(members, &used, all, is_enum) {
             if let Entry::Vacant(vacant) = self.lines.entry(index) {
@@ -139,6 +140,9 @@ impl Lender<'_> {
                     Choice::Member => &signature(analysis, self.component, &members[index]),
                     Choice::MoreValues => MORE_VALUES,
                 };
+                if line.starts_with("private ") && !is_own {
+                    continue;
+                }
                 let line = "  ".repeat(depth.min(10)) + line;
                 if !purse.pay(&line) {
                     return;
@@ -154,9 +158,7 @@ impl Lender<'_> {
             false => !is_sealed(analysis, self.component),
         };
         let Some(name) = analysis.names.find(&member.name) else { return false };
-        let mut users = self.users.iter().filter(|user| can_see(user) && user.mentions(analysis, name));
-        let is_private = || signature(analysis, self.component, member).starts_with("private ");
-        users.any(|user| user.excerpt.component == self.component || !is_private())
+        self.users.iter().any(|user| can_see(user) && user.mentions(analysis, name))
     }
 
     fn into_source(self, analysis: &Analysis) -> Source<'_> {

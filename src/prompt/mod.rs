@@ -20,6 +20,7 @@ mod quoting;
 mod signature;
 pub mod stages;
 mod supplementary;
+mod tally;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -60,7 +61,7 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(name: String, kind: PromptKind, system: String, user: String) -> Self {
-        let tokens = crate::text::tokens::count(&system) + crate::text::tokens::count(&user);
+        let tokens = tally::count(&system) + tally::count(&user);
         Self { name, kind, system, user, tokens }
     }
 

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::borrowed::{Borrowed, Source};
 use super::excerpt::{Shown, is_mainframe, mentions, words};
 use super::outline::Outline;
+use super::signature::signature;
 use crate::analysis::{Analysis, ComponentIndex};
 use crate::glossary::{Band, Entry, Glossary, Qualified, Status, components_using, owners, terms_in};
 
@@ -37,15 +38,11 @@ pub fn terms(
     if shown.iter().any(|shown| shown.excerpt.lines.is_some()) {
         entries.retain(|entry| occurs(analysis, &entry.identifier, shown));
     }
-    // A name that is listed in one of its senses is not listed plainly as well.
-    let mut listed: FxHashSet<&str> = entries.iter().flat_map(|entry| spellings(&entry.identifier)).collect();
-    let mut lent = Vec::new();
-    for entry in borrowed.sources.iter().flat_map(|source| lent_entries(analysis, glossary, source)) {
-        if !listed.contains(entry.identifier.as_str()) {
-            listed.extend(spellings(&entry.identifier));
-            lent.push(entry.clone());
-        }
-    }
+    // A name that the code itself mentions is listed already, in the sense that the code uses.
+    let mut seen: FxHashSet<&str> =
+        entries.iter().map(|entry| Qualified::parse(&entry.identifier).name).collect();
+    let lent = borrowed.sources.iter().flat_map(|source| lent_entries(analysis, glossary, source, &mut seen));
+    let lent: Vec<_> = lent.cloned().collect();
     entries.extend(lent);
 
     entries.retain(|entry| entry.is_reviewed() || !entry.only_restates());
@@ -81,27 +78,40 @@ fn occurs(analysis: &Analysis, identifier: &str, shown: &[Shown]) -> bool {
     name.is_none_or(|name| shown.iter().any(|shown| is_named(shown) || shown.mentions(analysis, name)))
 }
 
-/// The entries for the names in a borrowed outline, each in its owner's sense where there is one.
-fn lent_entries<'a>(analysis: &Analysis, glossary: &'a Glossary, source: &Source) -> Vec<&'a Arc<Entry>> {
+/// The entries for the names in a borrowed outline that are not yet `seen`, each in its owner's
+/// sense where there is one.
+fn lent_entries<'a, 'n>(
+    analysis: &'n Analysis,
+    glossary: &'a Glossary,
+    source: &'n Source,
+    seen: &mut FxHashSet<&'n str>,
+) -> Vec<&'a Arc<Entry>> {
     let owner = &analysis[source.component].declared;
-    let mut entries = Vec::from_iter(glossary.get(&owner.name));
-    for member in &source.members {
+    let mut entries = Vec::from_iter(seen.insert(&owner.name).then(|| glossary.get(&owner.name)).flatten());
+    let is_mainframe = is_mainframe(analysis, source.component);
+    for member in source.members.iter().filter(|member| seen.insert(&member.name)) {
         let name = &member.name;
-        let mut senses =
-            owners(owner, member).flat_map(|owner| [format!("{owner}.{name}"), format!("{name} OF {owner}")]);
-        entries.extend(senses.find_map(|sense| glossary.get(&sense)).or_else(|| glossary.get(&member.name)));
+        let qualified =
+            |owner| if is_mainframe { format!("{name} OF {owner}") } else { format!("{owner}.{name}") };
+        let sense = owners(owner, member).find_map(|owner| glossary.get(&qualified(owner)));
+        entries.extend(sense.or_else(|| glossary.get(name)));
     }
-    let is_identifier = |word: &&str| {
-        analysis.names.find(word).is_some_and(|name| mentions(analysis, source.component, name))
-    };
-    let others = words(&source.declarations, is_mainframe(analysis, source.component)).filter(is_identifier);
+    let is_identifier =
+        |word: &str| analysis.names.find(word).is_some_and(|name| mentions(analysis, source.component, name));
+    let others = words(&source.declarations, is_mainframe);
+    let others = others.filter(|word| !seen.contains(word) && is_identifier(word) && seen.insert(word));
     entries.extend(others.filter_map(|word| glossary.get(word)));
     entries
 }
 
-/// The components in which the terms that differ between two glossaries occur or are declared.
+/// Where the terms that differ between two glossaries can show.
 pub enum Reach {
-    Components(FxHashSet<ComponentIndex>),
+    Components {
+        /// Those whose code has one of the terms.
+        users: FxHashSet<ComponentIndex>,
+        /// Those whose outline has one, for other prompts to borrow.
+        lenders: FxHashSet<ComponentIndex>,
+    },
     /// Too many terms differ, or one of them is a phrase, which only reading all the code can find.
     Everywhere,
 }
@@ -120,24 +130,28 @@ impl Reach {
             return Self::Everywhere;
         }
         let names: FxHashSet<&str> = changed.iter().flat_map(|identifier| spellings(identifier)).collect();
-        let mut reached: FxHashSet<_> =
-            names.iter().flat_map(|name| components_using(analysis, name)).collect();
-        if !names.is_empty() {
-            reached.extend(analysis.indices().filter(|&component| {
-                let declared = &analysis[component].declared;
-                let members = declared.members.iter().map(|member| &member.name);
-                members.chain([&declared.name]).any(|name| names.contains(name.as_str()))
-            }));
-        }
-        Self::Components(reached)
+        let users: FxHashSet<_> = names.iter().flat_map(|name| components_using(analysis, name)).collect();
+        let lends = |&component: &ComponentIndex| {
+            let declared = &analysis[component].declared;
+            let in_signature = |member| {
+                let signature = signature(analysis, component, member);
+                words(&signature, is_mainframe(analysis, component)).any(|word| names.contains(word))
+            };
+            names.contains(declared.name.as_str())
+                || declared.members.iter().any(|member| names.contains(member.name.as_str()))
+                || (users.contains(&component) && declared.members.iter().any(in_signature))
+        };
+        let lenders = analysis.indices().filter(|component| !names.is_empty() && lends(component)).collect();
+        Self::Components { users, lenders }
     }
 
     /// False only if the prompt is sure to list the same entries under both glossaries.
     pub fn may_touch(&self, analysis: &Analysis, outline: &Outline) -> bool {
-        let Self::Components(reached) = self else { return true };
-        let lends = |component: ComponentIndex| {
-            analysis[component].depends_on.iter().any(|tie| reached.contains(&tie.target))
+        let Self::Components { users, lenders } = self else { return true };
+        let is_touched = |component: ComponentIndex| {
+            let mut sources = analysis[component].depends_on.iter().map(|tie| tie.target).chain([component]);
+            users.contains(&component) || sources.any(|source| lenders.contains(&source))
         };
-        !reached.is_empty() && outline.components().into_iter().any(|it| reached.contains(&it) || lends(it))
+        !(users.is_empty() && lenders.is_empty()) && outline.components().into_iter().any(is_touched)
     }
 }

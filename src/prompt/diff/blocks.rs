@@ -54,17 +54,23 @@ pub fn blocks(old: &str, new: &str, context: usize) -> Vec<Block> {
     blocks
 }
 
-/// Numbers the lines first, so that the search compares integers.
+/// Numbers the lines between the common head and tail, so that the search compares integers.
 fn operations<'a>(old: &[&'a str], new: &[&'a str]) -> Vec<DiffOp> {
+    let head = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let tail =
+        old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(old, new)| old == new).count();
     let mut numbers = FxHashMap::default();
     let mut numbered = |lines: &[&'a str]| -> Vec<usize> {
         let number = |line: &&'a str| {
             let next = numbers.len();
             *numbers.entry(*line).or_insert(next)
         };
-        lines.iter().map(number).collect()
+        lines[head..lines.len() - tail].iter().map(number).collect()
     };
-    capture_diff_slices(Algorithm::Patience, &numbered(old), &numbered(new))
+    let between = capture_diff_slices(Algorithm::Patience, &numbered(old), &numbered(new));
+    // Only the lengths of these operations are read, so their positions are left as they come.
+    let same = |len| (len > 0).then_some(DiffOp::Equal { old_index: 0, new_index: 0, len });
+    same(head).into_iter().chain(between).chain(same(tail)).collect()
 }
 
 fn folded(lines: &[&str], head: usize, tail: usize) -> Vec<Block> {

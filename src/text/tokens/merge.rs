@@ -33,7 +33,9 @@ fn rank(token: &[u8]) -> Option<u32> {
 
 /// Counts the tokens of pieces. Code repeats its identifiers, so recent answers are kept.
 pub struct Merger {
-    recent: Box<[Recent; Self::RECENT]>,
+    /// For short pieces: the key, with the count in four bits that a short key leaves free.
+    short: Box<[u64; Self::RECENT]>,
+    long: Box<[Recent; Self::RECENT]>,
     /// Indexed by the byte at which a part starts.
     parts: Vec<Part>,
     /// The rank and the start of pairs that could merge, the lowest and then the leftmost first.
@@ -57,10 +59,12 @@ struct Part {
 
 impl Merger {
     const RECENT: usize = 8192;
+    const COUNT_SHIFT: u32 = 60;
 
     pub fn new() -> Self {
         Self {
-            recent: Box::new([Recent::default(); Self::RECENT]),
+            short: Box::new([0; Self::RECENT]),
+            long: Box::new([Recent::default(); Self::RECENT]),
             parts: Vec::new(),
             queue: BinaryHeap::new(),
         }
@@ -68,17 +72,24 @@ impl Merger {
 
     #[inline]
     pub fn tokens(&mut self, piece: &[u8]) -> usize {
-        if piece.len() == 1 || rank(piece).is_some() { 1 } else { self.recall_or_merge(piece) }
+        let key = slot::key(piece);
+        let at = slot::mix(key) as usize % Self::RECENT;
+        if piece.len() > slot::INLINE_BYTES {
+            return self.tokens_of_long(piece, at);
+        }
+        if (self.short[at] ^ key) << (64 - Self::COUNT_SHIFT) != 0 {
+            self.short[at] = key | (self.merge(piece) as u64) << Self::COUNT_SHIFT;
+        }
+        (self.short[at] >> Self::COUNT_SHIFT) as usize
     }
 
-    fn recall_or_merge(&mut self, piece: &[u8]) -> usize {
-        let at = slot::probes(slot::key(piece)).next().unwrap_or_default() % Self::RECENT;
-        let recent = &self.recent[at];
+    fn tokens_of_long(&mut self, piece: &[u8], at: usize) -> usize {
+        let recent = &self.long[at];
         if &recent.piece[..recent.length.into()] == piece {
             return recent.tokens.into();
         }
         let tokens = self.merge(piece);
-        let recent = &mut self.recent[at];
+        let recent = &mut self.long[at];
         if let Some(room) = recent.piece.get_mut(..piece.len()) {
             room.copy_from_slice(piece);
             (recent.length, recent.tokens) = (piece.len() as u8, tokens as u8);
@@ -88,6 +99,9 @@ impl Merger {
 
     /// Joins the pair of lowest rank until none is a token, in `n log n` steps.
     fn merge(&mut self, piece: &[u8]) -> usize {
+        if rank(piece).is_some() {
+            return 1;
+        }
         let length = piece.len() as u32;
         self.parts.clear();
         self.parts.extend((0..=length).map(|at| Part {

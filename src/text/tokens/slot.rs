@@ -10,6 +10,7 @@ pub const INLINE_BYTES: usize = 7;
 const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The bytes with their number on top or, for a longer token, a hash with the top bit set.
+#[inline]
 pub fn key(token: &[u8]) -> u64 {
     let length = token.len();
     let four =
@@ -26,8 +27,13 @@ pub fn key(token: &[u8]) -> u64 {
     }
 }
 
+/// Thirty-two well spread bits of `key`.
+pub fn mix(key: u64) -> u64 {
+    (key ^ key >> 29).wrapping_mul(MIX) >> 32
+}
+
 /// The slots to try for `key`, in order and without end.
 pub fn probes(key: u64) -> impl Iterator<Item = usize> {
-    let first = ((key.wrapping_mul(MIX) >> 32) * SLOTS as u64) >> 32;
+    let first = (mix(key) * SLOTS as u64) >> 32;
     std::iter::successors(Some(first as usize), |&slot| Some(if slot + 1 == SLOTS { 0 } else { slot + 1 }))
 }
