@@ -1,16 +1,21 @@
-//! What makes a good definition: the context that a term is defined in, the rules, and the linter.
+//! What makes a good definition: the context that a term is defined in, the documents that mention
+//! it, the rules, and the linter.
 
-use serde::{Deserialize, Serialize};
+mod checks;
+mod context;
+mod documents;
+mod index;
+mod linter;
+mod lists;
+mod pattern;
+mod phrase;
+mod rule;
+mod rule_files;
+mod rulebook;
 
-/// The session's part of every term's context.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct SessionContext {
-    pub organizational: Vec<String>,
-    pub juridical: Vec<String>,
-    pub legal_basis: Vec<String>,
-    pub technical: Vec<String>,
-    pub historical: Vec<String>,
-    /// Text files that the user added as sources, relative to the source folder.
-    pub documents: Vec<String>,
-}
+pub use context::{Level, SessionContext, Source, TermContext};
+pub use documents::Documents;
+pub use linter::{Finding, Linter};
+pub use lists::text_list;
+pub use rule::{Priority, Rule, RuleSet};
+pub use rulebook::{Rulebook, SemanticCategory};
