@@ -19,7 +19,7 @@ const MAX_BYTES: usize = 4_000;
 const MAX_QUOTED: usize = 3;
 
 /// One rule that one entry breaks.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Finding {
     /// Such as `STR-01`.
     pub rule: String,
@@ -81,11 +81,6 @@ impl Linter {
         checked.collect::<Vec<_>>().into_iter().collect()
     }
 
-    /// The choices for an entry's `semantic_category`.
-    pub fn category_names(&self) -> Vec<String> {
-        self.rulebook.categories.iter().map(|category| category.name.clone()).collect()
-    }
-
     /// A line for each good example that fails its own rule, and each bad one that passes.
     pub fn failed_examples(&self) -> Vec<String> {
         let mut failures = Vec::new();
@@ -114,7 +109,8 @@ impl Linter {
         let last = || self.index.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(index) = last().as_mut() {
             let changed = index.glossary.differences(glossary);
-            if !changed.is_empty() {
+            // Even an equal glossary is taken over if that is free, so that the next comparison is quick.
+            if !changed.is_empty() || Arc::strong_count(index) == 1 {
                 Arc::make_mut(index).follow(glossary, &changed);
             }
             return index.clone();

@@ -30,6 +30,13 @@ pub struct SemanticCategory {
     words: Vec<String>,
 }
 
+impl SemanticCategory {
+    /// One that no file describes.
+    pub fn bare(name: &str) -> Self {
+        Self { name: name.to_owned(), pattern: String::new(), words: Vec::new() }
+    }
+}
+
 impl Rulebook {
     /// The built-in rules, with the user's, the repository's and those in `extra` laid over them.
     pub fn find(options: &DefinitionOptions, root: &Path, extra: Option<&Path>) -> Result<Self, FileError> {
@@ -65,6 +72,11 @@ impl Rulebook {
 
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.sets.iter().flat_map(|set| &set.rules)
+    }
+
+    /// The choices for an entry's `semantic_category`.
+    pub fn category_names(&self) -> Vec<&str> {
+        self.categories.iter().map(|category| category.name.as_str()).collect()
     }
 
     /// The category that a semantic or ontological word stands for.
