@@ -4,6 +4,7 @@ mod commands;
 mod model;
 mod output;
 mod source;
+mod terms;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::output;
 use super::source::SourceArgs;
+use super::{Outcome, output};
 use crate::prompt::term::TermPrompt;
 use crate::workspace::{self, Workspace};
 
@@ -25,12 +25,23 @@ impl RulesFlag {
         Ok(workspace)
     }
 
-    pub fn request_prompt(&self, file: &Path, source: &SourceArgs) -> Result<TermPrompt> {
-        workspace::request_prompt(file, &source.options(), self.rules.as_deref())
+    pub fn print_requested(&self, file: &Path, source: &SourceArgs, json: bool) -> Result<Outcome> {
+        print_prompt(&workspace::request_prompt(file, &source.options(), self.rules.as_deref())?, json)
     }
 }
 
-pub fn print_prompt(built: &TermPrompt, json: bool) -> Result<()> {
+/// A term's prompt, or the request file that gives it.
+pub fn print_term(workspace: &Workspace, name: &str, json: bool, as_request: bool) -> Result<Outcome> {
+    let identifier = workspace.find_term(name)?;
+    if as_request {
+        output::print(&workspace.term_request(&identifier)?)?;
+        return Ok(Outcome::Done);
+    }
+    print_prompt(&workspace.term_prompt(workspace.session(), &identifier)?, json)
+}
+
+fn print_prompt(built: &TermPrompt, json: bool) -> Result<Outcome> {
     output::warn(&built.warnings, true);
-    Ok(if json { output::print_json(built) } else { output::print(&built.prompt.text()) }?)
+    if json { output::print_json(built) } else { output::print(&built.prompt.text()) }?;
+    Ok(Outcome::Done)
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub use catalogue::{Listed, Origin, SHIPPED, list, locate};
-pub use definition_options::DefinitionOptions;
+pub use definition_options::{DefinitionOptions, Language};
 
 /// Serialises as templates see it; [`Projection::to_json`] gives the file.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -19,9 +19,11 @@ mod prompts;
 mod quoting;
 mod signature;
 pub mod stages;
+pub mod strategies;
 mod supplementary;
 mod tally;
 mod templates;
+pub mod term;
 #[cfg(test)]
 mod tests;
 mod vocabulary;

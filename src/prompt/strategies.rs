@@ -95,11 +95,13 @@ impl Strategies {
             let spelled = name.replace('-', "_").to_uppercase();
             Strategy::ALL.into_iter().find(|known| known.name() == spelled).unwrap_or_else(|| {
                 let (used, known) = (default.name(), Strategy::ALL.map(Strategy::name).join(", "));
-                warnings.push(format!("unknown strategy \"{name}\", so {used} is used. The choices are {known}"));
+                warnings
+                    .push(format!("unknown strategy \"{name}\", so {used} is used. The choices are {known}"));
                 default
             })
         };
-        let mut chosen: Vec<_> = names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).map(find).collect();
+        let mut chosen: Vec<_> =
+            names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).map(find).collect();
         if chosen.is_empty() {
             warnings.push(format!("no strategy is named, so {} is used", default.name()));
             chosen.push(default);
@@ -152,7 +154,9 @@ fn joined(exchange: &Exchange, list: &Value, name: &str) -> Result<Option<String
 
 fn all_reasons(steps: &[Step]) -> Option<String> {
     let listed = |(step, number): (&Step, usize)| {
-        Some(json!({"step": number, "assistant": step.assistant().unwrap_or_default(), "reason": step.reason()?}))
+        Some(
+            json!({"step": number, "assistant": step.assistant().unwrap_or_default(), "reason": step.reason()?}),
+        )
     };
     let reasons: Vec<Value> = steps.iter().zip(1..).filter_map(listed).collect();
     let label = steps.iter().rev().find_map(Step::assistant);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
 use super::strategies::Strategies;
@@ -11,23 +11,13 @@ use super::{Prompt, PromptKind, Templates};
 use crate::glossary::definitions::{
     Finding, Level, Priority, RuleSet, Rulebook, SemanticCategory, Source, TermContext,
 };
-use crate::projection::{DefinitionOptions, Language};
+use crate::projection::Language;
 use crate::session::threads::Thread;
 use crate::text::{counted, tokens};
 
 pub const TERM_BUDGET: usize = 7_000;
 /// How much of a source a prompt shows, in characters.
 const SOURCE_OPENING: usize = 150;
-
-/// What a request file holds: all that a term's prompt needs, with no source code.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TermRequest {
-    #[serde(flatten)]
-    pub context: TermContext,
-    /// As in a projection.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub definitions: Option<DefinitionOptions>,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TermPrompt {
@@ -113,8 +103,9 @@ impl TermWriter<'_> {
             sources: context.sources.iter().filter(|_| level == Level::Rich).map(SourceView::of).collect(),
             marks: options.confidence_marks,
             abbreviations: context.expanded_terms.iter().filter(|_| shows_abbreviations).collect(),
-            category: category
-                .map(|word| self.rulebook.category(word).cloned().unwrap_or_else(|| SemanticCategory::bare(word))),
+            category: category.map(|word| {
+                self.rulebook.category(word).cloned().unwrap_or_else(|| SemanticCategory::bare(word))
+            }),
             categories: &self.rulebook.categories,
         }
     }
@@ -137,7 +128,8 @@ impl TermWriter<'_> {
     fn system(self, cut: Cut) -> String {
         let mut by_need: Vec<_> = self.rulebook.rules().collect();
         by_need.sort_by_key(|rule| Reverse(rule.priority));
-        let dropped: Vec<&String> = by_need.iter().rev().take(cut.rules_dropped).map(|rule| &rule.id).collect();
+        let dropped: Vec<&String> =
+            by_need.iter().rev().take(cut.rules_dropped).map(|rule| &rule.id).collect();
         let mut sets = self.rulebook.sets.clone();
         for set in &mut sets {
             set.rules.retain(|rule| !dropped.contains(&&rule.id));
@@ -193,7 +185,8 @@ pub struct FollowUp<'a> {
 impl FollowUp<'_> {
     /// What the request adds to the prompt about its subject.
     pub fn text(self, templates: &Templates) -> Result<String> {
-        let carried = self.thread.map(|thread| self.strategies.context(thread)).transpose()?.unwrap_or_default();
+        let carried =
+            self.thread.map(|thread| self.strategies.context(thread)).transpose()?.unwrap_or_default();
         let view = json!({"language": self.language, "carried": carried, "message": self.message.trim()});
         Ok(templates.render("thread.jinja", &view))
     }

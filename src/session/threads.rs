@@ -51,7 +51,8 @@ impl Threads {
 
     /// The tree's thread first, then those of the terms by identifier.
     pub fn iter(&self) -> impl Iterator<Item = (Subject, &Thread)> {
-        let terms = self.terms.iter().map(|(identifier, thread)| (Subject::Term(identifier.clone()), &**thread));
+        let terms =
+            self.terms.iter().map(|(identifier, thread)| (Subject::Term(identifier.clone()), &**thread));
         self.tree.as_deref().map(|thread| (Subject::Tree, thread)).into_iter().chain(terms)
     }
 
@@ -116,7 +117,8 @@ impl Exchange {
 
     /// Who did what and why, for people: "Drafter: The comment says so."
     pub fn reasons(&self) -> Vec<String> {
-        let shown = |step: &Step| Some(format!("{}: {}", step.assistant().unwrap_or("Model"), step.reason()?));
+        let shown =
+            |step: &Step| Some(format!("{}: {}", step.assistant().unwrap_or("Model"), step.reason()?));
         self.steps.iter().filter_map(shown).collect()
     }
 }

@@ -33,6 +33,7 @@ impl Workspace {
         baseline.follow(&mut session);
         baseline.follow(&mut rescanned.saved);
         rescanned.history.rewrite(|session| baseline.follow(session));
+        rescanned.definitions = self.definitions.afresh();
         let prompts = Prompts::new(analysis, session);
         Ok(Self { prompts, baseline: Arc::new(baseline), miner: LazyMiner::default(), ..rescanned })
     }

@@ -2,6 +2,7 @@
 
 pub mod batch;
 mod codewiki;
+mod definitions;
 mod drift;
 mod editing;
 mod generation;
@@ -19,6 +20,7 @@ mod tests;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub use definitions::{Offer, Refinement, request_prompt};
 pub use open::analyse;
 pub use options::OpenOptions;
 pub use proposals::{Proposal, Stage};
@@ -52,6 +54,7 @@ pub struct Workspace {
     /// The conflicts of the last save plan, which the user's choices answer.
     asked: Arc<Mutex<Vec<Conflict>>>,
     miner: mining::LazyMiner,
+    definitions: definitions::Definitions,
     reviewer: Arc<OnceLock<String>>,
     warnings: Arc<Vec<String>>,
 }

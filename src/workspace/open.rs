@@ -92,6 +92,7 @@ impl Workspace {
             revision: 0,
             asked: Arc::default(),
             miner,
+            definitions: Default::default(),
             reviewer: Arc::default(),
         };
         workspace.apply_edit_flags()?;

@@ -33,6 +33,7 @@ struct Report<'a> {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let workspace = args.source.open()?;
+    output::warn(&workspace.definition_warnings()?, args.source.flags.verbose);
     let faults = workspace.prompts().template_faults();
     anyhow::ensure!(faults.is_empty(), "{}", faults.join("\n"));
     if !workspace.is_on_disk() {

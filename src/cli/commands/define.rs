@@ -19,7 +19,9 @@ use crate::workspace::{Offer, Refinement, Workspace};
 const TERMS_PER_SAVE: usize = 8;
 
 #[derive(clap::Args)]
-#[command(after_help = "With neither --term nor --below, drafts the unreviewed terms that have no definition.")]
+#[command(
+    after_help = "With neither --term nor --below, drafts the unreviewed terms that have no definition."
+)]
 pub struct Args {
     /// This term, by identifier or business name (repeat it for more)
     #[arg(long, value_name = "ID")]
@@ -51,7 +53,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    ensure!(args.message.is_none() || args.tree || args.term.len() == 1, "--message needs one --term, or --tree.");
+    ensure!(
+        args.message.is_none() || args.tree || args.term.len() == 1,
+        "--message needs one --term, or --tree."
+    );
     let client = (!args.dry_run).then(|| args.model.client(&args.source.flags)).transpose()?;
     let mut workspace = args.rules.open(&args.source)?;
     if let Some(names) = &args.strategy {
@@ -80,7 +85,8 @@ impl Args {
         };
         let mut terms: indexmap::IndexSet<String> =
             self.term.iter().map(|name| workspace.find_term(name)).collect::<Result<_>>()?;
-        let open = workspace.session().glossary.entries().filter(|entry| !entry.is_reviewed() && is_wanted(entry));
+        let open =
+            workspace.session().glossary.entries().filter(|entry| !entry.is_reviewed() && is_wanted(entry));
         terms.extend(open.map(|entry| entry.identifier.clone()));
         Ok(terms.into_iter().take(self.limit.unwrap_or(usize::MAX)).collect())
     }
@@ -104,7 +110,11 @@ fn preview(workspace: &Workspace, terms: &[String], thread: Option<(Subject, &st
     for identifier in terms {
         let built = workspace.term_prompt(workspace.session(), identifier)?;
         total += built.prompt.tokens;
-        output::print_line(format_args!("{:>6}  {:<8}  {identifier}", built.prompt.tokens, built.level.as_str()))?;
+        output::print_line(format_args!(
+            "{:>6}  {:<8}  {identifier}",
+            built.prompt.tokens,
+            built.level.as_str()
+        ))?;
     }
     let terms = counted(terms.len(), "term");
     output::print_line(format_args!("{terms}, {total} tokens for the drafts. Each may need two repairs."))?;
@@ -122,7 +132,12 @@ fn refine(workspace: &mut Workspace, subject: &Subject, message: &str, client: &
     }
 }
 
-fn define(workspace: &mut Workspace, terms: &[String], client: &Client, progress: &Progress) -> Result<Outcome> {
+fn define(
+    workspace: &mut Workspace,
+    terms: &[String],
+    client: &Client,
+    progress: &Progress,
+) -> Result<Outcome> {
     progress.start("Drafting definitions", terms.len());
     let mut drafted = 0;
     for batch in terms.chunks(client.concurrency() * TERMS_PER_SAVE) {
@@ -141,7 +156,8 @@ fn define(workspace: &mut Workspace, terms: &[String], client: &Client, progress
             break;
         }
     }
-    let place = if drafted == 0 { String::new() } else { format!(", saved in {}", workspace.folder().display()) };
+    let place =
+        if drafted == 0 { String::new() } else { format!(", saved in {}", workspace.folder().display()) };
     output::note(format_args!("Drafted {drafted} of {}{place}.", counted(terms.len(), "term")));
     Ok(Outcome::findings_if(drafted < terms.len()))
 }

@@ -54,9 +54,12 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     let glossary = &workspace.session().glossary;
     let wanted = glossary.entries().filter(|entry| entry.is_reviewed() || !args.reviewed);
-    let (defined, undefined): (Vec<_>, Vec<_>) = wanted.partition(|entry| !entry.definition.trim().is_empty());
+    let (defined, undefined): (Vec<_>, Vec<_>) =
+        wanted.partition(|entry| !entry.definition.trim().is_empty());
     let mut findings = linter.check_all(glossary);
-    findings.retain(|identifier, _| !args.reviewed || glossary.get(identifier).is_some_and(|it| it.is_reviewed()));
+    findings.retain(|identifier, _| {
+        !args.reviewed || glossary.get(identifier).is_some_and(|it| it.is_reviewed())
+    });
 
     let summary = summary(&findings, defined.len(), undefined.len());
     if args.json {
@@ -110,7 +113,12 @@ fn summary(findings: &Findings, defined: usize, undefined: usize) -> String {
 fn list_rules(linter: &Linter) -> Result<Outcome> {
     for rule in linter.rulebook.rules() {
         let judge = if rule.is_checked() { "" } else { " (judged by a model or a person)" };
-        output::print_line(format_args!("{:<8} {:<7} {}{judge}", rule.id, rule.priority.as_str(), rule.name))?;
+        output::print_line(format_args!(
+            "{:<8} {:<7} {}{judge}",
+            rule.id,
+            rule.priority.as_str(),
+            rule.name
+        ))?;
     }
     Ok(Outcome::Done)
 }
@@ -119,6 +127,10 @@ fn test_rules(linter: &Linter) -> Result<Outcome> {
     let failures = linter.failed_examples();
     failures.iter().try_for_each(output::print_line)?;
     let checked = linter.rulebook.rules().filter(|rule| rule.is_checked()).count();
-    output::print_line(format_args!("{} tried, {}.", counted(checked, "rule"), counted(failures.len(), "failure")))?;
+    output::print_line(format_args!(
+        "{} tried, {}.",
+        counted(checked, "rule"),
+        counted(failures.len(), "failure")
+    ))?;
     Ok(Outcome::findings_if(!failures.is_empty()))
 }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::cli::model::StageName;
 use crate::cli::source::SourceArgs;
+use crate::cli::terms::{self, RulesFlag};
 use crate::cli::{Outcome, output};
 use crate::prompt::{Pages, Prompt, PromptId, Prompts};
 
@@ -18,6 +19,11 @@ pub struct Args {
     /// With --stage grouping, regroup only this module
     #[arg(long, value_name = "MODULE", requires = "stage")]
     within: Option<String>,
+    /// With --term, print the request file that gives the same prompt
+    #[arg(long, requires = "term", conflicts_with_all = ["module", "all", "stage", "request"])]
+    as_request: bool,
+    #[command(flatten)]
+    rules: RulesFlag,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -34,12 +40,24 @@ struct Wanted {
     /// What `propose` would send to a model
     #[arg(long, value_name = "STAGE")]
     stage: Option<StageName>,
+    /// The prompt that asks for a term's definition
+    #[arg(long, value_name = "ID")]
+    term: Option<String>,
+    /// The same from a JSON file of the term and its context, with no source code
+    #[arg(long, value_name = "FILE")]
+    request: Option<std::path::PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
     /// Prompts are built this many at a time, so that memory does not grow with their number.
     const BATCH: usize = 32;
 
+    if let Some(file) = &args.wanted.request {
+        return args.rules.print_requested(file, &args.source, args.json);
+    }
+    if let Some(name) = &args.wanted.term {
+        return terms::print_term(&args.rules.open(&args.source)?, name, args.json, args.as_request);
+    }
     let workspace = args.source.open()?;
     if let Some(stage) = args.wanted.stage {
         let prompts = workspace.stage_prompts(&stage.stage(args.within.as_deref(), &workspace)?);

@@ -63,7 +63,14 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(entry: &'a Entry, text: &'a str, index: &'a Index, context: &'a [Phrase]) -> Self {
-        Self { entry, text, name: Phrase::new(&entry.business_name), definition: Phrase::new(text), index, context }
+        Self {
+            entry,
+            text,
+            name: Phrase::new(&entry.business_name),
+            definition: Phrase::new(text),
+            index,
+            context,
+        }
     }
 
     pub fn faults(&self, check: Check, rule: &Rule) -> Vec<Fault> {
@@ -124,7 +131,8 @@ impl<'a> Case<'a> {
 
     fn only_a_name(&self) -> Option<Fault> {
         let key = self.definition.key();
-        let mut own = [&self.entry.business_name, &self.entry.identifier].into_iter().chain(&self.entry.synonyms);
+        let mut own =
+            [&self.entry.business_name, &self.entry.identifier].into_iter().chain(&self.entry.synonyms);
         let is_name = own.any(|name| Phrase::new(name).key() == key)
             || self.others(&self.index.by_name, key).next().is_some();
         is_name.then(|| (0..self.text.len()).into())
@@ -132,7 +140,8 @@ impl<'a> Case<'a> {
 
     fn named_context(&self) -> Vec<Fault> {
         let longest = self.context.iter().map(Phrase::len).max().unwrap_or(0);
-        let named = self.definition.matches(longest, |key| self.context.iter().find(|name| name.key() == key));
+        let named =
+            self.definition.matches(longest, |key| self.context.iter().find(|name| name.key() == key));
         // A context called "Claims" does not forbid the word "claim".
         let spans = named.into_iter().map(|(words, _)| (words.len(), self.definition.span(words)));
         spans
@@ -186,7 +195,9 @@ impl<'a> Case<'a> {
         let key = Phrase::new(abbreviation);
         let is_shouted_word = abbreviation.len() > 3 && is_word(&abbreviation.to_lowercase());
         is_shouted_word
-            || [format!("({abbreviation}"), format!("{abbreviation} (")].iter().any(|gloss| self.text.contains(gloss))
+            || [format!("({abbreviation}"), format!("{abbreviation} (")]
+                .iter()
+                .any(|gloss| self.text.contains(gloss))
             || !self.index.by_name.get(key.key()).is_empty()
             || !self.index.by_synonym.get(key.key()).is_empty()
             || self.index.glossary.get(abbreviation).is_some_and(|entry| !entry.definition.is_empty())
@@ -211,7 +222,9 @@ impl<'a> Case<'a> {
         nested
             .into_iter()
             .filter(|(words, other)| NESTED_WORDS.contains(&words.len()) && is_base(other) == of_base)
-            .map(|(words, other)| self.fault(words, format!("write \"{}\" for these words", other.business_name)))
+            .map(|(words, other)| {
+                self.fault(words, format!("write \"{}\" for these words", other.business_name))
+            })
             .collect()
     }
 
@@ -275,7 +288,9 @@ impl<'a> Case<'a> {
         });
         let other = listed.chain(self.others(&self.index.by_synonym, self.name.key())).find(|other| {
             let definition = Phrase::new(&other.definition);
-            other.identifier != self.entry.identifier && definition.len() > 0 && definition.key() != self.definition.key()
+            other.identifier != self.entry.identifier
+                && definition.len() > 0
+                && definition.key() != self.definition.key()
         })?;
         Some(self.whole(format!("its synonym \"{}\" is defined otherwise", other.business_name)))
     }

@@ -1,5 +1,7 @@
 //! Everything that is known around a term, and how rich that is.
 
+use std::fmt;
+
 use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -46,7 +48,7 @@ pub struct TermContext {
     /// The definition so far.
     #[serde(deserialize_with = "nullable")]
     pub definition: String,
-    #[serde(alias = "organisatorische_context", deserialize_with = "lenient")]
+    #[serde(alias = "organisatorische_context", alias = "organisational", deserialize_with = "lenient")]
     pub organizational: Vec<String>,
     #[serde(alias = "juridische_context", deserialize_with = "lenient")]
     pub juridical: Vec<String>,
@@ -91,10 +93,17 @@ impl Source {
         self.metadata.extend([("file".to_owned(), file.into()), ("line".to_owned(), line.into())]);
         self
     }
+}
 
-    /// `file:line`, where both are known.
-    pub fn place(&self) -> Option<String> {
-        Some(format!("{}:{}", self.metadata.get("file")?.as_str()?, self.metadata.get("line")?))
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {:.2}", self.source_type, self.confidence.value())?;
+        if let (Some(Value::String(file)), Some(line)) =
+            (self.metadata.get("file"), self.metadata.get("line"))
+        {
+            write!(f, " at {file}:{line}")?;
+        }
+        write!(f, ": {}", self.content)
     }
 }
 

@@ -52,7 +52,8 @@ impl Documents {
     pub fn of_repository(analysis: &Analysis) -> Self {
         let mut paths: Vec<&String> = analysis.other_files.iter().filter(|path| is_document(path)).collect();
         paths.sort_by_key(|path| path.matches('/').count());
-        let texts = paths.into_iter().filter_map(|path| Some((path.clone(), analysis.read_other(path).ok()?)));
+        let texts =
+            paths.into_iter().filter_map(|path| Some((path.clone(), analysis.read_other(path).ok()?)));
         Self::index(texts, 0.6)
     }
 
@@ -89,7 +90,12 @@ impl Documents {
             sentences(text).into_par_iter().map(|(line, text)| (line, Phrase::new(&text), text)).collect();
         for (line, phrase, text) in keyed {
             if SENTENCE_WORDS.contains(&phrase.len()) {
-                self.passages.push(Passage { document: self.paths.len(), line, text, key_start: self.keys.len() });
+                self.passages.push(Passage {
+                    document: self.paths.len(),
+                    line,
+                    text,
+                    key_start: self.keys.len(),
+                });
                 self.keys.extend([" ", phrase.key(), " \n"]);
             }
         }
@@ -135,7 +141,8 @@ fn is_document(path: &str) -> bool {
 /// A session may come from someone else, so it cannot name a file outside the source folder.
 fn read_within(root: &Path, relative: &str) -> Result<String, FileError> {
     let named = Path::new(relative);
-    let resolve = |path: &Path| dunce::canonicalize(path).map_err(|error| FileError::io(named, "read", &error));
+    let resolve =
+        |path: &Path| dunce::canonicalize(path).map_err(|error| FileError::io(named, "read", &error));
     let path = resolve(&root.join(relative.replace('\\', "/")))?;
     if !path.starts_with(resolve(root)?) || !path.is_file() {
         let cause = "this document is not a file in the source folder";
@@ -185,10 +192,7 @@ mod tests {
 
     fn found(text: &str, entry: &Entry) -> Vec<String> {
         let documents = Documents::index([("a.md".to_owned(), text.to_owned())].into_iter(), 0.6);
-        let shown = |source: &Source| {
-            format!("{} {} {}", source.place().unwrap(), source.confidence.value(), source.content)
-        };
-        documents.sources(entry).iter().map(shown).collect()
+        documents.sources(entry).iter().map(Source::to_string).collect()
     }
 
     #[test]
@@ -198,9 +202,9 @@ mod tests {
         assert_eq!(
             found(text, &Entry::new("rsvAmt", "Reserve amount")),
             [
-                "a.md:3 0.75 The reserve amount is money set aside.",
-                "a.md:2 0.6 Staff review reserve amounts weekly.",
-                "a.md:7 0.6 Set rsvAmt to zero first",
+                "document 0.75 at a.md:3: The reserve amount is money set aside.",
+                "document 0.60 at a.md:2: Staff review reserve amounts weekly.",
+                "document 0.60 at a.md:7: Set rsvAmt to zero first",
             ]
         );
     }
@@ -208,6 +212,9 @@ mod tests {
     #[test]
     fn only_whole_words_match_and_one_plain_word_counts_for_less() {
         let text = "We reclaim the tax later. Staff close the claim later.";
-        assert_eq!(found(text, &Entry::new("clm", "Claim")), ["a.md:1 0.4 Staff close the claim later."]);
+        assert_eq!(
+            found(text, &Entry::new("clm", "Claim")),
+            ["document 0.40 at a.md:1: Staff close the claim later."]
+        );
     }
 }

@@ -58,7 +58,8 @@ impl Index {
     pub fn new(glossary: &Glossary) -> Self {
         let mut entries: Vec<_> = glossary.entries().collect();
         entries.par_sort_unstable_by_key(|&entry| &entry.identifier);
-        let keyed: Vec<_> = entries.into_par_iter().filter_map(|entry| Some((entry, Keys::of(entry)?))).collect();
+        let keyed: Vec<_> =
+            entries.into_par_iter().filter_map(|entry| Some((entry, Keys::of(entry)?))).collect();
         let mut index = Self { glossary: glossary.clone(), ..Self::default() };
         for (entry, keys) in keyed {
             index.set(entry, keys, true);

@@ -1,6 +1,7 @@
 //! Checks definitions against the rules that a program can decide.
 
 use std::cmp::Reverse;
+use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -34,6 +35,12 @@ pub struct Finding {
     pub spans: Vec<Range<usize>>,
 }
 
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}) {}", self.rule, self.priority.as_str(), self.message)
+    }
+}
+
 pub struct Linter {
     pub rulebook: Arc<Rulebook>,
     /// Those of the rulebook, and patterns that do not compile.
@@ -56,7 +63,8 @@ impl Linter {
     /// `context` holds the names that a definition should not mention.
     pub fn new(rulebook: Arc<Rulebook>, context: &[String]) -> Self {
         let checked: Vec<&Rule> = rulebook.rules().filter(|rule| rule.is_checked()).collect();
-        let (mut tests, faults): (Vec<Test>, Vec<Vec<String>>) = checked.into_par_iter().map(Test::new).unzip();
+        let (mut tests, faults): (Vec<Test>, Vec<Vec<String>>) =
+            checked.into_par_iter().map(Test::new).unzip();
         tests.sort_by_key(|test| Reverse(test.rule.priority));
         let warnings = [rulebook.warnings.clone(), faults.concat()].concat();
         let context = context.iter().map(|name| Phrase::new(name)).collect();
@@ -129,7 +137,8 @@ impl Test {
         let [patterns, term_patterns, except_terms] =
             [&rule.patterns, &rule.term_patterns, &rule.except_terms].map(|sources| {
                 let compile = |source: &String| {
-                    let skipped = |cause| format!("rule {}: the pattern {source} is skipped: {cause}", rule.id);
+                    let skipped =
+                        |cause| format!("rule {}: the pattern {source} is skipped: {cause}", rule.id);
                     Pattern::new(source).map_err(|cause| warnings.push(skipped(cause))).ok()
                 };
                 sources.iter().filter_map(compile).collect()
@@ -141,8 +150,11 @@ impl Test {
     fn finding(&self, case: &Case<'_>, offset: usize) -> Option<Finding> {
         let Self { rule, .. } = self;
         let name = case.entry.business_name.trim();
-        let name_matches = |patterns: &[Pattern]| patterns.iter().any(|pattern| !pattern.spans(name).is_empty());
-        if !rule.categories.is_empty() && !rule.categories.iter().any(|kind| kind == case.entry.category.as_str()) {
+        let name_matches =
+            |patterns: &[Pattern]| patterns.iter().any(|pattern| !pattern.spans(name).is_empty());
+        if !rule.categories.is_empty()
+            && !rule.categories.iter().any(|kind| kind == case.entry.category.as_str())
+        {
             return None;
         }
         let matched = self.patterns.iter().flat_map(|pattern| pattern.spans(case.text));

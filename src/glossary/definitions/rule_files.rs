@@ -82,7 +82,8 @@ impl RuleFiles {
     /// The built-in files, then those of `folders`. In each, the subfolder of the language comes last.
     pub fn read(language: Language, folders: &[PathBuf]) -> Result<Self, FileError> {
         let mut all = Self::default();
-        for file in BUILT_IN.files().chain(BUILT_IN.get_dir(language.code()).into_iter().flat_map(Dir::files)) {
+        for file in BUILT_IN.files().chain(BUILT_IN.get_dir(language.code()).into_iter().flat_map(Dir::files))
+        {
             all.add(file.path(), file.contents_utf8().unwrap_or_default())?;
         }
         for folder in folders {

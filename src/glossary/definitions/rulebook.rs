@@ -47,8 +47,11 @@ impl Rulebook {
 
     pub(super) fn read(options: &DefinitionOptions, folders: &[PathBuf]) -> Result<Self, FileError> {
         let RuleFiles { sets, mut rules, categories } = RuleFiles::read(options.language, folders)?;
-        let mut warnings: Vec<String> =
-            options.extra.keys().map(|key| format!("the projection's definitions have no setting \"{key}\"")).collect();
+        let mut warnings: Vec<String> = options
+            .extra
+            .keys()
+            .map(|key| format!("the projection's definitions have no setting \"{key}\""))
+            .collect();
         for id in &options.rules_off {
             match rules.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case(id)) {
                 Some((_, rule)) => rule.off = true,
@@ -65,8 +68,10 @@ impl Rulebook {
         }
         let mut sets: Vec<RuleSet> = sets.into_values().filter(|set| !set.rules.is_empty()).collect();
         sets.sort_by_key(|set| Reverse(set.priority));
-        let categories =
-            categories.into_iter().filter_map(|(key, table)| category(key, table, options.language)).collect();
+        let categories = categories
+            .into_iter()
+            .filter_map(|(key, table)| category(key, table, options.language))
+            .collect();
         Ok(Self { options: options.clone(), sets, categories, warnings })
     }
 
@@ -90,7 +95,8 @@ impl Rulebook {
 fn fill(mut sets: IndexMap<String, RuleSet>, mut rules: IndexMap<String, Rule>) -> IndexMap<String, RuleSet> {
     rules.sort_keys();
     for (id, mut rule) in rules.into_iter().filter(|(_, rule)| !rule.off) {
-        let fitting = sets.iter().filter(|(_, set)| !set.rule_prefix.is_empty() && id.starts_with(&set.rule_prefix));
+        let fitting =
+            sets.iter().filter(|(_, set)| !set.rule_prefix.is_empty() && id.starts_with(&set.rule_prefix));
         let key = match fitting.max_by_key(|(_, set)| prefix(set).len()) {
             Some((key, _)) => key.clone(),
             None => id.split('-').next().unwrap_or(&id).to_owned(),
@@ -112,7 +118,9 @@ fn prefix(set: &RuleSet) -> &str {
 }
 
 fn is_named((key, set): (&String, &RuleSet), name: &str) -> bool {
-    [key, &set.module_id, prefix(set)].iter().any(|known| known.eq_ignore_ascii_case(name.trim_end_matches('-')))
+    [key, &set.module_id, prefix(set)]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(name.trim_end_matches('-')))
 }
 
 fn category(key: String, table: CategoryTable, language: Language) -> Option<SemanticCategory> {
@@ -134,7 +142,10 @@ mod tests {
     fn both_languages_have_the_same_complete_rules() {
         let (english, dutch) = (built_in(Language::English), built_in(Language::Dutch));
         let sizes: Vec<_> = english.sets.iter().map(|set| (prefix(set), set.rules.len())).collect();
-        assert_eq!(sizes, [("ESS", 5), ("ARAI", 9), ("CON", 2), ("STR", 9), ("INT", 9), ("SAM", 8), ("VER", 3)]);
+        assert_eq!(
+            sizes,
+            [("ESS", 5), ("ARAI", 9), ("CON", 2), ("STR", 9), ("INT", 9), ("SAM", 8), ("VER", 3)]
+        );
         let outline = |rule: &Rule| (rule.id.clone(), rule.priority, rule.check, rule.is_checked());
         assert!(english.rules().map(outline).eq(dutch.rules().map(outline)));
         for rule in english.rules().chain(dutch.rules()) {

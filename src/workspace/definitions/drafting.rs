@@ -32,7 +32,12 @@ struct Drafting<'a> {
 
 impl Workspace {
     /// `message` is what a person says about the definition so far.
-    pub(super) async fn draft(&self, identifier: &str, message: Option<&str>, client: &Client) -> Result<Refinement> {
+    pub(super) async fn draft(
+        &self,
+        identifier: &str,
+        message: Option<&str>,
+        client: &Client,
+    ) -> Result<Refinement> {
         let session = self.session();
         if session.glossary.is_rejected(identifier) {
             bail!("{identifier} is rejected. Accept it again before defining it.");
@@ -40,8 +45,14 @@ impl Workspace {
         let (entry, linter) = (self.term(session, identifier)?, self.linter()?);
         let subject = Subject::Term(identifier.to_owned());
         let follow_up = message.map(|message| self.follow_up(session, &subject, message)).transpose()?;
-        let mut drafting =
-            Drafting { workspace: self, client, linter: &linter, entry: &entry, drafts: vec![], steps: vec![] };
+        let mut drafting = Drafting {
+            workspace: self,
+            client,
+            linter: &linter,
+            entry: &entry,
+            drafts: vec![],
+            steps: vec![],
+        };
         let request = drafting.first_draft(&follow_up.unwrap_or_default()).await?;
         drafting.repair(request).await;
 
@@ -81,7 +92,8 @@ impl Drafting<'_> {
                     if smaller.prompt.tokens >= built.prompt.tokens {
                         return Err(error.into());
                     }
-                    let reason = format!("The model's context is too small, so {}.", smaller.warnings.join("; "));
+                    let reason =
+                        format!("The model's context is too small, so {}.", smaller.warnings.join("; "));
                     self.steps.push(Step::new("Budget", &reason));
                     built = smaller;
                 }
@@ -92,14 +104,17 @@ impl Drafting<'_> {
 
     /// A repair that fails leaves the drafts so far, which are paid for and still of use.
     async fn repair(&mut self, mut request: Request) {
-        let writer = TermWriter { rulebook: &self.linter.rulebook, templates: self.workspace.prompts().templates() };
+        let writer =
+            TermWriter { rulebook: &self.linter.rulebook, templates: self.workspace.prompts().templates() };
         for _ in 0..MAX_REPAIRS {
-            let Some((definition, findings)) = self.drafts.last().filter(|(_, findings)| !findings.is_empty()) else {
+            let Some((definition, findings)) =
+                self.drafts.last().filter(|(_, findings)| !findings.is_empty())
+            else {
                 return;
             };
             let said = Reply { text: json!({"definition": definition}).to_string(), ..Reply::default() };
             request.messages.extend([Message::Assistant(said), Message::User(writer.repair(findings))]);
-            let listed: Vec<_> = findings.iter().map(|found| format!("{} {}", found.rule, found.message)).collect();
+            let listed: Vec<_> = findings.iter().map(Finding::to_string).collect();
             self.steps.push(Step::new("Linter", &listed.join("; ")));
             if let Err(error) = self.ask(&request, "Repairer").await {
                 return self.steps.push(Step::new("Repairer", &format!("No repair came: {error}")));
@@ -132,7 +147,8 @@ impl Draft {
     /// The JSON that was asked for, or a bare definition on one line, as small models give it.
     fn read(reply: &str) -> Result<Self, String> {
         let typed = model::read_json(reply, |reply| {
-            let definition = reply.field("definition").text()?.split_whitespace().collect::<Vec<_>>().join(" ");
+            let definition =
+                reply.field("definition").text()?.split_whitespace().collect::<Vec<_>>().join(" ");
             match definition.is_empty() {
                 true => Err("it has no \"definition\"".to_owned()),
                 false => Ok(Self { definition, reason: reply.field("reason").text().unwrap_or_default() }),
@@ -140,7 +156,10 @@ impl Draft {
         });
         let bare = reply.trim().trim_start_matches("Definition:").trim_matches([' ', '"', '*']);
         let is_talk = ["I ", "I'", "Sorry", "Sure", "As an AI"].iter().any(|opener| bare.starts_with(opener));
-        let is_bare = !is_talk && !bare.is_empty() && !bare.contains(['\n', '{']) && !bare.ends_with(['?', ':', '!']);
-        typed.or_else(|fault| is_bare.then(|| Self { definition: bare.to_owned(), reason: String::new() }).ok_or(fault))
+        let is_bare =
+            !is_talk && !bare.is_empty() && !bare.contains(['\n', '{']) && !bare.ends_with(['?', ':', '!']);
+        typed.or_else(|fault| {
+            is_bare.then(|| Self { definition: bare.to_owned(), reason: String::new() }).ok_or(fault)
+        })
     }
 }

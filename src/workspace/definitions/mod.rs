@@ -3,6 +3,7 @@
 mod drafting;
 mod memo;
 mod refinement;
+mod requests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 pub use refinement::{Offer, Refinement};
+pub use requests::request_prompt;
 
 use self::memo::Memo;
 use super::Workspace;
@@ -35,6 +37,13 @@ pub(super) struct Definitions {
     added_documents: Memo<Vec<String>, Documents>,
 }
 
+impl Definitions {
+    /// With nothing read yet.
+    pub fn afresh(&self) -> Self {
+        Self { rules_folder: self.rules_folder.clone(), ..Self::default() }
+    }
+}
+
 impl Workspace {
     /// Lays the rules in `folder` over the usual ones.
     pub fn use_rules(&mut self, folder: Option<&Path>) {
@@ -54,12 +63,13 @@ impl Workspace {
         self.term_prompt_within(session, identifier, TERM_BUDGET)
     }
 
-    pub fn term_context(&self, session: &Session, identifier: &str) -> Result<TermContext> {
+    fn term_context(&self, session: &Session, identifier: &str) -> Result<TermContext> {
         let (entry, miner) = (self.term(session, identifier)?, self.miner());
         let declarations = glossary::declarations(self.analysis(), &entry.identifier);
         let lists = session.settings.context.clone();
         Ok(TermContext {
-            term: if entry.business_name.is_empty() { &entry.identifier } else { &entry.business_name }.clone(),
+            term: if entry.business_name.is_empty() { &entry.identifier } else { &entry.business_name }
+                .clone(),
             identifier: entry.identifier.clone(),
             declaration: declarations.first().map_or_else(String::new, |declared| {
                 format!("{} (in {})", declared.text, self.analysis()[declared.place.component].declared.name)
@@ -108,7 +118,9 @@ impl Workspace {
 
     fn term_prompt_within(&self, session: &Session, identifier: &str, budget: usize) -> Result<TermPrompt> {
         let (context, rulebook) = (self.term_context(session, identifier)?, self.rulebook(session)?);
-        Ok(self.with_templates(session, |templates| TermWriter { rulebook: &rulebook, templates }.prompt(&context, budget)))
+        Ok(self.with_templates(session, |templates| {
+            TermWriter { rulebook: &rulebook, templates }.prompt(&context, budget)
+        }))
     }
 
     fn with_templates<T>(&self, session: &Session, work: impl FnOnce(&Templates) -> T) -> T {
@@ -124,7 +136,9 @@ impl Workspace {
             return Ok(entry.clone());
         }
         if glossary::components_using(self.analysis(), identifier).is_empty() {
-            bail!("neither the glossary nor the code has \"{identifier}\". `codebrief glossary` lists the terms.");
+            bail!(
+                "neither the glossary nor the code has \"{identifier}\". `codebrief glossary` lists the terms."
+            );
         }
         Ok(Arc::new(self.miner().propose(identifier)))
     }
@@ -138,8 +152,10 @@ impl Workspace {
                 None => source,
             }
         };
-        let of_repository = self.definitions.repository_documents.get((), || Ok(Documents::of_repository(analysis)))?;
-        let passages = [self.added_documents(session)?, of_repository].map(|documents| documents.sources(entry));
+        let of_repository =
+            self.definitions.repository_documents.get((), || Ok(Documents::of_repository(analysis)))?;
+        let passages =
+            [self.added_documents(session)?, of_repository].map(|documents| documents.sources(entry));
         let evidence = miner.evidence(&entry.identifier).into_iter().take(MAX_EVIDENCE).map(source);
         let mut sources: Vec<Source> = Vec::new();
         for source in evidence.chain(passages.into_iter().flatten()) {
@@ -158,7 +174,9 @@ impl Workspace {
 
     fn rulebook(&self, session: &Session) -> Result<Arc<Rulebook>> {
         let (options, extra) = (options_of(session), self.definitions.rules_folder.as_deref());
-        self.definitions.rulebooks.get(options.clone(), || Ok(Rulebook::find(&options, &self.analysis().root, extra)?))
+        self.definitions
+            .rulebooks
+            .get(options.clone(), || Ok(Rulebook::find(&options, &self.analysis().root, extra)?))
     }
 }
 

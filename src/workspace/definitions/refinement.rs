@@ -71,11 +71,19 @@ impl Workspace {
     }
 
     /// Sends a person's next message about a term or the tree. Blocks.
-    pub fn refine(&self, subject: &Subject, message: &str, client: &Client, progress: &Progress) -> Result<Refinement> {
+    pub fn refine(
+        &self,
+        subject: &Subject,
+        message: &str,
+        client: &Client,
+        progress: &Progress,
+    ) -> Result<Refinement> {
         ensure!(!message.trim().is_empty(), "the message is empty. Say what should change.");
         progress.start(format!("Refining {subject}"), 0);
         match subject {
-            Subject::Term(identifier) => client.wait(progress, self.draft(identifier, Some(message), client))?,
+            Subject::Term(identifier) => {
+                client.wait(progress, self.draft(identifier, Some(message), client))?
+            }
             Subject::Tree => todo!(),
         }
     }

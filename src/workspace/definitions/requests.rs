@@ -62,6 +62,8 @@ pub fn request_prompt(file: &Path, options: &OpenOptions, rules: Option<&Path>) 
     };
     let templates = Templates::new(&overrides);
     let mut built = TermWriter { rulebook: &rulebook, templates: &templates }.prompt(&context, TERM_BUDGET);
-    built.warnings.extend([Linter::new(rulebook.into(), &[]).warnings, unreadable, templates.faults()].concat());
+    built
+        .warnings
+        .extend([Linter::new(rulebook.into(), &[]).warnings, unreadable, templates.faults()].concat());
     Ok(built)
 }

@@ -9,7 +9,8 @@ use crate::projection::{DefinitionOptions, Language};
 static ENGLISH: LazyLock<Linter> = LazyLock::new(|| linter(Language::English));
 
 fn linter(language: Language) -> Linter {
-    let rulebook = Rulebook::read(&DefinitionOptions { language, ..DefinitionOptions::default() }, &[]).unwrap();
+    let rulebook =
+        Rulebook::read(&DefinitionOptions { language, ..DefinitionOptions::default() }, &[]).unwrap();
     Linter::new(Arc::new(rulebook), &["Claims".to_owned(), "Insurance Act".to_owned()])
 }
 
@@ -72,7 +73,8 @@ fn the_sessions_context_may_not_be_named() {
 
 #[test]
 fn a_circle_is_spelled_out_and_follows_edits() {
-    let entries = example_entries("loan → Sum lent as debt | debt → Sum owed on credit | credit → Trust behind loans");
+    let entries =
+        example_entries("loan → Sum lent as debt | debt → Sum owed on credit | credit → Trust behind loans");
     let mut glossary: Glossary = entries.iter().cloned().collect();
     let linter = linter(Language::English);
     assert_eq!(linter.check(&entries[0], &glossary)[0].message, "No circles: loan → debt → credit → loan");
