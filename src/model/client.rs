@@ -130,7 +130,12 @@ impl Client {
         request: &Request,
         read: impl Fn(Element<'_>) -> Result<T, String>,
     ) -> Result<T, ModelError> {
-        if let Some(value) = self.recall(request).and_then(|reply| read_json(&reply.text, &read).ok()) {
+        self.send_for(request, |text| read_json(text, &read)).await
+    }
+
+    /// Like `send_json`, for a reader of the reply's whole text.
+    pub async fn send_for<T>(&self, request: &Request, read: impl Fn(&str) -> Result<T, String>) -> Result<T, ModelError> {
+        if let Some(value) = self.recall(request).and_then(|reply| read(&reply.text).ok()) {
             return Ok(value);
         }
         let mut reply = self.call(request).await?;

@@ -180,6 +180,8 @@ pub struct FollowUp<'a> {
     pub strategies: &'a Strategies,
     pub message: &'a str,
     pub language: Language,
+    /// The modules as they stand, if the thread is about the tree.
+    pub tree: Option<&'a str>,
 }
 
 impl FollowUp<'_> {
@@ -187,7 +189,7 @@ impl FollowUp<'_> {
     pub fn text(self, templates: &Templates) -> Result<String> {
         let carried =
             self.thread.map(|thread| self.strategies.context(thread)).transpose()?.unwrap_or_default();
-        let view = json!({"language": self.language, "carried": carried, "message": self.message.trim()});
+        let view = json!({"language": self.language, "tree": self.tree, "carried": carried, "message": self.message.trim()});
         Ok(templates.render("thread.jinja", &view))
     }
 }

@@ -177,10 +177,13 @@ fn keep(workspace: &mut Workspace, refinements: &[Refinement]) -> Result<()> {
 
 fn describe(refinement: &Refinement, is_taken: bool) -> String {
     let Refinement { subject, exchange, offer, .. } = refinement;
-    let mut lines = vec![format!("{subject}: {}", exchange.response_text())];
+    let (heading, findings) = match offer {
+        Offer::Definition { findings, .. } => (format!("{subject}: "), &findings[..]),
+        Offer::Tree(_) => ("The modules are now:\n".to_owned(), &[][..]),
+    };
+    let mut lines = vec![heading + &exchange.response_text()];
     lines.extend(exchange.reasons());
     lines.extend(exchange.sources.iter().map(|source| format!("Source: {source}")));
-    let Offer::Definition { findings, .. } = offer;
     lines.extend(findings.iter().map(|finding| format!("Still found: {finding}")));
     if !is_taken {
         lines.push("The term is reviewed and keeps its definition. The draft is in its thread.".to_owned());

@@ -108,7 +108,8 @@ fn fill(mut sets: IndexMap<String, RuleSet>, mut rules: IndexMap<String, Rule>) 
     }
     for (key, set) in &mut sets {
         let names = [set.section_header.trim_start_matches(['#', ' ']), &set.module_name, key];
-        set.section_header = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().to_owned();
+        let header = names.iter().find(|name| !name.is_empty()).map(ToString::to_string);
+        set.section_header = header.unwrap_or_default();
     }
     sets
 }

@@ -87,7 +87,7 @@ impl Drafting<'_> {
             let request = Request::from(&built.prompt.clone().followed_by(follow_up));
             match self.ask(&request, "Drafter").await {
                 Ok(()) => return Ok(request),
-                Err(error @ ModelError::Overflow { .. }) => {
+                Err(error @ ModelError::Overflow(_)) => {
                     let smaller = build(built.prompt.tokens * 3 / 5)?;
                     if smaller.prompt.tokens >= built.prompt.tokens {
                         return Err(error.into());

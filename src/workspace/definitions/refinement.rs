@@ -17,6 +17,7 @@ use crate::session::Session;
 use crate::session::threads::{Exchange, Subject};
 use crate::text::tokens;
 use crate::workspace::Workspace;
+use crate::workspace::proposals::Proposal;
 
 /// A model's answer. Nothing changes until it is applied.
 #[derive(Clone, Debug)]
@@ -33,6 +34,7 @@ pub struct Refinement {
 pub enum Offer {
     /// The entry with its new definition, and the findings that the repairs left.
     Definition { entry: Box<Entry>, findings: Vec<Finding> },
+    Tree(Proposal),
 }
 
 impl Workspace {
@@ -44,7 +46,7 @@ impl Workspace {
                 let budget = TERM_BUDGET.saturating_sub(tokens::count(&follow_up));
                 self.term_prompt_within(session, identifier, budget)?.prompt
             }
-            Subject::Tree => todo!(),
+            Subject::Tree => self.tree_prompt(session)?,
         };
         Ok(prompt.followed_by(&follow_up))
     }
@@ -84,7 +86,7 @@ impl Workspace {
             Subject::Term(identifier) => {
                 client.wait(progress, self.draft(identifier, Some(message), client))?
             }
-            Subject::Tree => todo!(),
+            Subject::Tree => self.refine_tree(message, client, progress),
         }
     }
 
@@ -92,18 +94,21 @@ impl Workspace {
     /// recorded, because a person has reviewed or rejected the term.
     pub fn apply_refinement(&mut self, refinement: &Refinement) -> Result<bool> {
         let Refinement { subject, exchange, offer, precontext } = refinement;
-        let verb = if self.session().threads.get(subject).is_some() { "Refine" } else { "Draft" };
-        self.edit(format!("{verb} {subject}"), |session| {
+        let prompts = self.prompts().clone();
+        self.edit(format!("Take the model's draft of {subject}"), |session| {
             Arc::make_mut(&mut session.threads).record(subject, precontext, exchange.clone());
             match offer {
                 Offer::Definition { entry, .. } => Ok(propose_definition(session, entry)),
+                Offer::Tree(proposal) => proposal.apply(&prompts, session).map(|()| true),
             }
         })
     }
 
     pub(super) fn follow_up(&self, session: &Session, subject: &Subject, message: &str) -> Result<String> {
         let (thread, strategies) = (session.threads.get(subject), &Strategies::of(session));
-        let follow_up = FollowUp { thread, strategies, message, language: options_of(session).language };
+        let tree = (*subject == Subject::Tree).then(|| self.outline(session));
+        let language = options_of(session).language;
+        let follow_up = FollowUp { thread, strategies, message, language, tree: tree.as_deref() };
         self.with_templates(session, |templates| follow_up.text(templates))
     }
 }

@@ -2,7 +2,7 @@
 //! applied to the session as it then stands, as one edit that leaves reviewed work alone.
 
 mod names;
-mod regrouping;
+pub(super) mod regrouping;
 mod terms;
 
 use anyhow::{Result, bail};
@@ -12,7 +12,8 @@ use super::Workspace;
 use crate::grouping::ModulePath;
 use crate::model::{Client, Element, Request};
 use crate::progress::Progress;
-use crate::prompt::Prompt;
+use crate::prompt::{Prompt, Prompts};
+use crate::session::Session;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -26,6 +27,8 @@ pub enum Stage {
 pub struct Proposal {
     /// The edit's name.
     pub label: String,
+    /// The model's own, where it was asked for one.
+    pub reason: String,
     /// Repairs to the reply, and batches that failed.
     pub notes: Vec<String>,
     /// The notes that tell of failed batches.
@@ -67,7 +70,7 @@ impl Workspace {
     /// Fails if no request of the stage got a usable reply.
     pub fn propose(&self, stage: &Stage, client: &Client, progress: &Progress) -> Result<Proposal> {
         match stage {
-            Stage::Regroup(module) => regrouping::propose(self, module, client, progress),
+            Stage::Regroup(module) => regrouping::propose(self, module, "", client, progress),
             Stage::NameModules => names::propose(self, client, progress),
             Stage::Glossary => terms::propose(self, client, progress),
         }
@@ -75,16 +78,21 @@ impl Workspace {
 
     pub fn apply_proposal(&mut self, proposal: Proposal) -> Result<()> {
         let prompts = self.prompts().clone();
-        self.edit(proposal.label, |session| match &proposal.change {
-            Change::Regrouping(regrouping) => regrouping.apply(&prompts, session),
+        self.edit(&proposal.label, |session| proposal.apply(&prompts, session))
+    }
+}
+
+impl Proposal {
+    /// `prompts` are those of `session`.
+    pub(super) fn apply(&self, prompts: &Prompts, session: &mut Session) -> Result<()> {
+ match &self.change {
+            Change::Regrouping(regrouping) => regrouping.apply(prompts, session),
             Change::Names(names) => names::apply(names, &mut session.tree),
             Change::Terms(drafts) => {
                 terms::apply(drafts, &mut session.glossary);
                 Ok(())
             }
-        })
-    }
-}
+}}}
 
 /// Sends all batches, and fails only if every one does. `read` gives at most one item for each subject.
 fn ask_all<S, T>(
@@ -136,6 +144,6 @@ impl<T> Replies<T> {
             let left = crate::text::counted(self.asked - self.items.len(), noun);
             notes.push(format!("The model gave nothing usable for {left}"));
         }
-        Proposal { label: label.to_owned(), notes, failures: self.failures, change: change(self.items) }
+        Proposal { label: label.to_owned(), reason: String::new(), notes, failures: self.failures, change: change(self.items) }
     }
 }

@@ -86,9 +86,11 @@ pub fn prompt(workspace: &Workspace, module: &ModulePath) -> Option<Prompt> {
     Scope::of(workspace.prompts(), module).prompt(workspace.prompts(), module)
 }
 
+/// `follow_up` ends the request, if it is part of a thread.
 pub fn propose(
     workspace: &Workspace,
     module: &ModulePath,
+    follow_up: &str,
     client: &Client,
     progress: &Progress,
 ) -> Result<Proposal> {
@@ -96,15 +98,15 @@ pub fn propose(
     let scope = Scope::of(prompts, module);
     let prompt = scope
         .prompt(prompts, module)
-        .context("there is no code to regroup: accepted modules stay as they are")?;
+        .context("there is no code to regroup: accepted modules stay as they are")?.followed_by(follow_up);
     let read = |reply: Element<'_>| {
         let mut groups = groups::read(&reply)?;
         groups.iter_mut().for_each(|group| group.limit_depth(scope.levels));
         let arrangement = scope.arrange(prompts, &groups)?;
-        Ok((as_groups(&arrangement.modules()), arrangement.repairs()))
+        Ok((as_groups(&arrangement.modules()), arrangement.repairs(), reply.field("reason").text().unwrap_or_default()))
     };
     progress.start("Regrouping", 0);
-    let (groups, mut notes) = client.wait(progress, client.send_json(&Request::from(&prompt), read))??;
+    let (groups, mut notes, reason) = client.wait(progress, client.send_json(&Request::from(&prompt), read))??;
     if !scope.kept.is_empty() {
         let kept = crate::text::counted(scope.kept.len(), "module");
         notes.push(format!("Kept {kept} that someone accepted or wrote a note on"));
@@ -116,7 +118,7 @@ pub fn propose(
     };
     let code = prompts.placement().components_within(module);
     let change = Change::Regrouping(Regrouping { module: module.clone(), code, groups });
-    Ok(Proposal { label, notes, failures: Vec::new(), change })
+    Ok(Proposal { label, reason, notes, failures: Vec::new(), change })
 }
 
 /// Repaired modules as groups of plain ids, which mean the same whatever is edited meanwhile.

@@ -1,1 +1,0 @@
-//! Term prompts, rules and threads.
