@@ -60,6 +60,11 @@ fn sound_definitions_raise_no_alarm() {
         "handler → Claims officer who settles claims",
         "lesson → Meeting that is part of course work",
         "policy holder → Person who signs a contract | policy → Contract of a policy holder",
+        "charity → Not-for-profit body with a public aim",
+        "genus → Scientific name of the genus of an organism",
+        "branch code → Code used to identify a branch",
+        "net asset value date → Day on which a fund states its NAV",
+        "staff → Person whom an organisation pays to work in the organisation",
     ];
     for example in sound {
         assert_eq!(found(example), [""; 0], "{example}");
@@ -80,6 +85,16 @@ fn a_circle_is_spelled_out_and_follows_edits() {
     assert_eq!(linter.check(&entries[0], &glossary)[0].message, "No circles: loan → debt → credit → loan");
     glossary.put(Entry { definition: "Trust in a borrower".to_owned(), ..entries[2].clone() });
     assert!(linter.check_all(&glossary).is_empty());
+}
+
+#[test]
+fn a_long_circle_counts_only_if_it_runs_through_the_opening_nouns() {
+    let through = |link: &str| {
+        found(&format!(
+            "b → {link}c on file | c → {link}d on file | d → {link}e on file | e → {link}b on file"
+        ))
+    };
+    assert_eq!((through(""), through("Part of ")), (vec!["SAM-05 b".to_owned()], vec![]));
 }
 
 proptest! {

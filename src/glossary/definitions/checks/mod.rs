@@ -1,25 +1,16 @@
 //! The tests that no pattern can express: they need the term, the context or the glossary.
 
-use std::collections::VecDeque;
+mod between_entries;
+
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Rule;
-use super::index::{Index, Shelf};
+use super::index::Index;
 use super::phrase::{Phrase, word_spans};
 use crate::glossary::Entry;
 use crate::text::words::is_word;
-
-const LONGEST_NAME: usize = 6;
-/// Fewer words are shared by chance.
-const NESTED_WORDS: std::ops::RangeInclusive<usize> = 5..=40;
-/// Every glossary closes on itself in the end; only a short circle leaves a reader stuck.
-const LONGEST_CIRCLE: usize = 4;
-/// These bound the work for one entry, whatever the size of the glossary.
-const MAX_VISITS: usize = 40;
-const MAX_NAMESAKES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -87,7 +78,7 @@ impl<'a> Case<'a> {
             Check::SharedDefinition => Vec::from_iter(self.shared_definition()),
             Check::RepeatsBase => self.nested_definitions(true),
             Check::NestedDefinition => self.nested_definitions(false),
-            Check::Circle => Vec::from_iter(self.circle()),
+            Check::Circle => Vec::from_iter(self.circle(&rule.words)),
             Check::UsesSynonym => self.synonyms_used(),
             Check::SynonymsDiffer => Vec::from_iter(self.differing_synonym()),
         }
@@ -99,23 +90,6 @@ impl<'a> Case<'a> {
 
     fn whole(&self, note: String) -> Fault {
         Fault { span: 0..self.text.len(), note: Some(note) }
-    }
-
-    /// The entries under `key`, but for this one.
-    fn others(&self, shelf: &'a Shelf, key: &str) -> impl Iterator<Item = &'a Entry> + use<'a> {
-        let identifier = &self.entry.identifier;
-        let others = shelf.get(key).iter().filter(move |other| other.identifier != *identifier);
-        others.take(MAX_NAMESAKES).map(|other| &**other)
-    }
-
-    /// Whether `other` goes by this entry's name, or one is a synonym of the other.
-    fn is_same_concept(&self, other: &Entry) -> bool {
-        let lists = |entry: &Entry, other: &Entry| {
-            let name = Phrase::new(&other.business_name);
-            let mut names = entry.synonyms.iter().chain([&entry.business_name]);
-            names.any(|known| *known == other.identifier || Phrase::new(known).key() == name.key())
-        };
-        lists(self.entry, other) || lists(other, self.entry)
     }
 
     fn opening_term(&self) -> Option<Range<usize>> {
@@ -194,105 +168,24 @@ impl<'a> Case<'a> {
     fn is_explained(&self, abbreviation: &str) -> bool {
         let key = Phrase::new(abbreviation);
         let is_shouted_word = abbreviation.len() > 3 && is_word(&abbreviation.to_lowercase());
+        let initials = |phrase: &Phrase| {
+            phrase.key().split(' ').filter_map(|word| word.chars().next()).collect::<String>()
+        };
+        let opens_a_name = |(at, _): (usize, &str)| {
+            let mut next = self.text[at + abbreviation.len()..].chars();
+            next.next() == Some(' ')
+                && next.next().is_some_and(char::is_uppercase)
+                && next.next().is_some_and(char::is_lowercase)
+        };
         is_shouted_word
+            || initials(&self.name).contains(&abbreviation.to_lowercase())
+            || self.text.match_indices(abbreviation).all(opens_a_name)
             || [format!("({abbreviation}"), format!("{abbreviation} (")]
                 .iter()
                 .any(|gloss| self.text.contains(gloss))
             || !self.index.by_name.get(key.key()).is_empty()
             || !self.index.by_synonym.get(key.key()).is_empty()
             || self.index.glossary.get(abbreviation).is_some_and(|entry| !entry.definition.is_empty())
-    }
-
-    fn shared_definition(&self) -> Option<Fault> {
-        let mut sharing = self.others(&self.index.by_definition, self.definition.key());
-        let other = sharing.find(|other| !self.is_same_concept(other))?;
-        Some(self.whole(format!("\"{}\" has the same definition", other.business_name)))
-    }
-
-    /// Other terms' whole definitions within this one: those of its base terms, or of the rest.
-    fn nested_definitions(&self, of_base: bool) -> Vec<Fault> {
-        let nested = self.definition.matches(*NESTED_WORDS.end(), |key| {
-            let is_part = key.len() < self.definition.key().len();
-            self.others(&self.index.by_definition, key).find(|other| is_part && !self.is_same_concept(other))
-        });
-        let is_base = |other: &Entry| {
-            let base = Phrase::new(&other.business_name);
-            !self.name.matches(base.len(), |key| (key == base.key()).then_some(())).is_empty()
-        };
-        nested
-            .into_iter()
-            .filter(|(words, other)| NESTED_WORDS.contains(&words.len()) && is_base(other) == of_base)
-            .map(|(words, other)| {
-                self.fault(words, format!("write \"{}\" for these words", other.business_name))
-            })
-            .collect()
-    }
-
-    /// The defined terms that `phrase` names. `None` stands for this entry's own term.
-    fn terms_in(&self, phrase: &Phrase) -> Vec<(Range<usize>, Option<&'a Entry>)> {
-        phrase.matches(LONGEST_NAME.max(self.name.len()), |key| match key == self.name.key() {
-            true => Some(None),
-            false => self.others(&self.index.by_name, key).next().map(Some),
-        })
-    }
-
-    /// The shortest way from this definition back to its term. An opening term is another rule's.
-    fn circle(&self) -> Option<Fault> {
-        let name = self.entry.business_name.as_str();
-        let mut queue = VecDeque::new();
-        for (words, term) in self.terms_in(&self.definition) {
-            match term {
-                Some(other) => queue.push_back((words, vec![other])),
-                None if words.start > 0 => return Some(self.fault(words, "it uses its own term".to_owned())),
-                None => {}
-            }
-        }
-        let mut visited = FxHashSet::default();
-        while let Some((words, path)) = queue.pop_front().filter(|_| visited.len() < MAX_VISITS) {
-            let last = path[path.len() - 1];
-            if !visited.insert(&last.identifier) {
-                continue;
-            }
-            for (_, term) in self.terms_in(&Phrase::new(&last.definition)) {
-                let Some(next) = term else {
-                    let names: Vec<&str> = path.iter().map(|entry| entry.business_name.as_str()).collect();
-                    return Some(self.fault(words, format!("{name} → {} → {name}", names.join(" → "))));
-                };
-                if path.len() + 1 < LONGEST_CIRCLE {
-                    queue.push_back((words.clone(), [&path[..], &[next]].concat()));
-                }
-            }
-        }
-        None
-    }
-
-    fn synonyms_used(&self) -> Vec<Fault> {
-        // Preferred names are matched too, so that a synonym inside one of them is left alone.
-        let used = self.definition.matches(LONGEST_NAME, |key| {
-            let preferred = self.others(&self.index.by_synonym, key).next();
-            preferred.map(Some).or((!self.index.by_name.get(key).is_empty()).then_some(None))
-        });
-        used.into_iter()
-            .filter_map(|(words, preferred)| {
-                let name = &preferred?.business_name;
-                let differs = Phrase::new(name).key() != self.definition.run(words.clone());
-                differs.then(|| self.fault(words, format!("the preferred term is \"{name}\"")))
-            })
-            .collect()
-    }
-
-    fn differing_synonym(&self) -> Option<Fault> {
-        let listed = self.entry.synonyms.iter().flat_map(|synonym| {
-            let by_identifier = self.index.glossary.get(synonym).map(|other| &**other);
-            self.others(&self.index.by_name, Phrase::new(synonym).key()).chain(by_identifier)
-        });
-        let other = listed.chain(self.others(&self.index.by_synonym, self.name.key())).find(|other| {
-            let definition = Phrase::new(&other.definition);
-            other.identifier != self.entry.identifier
-                && definition.len() > 0
-                && definition.key() != self.definition.key()
-        })?;
-        Some(self.whole(format!("its synonym \"{}\" is defined otherwise", other.business_name)))
     }
 }
 
