@@ -134,18 +134,22 @@ impl Client {
     }
 
     /// Like `send_json`, for a reader of the reply's whole text.
-    pub async fn send_for<T>(&self, request: &Request, read: impl Fn(&str) -> Result<T, String>) -> Result<T, ModelError> {
+    pub async fn send_for<T>(
+        &self,
+        request: &Request,
+        read: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<T, ModelError> {
         if let Some(value) = self.recall(request).and_then(|reply| read(&reply.text).ok()) {
             return Ok(value);
         }
         let mut reply = self.call(request).await?;
-        let mut value = read_json(&reply.text, &read);
+        let mut value = read(&reply.text);
         if let Err(fault) = &value {
             let mut again = request.clone();
             let correction = format!("That reply cannot be used: {fault}. Reply with the JSON alone.");
             again.messages.extend([Message::Assistant(reply), Message::User(correction)]);
             reply = self.call(&again).await?;
-            value = read_json(&reply.text, &read);
+            value = read(&reply.text);
         }
         let value = value.map_err(|fault| {
             let opening = reply.text.split_whitespace().take(16).collect::<Vec<_>>().join(" ");

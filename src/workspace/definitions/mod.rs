@@ -110,7 +110,8 @@ impl Workspace {
             writer.prompt(&TermContext::default(), TERM_BUDGET);
             writer.repair(&linter.check(&sample, &session.glossary));
             let language = linter.rulebook.options.language;
-            FollowUp { thread: None, strategies: &strategies, message: "x", language, tree: None }.text(templates)?;
+            FollowUp { thread: None, strategies: &strategies, message: "x", language, tree: None }
+                .text(templates)?;
         }
         let of_templates = templates.faults().into_iter().filter(|fault| !known.contains(fault)).collect();
         let of_documents = self.added_documents(session)?.warnings.clone();

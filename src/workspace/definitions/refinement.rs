@@ -33,7 +33,10 @@ pub struct Refinement {
 #[derive(Clone, Debug)]
 pub enum Offer {
     /// The entry with its new definition, and the findings that the repairs left.
-    Definition { entry: Box<Entry>, findings: Vec<Finding> },
+    Definition {
+        entry: Box<Entry>,
+        findings: Vec<Finding>,
+    },
     Tree(Proposal),
 }
 

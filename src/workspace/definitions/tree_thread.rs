@@ -19,12 +19,17 @@ const MAX_NAMED: usize = 600;
 impl Workspace {
     pub(super) fn tree_prompt(&self, session: &Session) -> Result<Prompt> {
         let mut snapshot = self.clone();
-        snapshot.show(session.clone());
+        snapshot.prompts = self.prompts.with_session(session.clone());
         regrouping::prompt(&snapshot, &ModulePath::root())
             .context("there is no code to regroup: accepted modules stay as they are")
     }
 
-    pub(super) fn refine_tree(&self, message: &str, client: &Client, progress: &Progress) -> Result<Refinement> {
+    pub(super) fn refine_tree(
+        &self,
+        message: &str,
+        client: &Client,
+        progress: &Progress,
+    ) -> Result<Refinement> {
         let follow_up = self.follow_up(self.session(), &Subject::Tree, message)?;
         let proposal = regrouping::propose(self, &ModulePath::root(), &follow_up, client, progress)?;
         let mut regrouped = self.session().clone();

@@ -85,14 +85,16 @@ impl Workspace {
 impl Proposal {
     /// `prompts` are those of `session`.
     pub(super) fn apply(&self, prompts: &Prompts, session: &mut Session) -> Result<()> {
- match &self.change {
+        match &self.change {
             Change::Regrouping(regrouping) => regrouping.apply(prompts, session),
             Change::Names(names) => names::apply(names, &mut session.tree),
             Change::Terms(drafts) => {
                 terms::apply(drafts, &mut session.glossary);
                 Ok(())
             }
-}}}
+        }
+    }
+}
 
 /// Sends all batches, and fails only if every one does. `read` gives at most one item for each subject.
 fn ask_all<S, T>(
@@ -144,6 +146,12 @@ impl<T> Replies<T> {
             let left = crate::text::counted(self.asked - self.items.len(), noun);
             notes.push(format!("The model gave nothing usable for {left}"));
         }
-        Proposal { label: label.to_owned(), reason: String::new(), notes, failures: self.failures, change: change(self.items) }
+        Proposal {
+            label: label.to_owned(),
+            reason: String::new(),
+            notes,
+            failures: self.failures,
+            change: change(self.items),
+        }
     }
 }

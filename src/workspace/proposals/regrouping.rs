@@ -98,15 +98,21 @@ pub fn propose(
     let scope = Scope::of(prompts, module);
     let prompt = scope
         .prompt(prompts, module)
-        .context("there is no code to regroup: accepted modules stay as they are")?.followed_by(follow_up);
+        .context("there is no code to regroup: accepted modules stay as they are")?
+        .followed_by(follow_up);
     let read = |reply: Element<'_>| {
         let mut groups = groups::read(&reply)?;
         groups.iter_mut().for_each(|group| group.limit_depth(scope.levels));
         let arrangement = scope.arrange(prompts, &groups)?;
-        Ok((as_groups(&arrangement.modules()), arrangement.repairs(), reply.field("reason").text().unwrap_or_default()))
+        Ok((
+            as_groups(&arrangement.modules()),
+            arrangement.repairs(),
+            reply.field("reason").text().unwrap_or_default(),
+        ))
     };
     progress.start("Regrouping", 0);
-    let (groups, mut notes, reason) = client.wait(progress, client.send_json(&Request::from(&prompt), read))??;
+    let (groups, mut notes, reason) =
+        client.wait(progress, client.send_json(&Request::from(&prompt), read))??;
     if !scope.kept.is_empty() {
         let kept = crate::text::counted(scope.kept.len(), "module");
         notes.push(format!("Kept {kept} that someone accepted or wrote a note on"));
