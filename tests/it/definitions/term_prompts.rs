@@ -149,8 +149,8 @@ fn over_the_budget_the_examples_go_first_and_then_the_least_rules() {
         let parts = ["✅", "examples were left out", "**VER-03", "lowest priority were left out", "**ESS-01"];
         parts.map(|part| line["system"].as_str().unwrap().contains(part))
     };
-    assert_eq!(shown(3_000), [false, true, true, false, true]);
-    assert_eq!(shown(4_500), [false, true, false, true, true]);
+    assert_eq!(shown(4_000), [false, true, true, false, true]);
+    assert_eq!(shown(5_300), [false, true, false, true, true]);
 }
 
 #[test]
