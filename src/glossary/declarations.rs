@@ -11,6 +11,13 @@ pub struct Place {
     pub line: u32,
 }
 
+impl Place {
+    /// `path:line`.
+    pub fn describe(self, analysis: &Analysis) -> String {
+        format!("{}:{}", analysis.file_of(self.component).path, self.line)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TermDeclaration {
     pub place: Place,
@@ -47,10 +54,14 @@ impl Site {
         Place { component: self.component, line: self.lines(analysis).start }
     }
 
-    pub fn is_held_by(self, analysis: &Analysis, owner: &str) -> bool {
+    /// All that holds a member, from the inside out.
+    pub fn owners(self, analysis: &Analysis) -> impl Iterator<Item = &str> {
         let declared = &analysis[self.component].declared;
-        let mut names = self.member(analysis).into_iter().flat_map(|member| owners(declared, member));
-        names.any(|name| name.eq_ignore_ascii_case(owner))
+        self.member(analysis).into_iter().flat_map(|member| owners(declared, member))
+    }
+
+    pub fn is_held_by(self, analysis: &Analysis, owner: &str) -> bool {
+        self.owners(analysis).any(|name| name.eq_ignore_ascii_case(owner))
     }
 
     /// Sorts the most telling declaration first: real code before tests, a component before a

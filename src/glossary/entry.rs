@@ -67,6 +67,14 @@ impl Entry {
                 || letters(&self.identifier).eq(letters(&self.business_name)))
     }
 
+    /// The status with its sign-off: "accepted by NAME on 2026-01-31".
+    pub fn review_note(&self) -> String {
+        match self.reviewed.as_ref().filter(|_| self.is_reviewed()) {
+            Some(sign_off) => format!("{} by {sign_off}", self.status.as_str()),
+            None => self.status.as_str().to_owned(),
+        }
+    }
+
     pub fn wording(&self) -> Wording {
         Wording {
             business_name: self.business_name.clone(),

@@ -212,3 +212,51 @@ pub fn components_using(analysis: &Analysis, identifier: &str) -> Vec<ComponentI
     components.dedup();
     components
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::analysed;
+    use crate::glossary::declarations;
+
+    fn shop() -> Arc<Analysis> {
+        analysed(&[
+            ("Cart.java", "class Cart { int sum(Order order) { return order.price; } }"),
+            ("Order.java", "class Order {\n  @Min(1)\n  int   price;\n  int maxCreditLimit;\n}"),
+            ("Quote.java", "class Quote { int price; /* Within the credit limit. */ }"),
+        ])
+    }
+
+    /// The terms found in Cart, Order and Quote.
+    fn found(identifiers: &[&str]) -> Vec<String> {
+        let (analysis, glossary) = (shop(), identifiers.iter().map(|name| Entry::new(*name, "")).collect());
+        let terms = |component| {
+            let terms = terms_in(&analysis, &glossary, &[component]);
+            terms.iter().map(|term| term.entry.identifier.as_str()).collect::<Vec<_>>().join(", ")
+        };
+        analysis.indices().map(terms).collect()
+    }
+
+    #[test]
+    fn each_component_gets_the_sense_that_it_uses() {
+        assert_eq!(found(&["price", "Order.price"]), ["Order.price", "Order.price", "price"]);
+        assert_eq!(components_using(&shop(), "Quote.price"), [ComponentIndex(2)]);
+    }
+
+    #[test]
+    fn a_term_that_no_identifier_spells_is_found_by_its_words() {
+        assert_eq!(found(&["credit limit", "SUM", "refund"]), ["SUM", "credit limit", "credit limit"]);
+        assert_eq!(components_using(&shop(), "credit limit"), [ComponentIndex(1), ComponentIndex(2)]);
+    }
+
+    #[test]
+    fn case_tells_apart_the_names_that_the_code_has() {
+        assert_eq!(found(&["order"]), ["order", "", ""]);
+    }
+
+    #[test]
+    fn a_declaration_is_the_line_with_the_name() {
+        let [declared] = &declarations(&shop(), "Order.price")[..] else { panic!("one declaration") };
+        assert_eq!((declared.place.line, declared.text.as_str()), (3, "int price;"));
+    }
+}

@@ -75,6 +75,11 @@ impl Glossary {
         self.slots.values().filter(|slot| slot.is_rejected).map(|slot| &slot.entry).take(self.rejected_count)
     }
 
+    /// Whether the term is here at all, rejected or not.
+    pub fn contains(&self, identifier: &str) -> bool {
+        self.slot(identifier).is_some()
+    }
+
     pub fn is_rejected(&self, identifier: &str) -> bool {
         self.get_rejected(identifier).is_some()
     }

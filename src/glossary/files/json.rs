@@ -191,7 +191,7 @@ impl Section<'_> {
         if identifier.trim().is_empty() {
             return Err(E::custom("a term has no identifier"));
         }
-        if self.glossary.get(&identifier).is_some() || self.glossary.is_rejected(&identifier) {
+        if self.glossary.contains(&identifier) {
             return Err(E::custom(format!("the term \"{identifier}\" is repeated")));
         }
         if self.is_rejected {

@@ -1,9 +1,15 @@
 //! The glossary as files: JSON and CSV both ways, Markdown and Contextive for reading.
 
+mod abbreviations;
+mod contextive;
+mod csv;
 mod json;
+mod markdown;
+mod sheet;
 
-use std::collections::BTreeMap;
 use std::path::Path;
+
+pub use abbreviations::read_abbreviations;
 
 use super::Glossary;
 use crate::files::{self, FileError};
@@ -23,15 +29,23 @@ impl Glossary {
     }
 
     pub fn parse(path: &Path, text: &str) -> Result<Self, FileError> {
-        files::parse_json(path, text)
+        let text = text.trim_start_matches('\u{feff}');
+        let is_named_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let first_line = text.lines().next().unwrap_or_default();
+        let looks_like_table = first_line.to_lowercase().contains("identifier") && !first_line.contains('{');
+        if text.trim_start().starts_with('{') || is_named_json && !looks_like_table {
+            files::parse_json(path, text)
+        } else {
+            csv::parse(path, text)
+        }
     }
 
     pub fn write(&self, format: Format) -> String {
-        files::pretty_json(self)
+        match format {
+            Format::Json => files::pretty_json(self),
+            Format::Md => markdown::write(self),
+            Format::Csv => csv::write(self),
+            Format::Contextive => contextive::write(self),
+        }
     }
-}
-
-/// A team's abbreviation list: CSV, TOML, JSON, or `short = long` lines.
-pub fn read_abbreviations(path: &Path) -> Result<BTreeMap<String, String>, FileError> {
-    files::read_toml(path)
 }

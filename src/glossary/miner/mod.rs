@@ -1,11 +1,43 @@
 //! Proposes terms from the code.
+//!
+//! A [`Survey`] looks over the whole code once: what is declared where, which words it uses and
+//! which abbreviations it spells out. A [`Reader`] then reads one name at a time, from the hints
+//! beside its declarations, the survey and the dictionaries, in that order.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+mod comments;
+mod concepts;
+mod evidence;
+mod hints;
+mod learned;
+mod meaning;
+mod own_words;
+mod prefixes;
+mod ranking;
+mod reader;
+mod review;
+mod selection;
+mod survey;
+#[cfg(test)]
+mod tests;
 
-use super::{Category, Confidence, Entry, Glossary, Place};
-use crate::analysis::{Analysis, MemberKind};
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+
+pub use evidence::Evidence;
+pub use review::Abbreviation;
+
+use super::declarations::Site;
+use super::{Category, Confidence, Entry, Glossary};
+use crate::analysis::Analysis;
 use crate::projection::CodeProvenance;
+use concepts::Concept;
+use reader::{Interpretation, Reader};
+use survey::Survey;
+
+/// The most files, and the most components, that an entry lists.
+const LISTED_PLACES: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MiningOptions {
@@ -14,18 +46,13 @@ pub struct MiningOptions {
     pub provenance: Option<CodeProvenance>,
 }
 
-/// Proposes terms from one analysis. `Send + Sync`.
+/// Proposes terms from one analysis. It does no work until it is first asked.
 pub struct Miner {
     analysis: Arc<Analysis>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Evidence {
-    /// "comment", "screen label", "dictionary".
-    pub kind: &'static str,
-    pub text: String,
-    pub place: Option<Place>,
-    pub confidence: Confidence,
+    options: MiningOptions,
+    survey: OnceLock<Survey>,
+    /// For each of the survey's declared names.
+    concepts: OnceLock<Vec<Concept>>,
 }
 
 /// How an identifier reads.
@@ -39,71 +66,77 @@ pub struct Reading {
     pub expansions: Vec<(String, String)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Abbreviation {
-    pub short: String,
-    /// `None` for a fragment that nothing explains.
-    pub expansion: Option<String>,
-    pub terms: Vec<String>,
-}
-
 impl Miner {
     pub fn new(analysis: Arc<Analysis>, options: &MiningOptions) -> Self {
-        Self { analysis }
+        Self { analysis, options: options.clone(), survey: OnceLock::new(), concepts: OnceLock::new() }
     }
+
+    pub fn analysis(&self) -> &Analysis {
+        &self.analysis
+    }
+
     /// The first guess, most useful first.
     pub fn glossary(&self) -> Glossary {
-        let mut names = BTreeSet::new();
-        for component in &self.analysis.components {
-            names.insert(component.declared.name.as_str());
-            names.extend(component.declared.members.iter().map(|member| member.name.as_str()));
-        }
-        names.into_iter().filter(|name| name.len() > 2).map(|name| self.propose(name)).collect()
+        let reader = self.reader();
+        let terms = self.survey().declared.par_iter().filter(|declared| declared.is_term);
+        let proposals =
+            terms.map(|declared| (declared.impact, self.entry(&declared.name, reader.read(&declared.name))));
+        ranking::in_order(proposals.collect()).collect()
     }
+
     pub fn read(&self, identifier: &str) -> Reading {
-        let words: Vec<String> = crate::text::words::pieces(identifier).map(str::to_owned).collect();
-        let lower = words.join(" ").to_lowercase();
-        let business_name = lower.chars().take(1).flat_map(char::to_uppercase).chain(lower.chars().skip(1));
-        let confidence = Confidence::estimate(0.5);
-        Reading { business_name: business_name.collect(), words, confidence, expansions: Vec::new() }
+        let read = self.reader().read(identifier);
+        let expansions =
+            read.parts.iter().filter_map(|part| Some((part.short.to_string(), part.expansion()?.to_owned())));
+        Reading {
+            expansions: expansions.collect(),
+            words: read.words.iter().map(|&word| word.to_owned()).collect(),
+            business_name: read.business_name,
+            confidence: read.confidence,
+        }
     }
+
     /// A proposal for any identifier, plain or qualified, whether or not the code has it.
     pub fn propose(&self, identifier: &str) -> Entry {
-        let mut entry = Entry::new(identifier, self.read(identifier).business_name);
-        if let Some(site) = super::declarations::sites(&self.analysis, identifier).first() {
-            entry.definition = site.doc(&self.analysis).lines().next().unwrap_or_default().to_owned();
-            entry.source_files.push(self.analysis.file_of(site.component).path.clone());
-            entry.component_ids.push(self.analysis[site.component].id.clone());
-            entry.category = match site.member(&self.analysis).map(|member| member.kind) {
-                None | Some(MemberKind::Type) => Category::Entity,
-                Some(MemberKind::Operation) => Category::Operation,
-                Some(MemberKind::Field) => Category::Field,
-                Some(MemberKind::Constant | MemberKind::Value) => Category::Constant,
-            };
-        }
-        entry
+        self.entry(identifier, self.reader().read(identifier))
     }
-    pub fn evidence(&self, identifier: &str) -> Vec<Evidence> {
-        Vec::new()
-    }
+
     /// How much the term matters to an analyst; stored and displayed data come first. A cheap look-up.
     pub fn impact(&self, identifier: &str) -> f32 {
-        1.0
+        self.survey().find_term(identifier).map_or(ranking::UNDECLARED_IMPACT, |declared| declared.impact)
     }
-    /// The other terms of `glossary` that name the same concept.
-    pub fn same_concept(&self, glossary: &Glossary, identifier: &str) -> Vec<String> {
-        Vec::new()
+
+    /// Taking the survey is parallel work. It must not run inside the cell's own initialiser, where
+    /// a worker that stole another caller's job would wait for itself.
+    fn survey(&self) -> &Survey {
+        self.survey.get().unwrap_or_else(|| {
+            let survey = Survey::take(&self.analysis, &self.options);
+            self.survey.get_or_init(|| survey)
+        })
     }
-    /// The qualified identifiers (`Order.price`) that a term could be split into.
-    pub fn senses(&self, identifier: &str) -> Vec<String> {
-        Vec::new()
+
+    fn reader(&self) -> Reader<'_> {
+        Reader { analysis: &self.analysis, survey: self.survey(), team: &self.options.abbreviations }
     }
-    /// Most used first.
-    pub fn abbreviations(&self, glossary: &Glossary) -> Vec<Abbreviation> {
-        Vec::new()
+
+    fn entry(&self, identifier: &str, read: Interpretation) -> Entry {
+        let analysis = &*self.analysis;
+        let places = || read.sites.iter().take(LISTED_PLACES).map(|site: &Site| site.component);
+        Entry {
+            definition: read.definition.map(|comment| comment.text).unwrap_or_default(),
+            category: read.sites.first().map_or(Category::Field, |&site| selection::category(analysis, site)),
+            confidence: read.confidence,
+            source_files: sorted(places().map(|place| analysis.file_of(place).path.clone())),
+            component_ids: sorted(places().map(|place| analysis[place].id.clone())),
+            ..Entry::new(identifier, read.business_name)
+        }
     }
-    /// Renames the unreviewed terms that hold one of these abbreviations, and says how many.
-    pub fn rename_with(&self, glossary: &mut Glossary, abbreviations: &[String]) -> usize {
-        0
-    }
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.collect();
+    items.sort_unstable();
+    items.dedup();
+    items.shrink_to_fit();
+    items
 }

@@ -1,15 +1,14 @@
-//! Identifiers as words: splitting them and expanding their abbreviations.
+//! Identifiers as words: splitting them and expanding their abbreviations. The lists that this
+//! draws on are in `lists/`, with their sources.
 
+mod dictionaries;
+mod lexicon;
 mod pieces;
+mod shortening;
+mod split;
 
+pub use dictionaries::{Dictionary, Expansion, Sureness, acronym, expansions, is_business_word};
+pub use lexicon::{common_words_like, is_filler, is_technical, is_word, look_up, plural, singular};
 pub use pieces::pieces;
-
-/// Whether `word`, in lower case, is an ordinary English or computing word.
-pub fn is_word(word: &str) -> bool {
-    true
-}
-
-/// The singular of a noun in lower case; any other word is unchanged.
-pub fn singular(word: &str) -> std::borrow::Cow<'_, str> {
-    word.into()
-}
+pub use shortening::{abbreviates, plainly_abbreviates, spelled_from};
+pub use split::{Vocabulary, marked_pieces, split_anyway, split_run};

@@ -1,0 +1,288 @@
+//! Reads one identifier: its words, their meanings, a business name, and how sure that is.
+
+use std::collections::BTreeMap;
+
+use super::comments::{self, Bearing};
+use super::hints::{self, Hint, HintKind};
+use super::meaning::{Part, Setting, Source};
+use super::own_words::{Word, lower, lower_pieces};
+use super::prefixes::is_cobol_style;
+use super::selection;
+use super::survey::Survey;
+use crate::analysis::{Analysis, MemberKind};
+use crate::glossary::Confidence;
+use crate::glossary::declarations::Site;
+use crate::glossary::qualified::Qualified;
+use crate::text::words::{acronym, is_business_word, marked_pieces, pieces, split_anyway, split_run};
+
+/// The chance that a reviewer keeps a name whose every word is right.
+const PLAIN_NAME: f32 = 0.96;
+/// Below this, a label or a short comment makes a better name than the identifier does.
+const OBSCURE: f32 = 0.55;
+/// Hints are matched to names in more than linear time, and a longer name needs none.
+const MOST_WORDS_WITH_HINTS: usize = 24;
+
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub analysis: &'a Analysis,
+    pub survey: &'a Survey,
+    /// The session's own expansions.
+    pub team: &'a BTreeMap<String, String>,
+}
+
+/// All that was worked out about one identifier.
+pub struct Interpretation<'a, 'i> {
+    /// The split of the whole identifier.
+    pub words: Vec<&'i str>,
+    /// The identifier without its storage and record prefixes.
+    pub stem: &'i str,
+    pub parts: Vec<Part<'a>>,
+    pub business_name: String,
+    pub confidence: Confidence,
+    pub sites: Vec<Site>,
+    pub hints: Vec<Hint>,
+    /// The position of the hint that gave the whole name.
+    pub named_by: Option<usize>,
+    /// How the first comment stands to the name.
+    pub bearing: Option<Bearing>,
+    pub definition: Option<Hint>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn read<'i>(self, identifier: &'i str) -> Interpretation<'a, 'i> {
+        let (term, sites) = self.locate(identifier);
+        let name = sites.first().map_or(term.name, |site| site.name(self.analysis));
+        let words = self.split(identifier);
+        let has_hints = words.len() <= MOST_WORDS_WITH_HINTS;
+        let mut hints =
+            if has_hints { hints::gather(self.analysis, self.survey, name, &sites) } else { Vec::new() };
+        if term.owner.is_some() {
+            hints.retain(|hint| sites.iter().any(|site| site.component == hint.place.component));
+        }
+        let stem = self.stem(term.name, &hints, &sites);
+        let (mut parts, mut chance) = self.parts(stem, &hints, &sites);
+        if let Some(owner) = term.owner {
+            self.qualify(&mut parts, &mut chance, owner);
+        }
+        chance *= if stem.len() < term.name.len() { PLAIN_NAME * 0.98 } else { PLAIN_NAME };
+        let mut read = Interpretation {
+            business_name: sentence(parts.iter().map(|part| part.text.as_ref())),
+            confidence: Confidence::estimate(chance),
+            words,
+            stem,
+            parts,
+            sites,
+            hints,
+            named_by: None,
+            bearing: None,
+            definition: None,
+        };
+        let chance = self.rename_if_obscure(&mut read, chance).unwrap_or(chance);
+        read.weigh_comments(chance);
+        if read.business_name.is_empty() {
+            (read.business_name, read.confidence) = (identifier.trim().to_owned(), Confidence::estimate(0.0));
+        }
+        read
+    }
+
+    /// The identifier as a name with its owner, and where that is declared. Without such a
+    /// declaration, a dot is just punctuation.
+    fn locate<'i>(self, identifier: &'i str) -> (Qualified<'i>, Vec<Site>) {
+        let whole = Qualified { name: identifier, owner: None };
+        let Some(declared) = self.survey.find_term(identifier) else {
+            let term = Qualified::parse(identifier);
+            return (if is_cobol_style(term.name) { term } else { whole }, Vec::new());
+        };
+        let term = if declared.name == identifier { whole } else { Qualified::parse(identifier) };
+        let is_meant = |site: &Site| term.owner.is_none_or(|owner| site.is_held_by(self.analysis, owner));
+        (term, declared.sites.iter().copied().filter(is_meant).take(super::LISTED_PLACES).collect())
+    }
+
+    fn split(self, text: &str) -> Vec<&str> {
+        let own = &self.survey.words;
+        marked_pieces(text, own).into_iter().flat_map(|run| split_run(run, own)).collect()
+    }
+
+    /// A record's prefix stays if it reads as a word of the business, as `ACCT` does.
+    fn stem<'i>(self, name: &'i str, hints: &[Hint], sites: &[Site]) -> &'i str {
+        let is_teams = |text: &str| {
+            pieces(text).next().is_some_and(|first| self.team.contains_key(lower(first).as_str()))
+        };
+        if is_teams(name) {
+            return name;
+        }
+        let stem = self.survey.prefixes.without_storage(name);
+        let Some((prefix, rest)) = self.survey.prefixes.of_record(stem).filter(|_| !is_teams(stem)) else {
+            return stem;
+        };
+        let (parts, _) = self.parts(stem, hints, sites);
+        let is_meaningful = |part: &Part| {
+            let is_guessed =
+                matches!(part.source, Source::Hint(_) | Source::Lesson(_)) && part.text.contains(' ');
+            part.short.len() > 2 && part.chance >= 0.6 && !is_guessed
+        };
+        let is_kept = parts.iter().take(self.split(prefix).len()).all(is_meaningful);
+        if is_kept { stem } else { self.survey.prefixes.without_storage(rest) }
+    }
+
+    /// The meanings of the words of `stem`, and the chance that all are right.
+    fn parts(self, stem: &str, hints: &[Hint], sites: &[Site]) -> (Vec<Part<'a>>, f32) {
+        let own = &self.survey.words;
+        let runs: Vec<_> =
+            marked_pieces(stem, own).into_iter().map(|run| (run, split_run(run, own))).collect();
+        let name: Vec<Word> = runs.iter().flat_map(|(_, words)| words).map(|word| lower(word)).collect();
+        let member = sites.first().and_then(|site| site.member(self.analysis));
+        let setting = Setting {
+            reader: self,
+            hints,
+            name: &name,
+            is_business: is_cobol_style(stem)
+                || sites.first().is_some_and(|&site| selection::is_mainframe(self.analysis, site))
+                || name.iter().any(|word| is_business_word(word)),
+            is_value: member.is_some_and(|member| member.kind == MemberKind::Value),
+        };
+        let mut parts = Vec::<Part>::new();
+        for part in runs.iter().flat_map(|(run, words)| read_run(&setting, run, words)) {
+            match parts.last().and_then(|last| setting.pair(&last.short, &part.short)) {
+                Some(pair) => *parts.last_mut().expect("a pair has a first word") = pair,
+                None => parts.push(part),
+            }
+        }
+        parts.dedup_by(|next, last| next.text == last.text && next.text.len() > 2);
+        let chance = parts.iter().map(|part| part.chance).product();
+        (parts, chance)
+    }
+
+    /// Puts the owner's name in front, unless the name already starts with it.
+    fn qualify(self, parts: &mut Vec<Part<'a>>, chance: &mut f32, owner: &str) {
+        const CONTAINERS: [&str; 8] =
+            ["area", "bean", "class", "data", "DTO", "entity", "implementation", "record"];
+        let mut owner = self.read(owner).parts;
+        while owner.len() > 1 && owner.pop_if(|last| CONTAINERS.contains(&last.text.as_ref())).is_some() {}
+        let is_same = |(a, b): (&Part, &Part)| a.text == b.text;
+        let shared = owner.iter().zip(parts.iter()).take_while(|&pair| is_same(pair)).count();
+        *chance *= owner[shared..].iter().map(|part| part.chance).product::<f32>();
+        // The owner's hints are not this term's.
+        owner
+            .iter_mut()
+            .filter(|part| matches!(part.source, Source::Hint(_)))
+            .for_each(|part| part.source = Source::Plain);
+        parts.splice(..shared, owner);
+    }
+
+    /// Names a cryptic field by its label, and a cryptic program by its short description. Returns
+    /// the new chance.
+    fn rename_if_obscure(self, read: &mut Interpretation, chance: f32) -> Option<f32> {
+        const MOST_WORDS: usize = 8;
+        let is_coded = read.sites.first().is_some_and(|&site| selection::has_coded_name(self.analysis, site));
+        let is_obscure = chance < OBSCURE || is_coded && chance < 0.8;
+        if !is_obscure || read.parts.iter().any(|part| matches!(part.source, Source::Team)) {
+            return None;
+        }
+        let is_name = |hint: &Hint| {
+            let is_apt = hint.kind == HintKind::Label
+                || hint.kind == HintKind::Comment && (is_coded || hint.words.len() <= 4);
+            is_apt && !hint.is_pasted && (1..=MOST_WORDS).contains(&hint.words.len())
+        };
+        for (at, hint) in read.hints.iter().enumerate().filter(|(_, hint)| is_name(hint)) {
+            let text = hint.text.split(['(', '[']).next().unwrap_or_default();
+            let (parts, sureness) = self.parts(text, &[], &read.sites);
+            let articles =
+                parts.iter().take_while(|part| ["the", "a", "an"].contains(&part.short.as_str())).count();
+            if sureness > chance.max(0.4) && parts.len() > articles {
+                read.business_name = sentence(parts[articles..].iter().map(|part| part.text.as_ref()));
+                read.named_by = Some(at);
+                return Some(sureness.sqrt() * if hint.kind == HintKind::Label { 0.76 } else { 0.64 });
+            }
+        }
+        // A member's eight letters are a code, and its pieces only mislead.
+        is_coded.then(|| {
+            read.business_name = read.stem.to_owned();
+            read.parts.clear();
+            0.15
+        })
+    }
+}
+
+/// The parts of one piece of a name, which splits into `words`.
+fn read_run<'a>(setting: &Setting<'a, '_>, run: &str, words: &[&str]) -> Vec<Part<'a>> {
+    let chance = |parts: &[Part]| parts.iter().map(|part| part.chance).product::<f32>();
+    let mut parts = read_words(setting, run, words);
+    if chance(&parts) >= 0.8 || parts.iter().any(|part| matches!(part.source, Source::Team)) {
+        return parts;
+    }
+    if let Some(whole) =
+        setting.spelled_out(run).filter(|whole| whole.chance > chance(&parts) && run.len() > 2)
+    {
+        return vec![whole];
+    }
+    if matches!(&parts[..], [whole] if whole.is_unexplained())
+        && let Some(words) = split_anyway(run)
+    {
+        parts = read_words(setting, run, &words);
+        parts[0].chance *= 0.75;
+    }
+    parts
+}
+
+fn read_words<'a>(setting: &Setting<'a, '_>, run: &str, words: &[&str]) -> Vec<Part<'a>> {
+    let mut parts: Vec<Part> = words.iter().map(|word| setting.meaning(word)).collect();
+    if parts.len() > 1 {
+        let is_doubtful = |part: &&Part| matches!(part.source, Source::Unexplained | Source::Guess);
+        let doubtful: usize = parts.iter().filter(is_doubtful).map(|part| part.short.len()).sum();
+        // In a name that marks its words with capitals, a piece that splits badly is one word.
+        let is_marked = run.starts_with(char::is_uppercase) && run.ends_with(char::is_lowercase);
+        if doubtful * 2 >= run.len() || is_marked && doubtful > 1 {
+            return vec![Part::unexplained(run)];
+        }
+        // The split itself may be wrong, the more so the shorter its words.
+        parts.iter_mut().for_each(|part| part.chance *= if part.short.len() > 2 { 0.975 } else { 0.92 });
+    }
+    parts
+}
+
+impl Interpretation<'_, '_> {
+    /// Settles the confidence and the definition. Comments lie: one that was pasted, or that has
+    /// nothing in common with the name, makes the name less sure.
+    fn weigh_comments(&mut self, mut chance: f32) {
+        let mut comments = self.hints.iter().filter(|hint| hint.kind == HintKind::Comment).peekable();
+        if let Some(&first) = comments.peek() {
+            let mut name: Vec<Word> = self.words.iter().map(|word| lower(word)).collect();
+            name.extend(lower_pieces(self.stem));
+            let written = name.len();
+            name.extend(lower_pieces(&self.business_name));
+            let bearing = |comment: &Hint| comments::bearing(&comment.words, &name);
+            self.bearing = Some(bearing(first));
+            chance = match bearing(first) {
+                _ if first.is_pasted => chance * 0.8,
+                Bearing::Disagrees if first.words.len() <= 8 => chance * 0.8,
+                Bearing::Disagrees => chance * 0.9,
+                _ if self.named_by.is_some() || self.parts.iter().any(Part::is_unexplained) => chance,
+                Bearing::Echoes | Bearing::Agrees => chance + (1.0 - chance) * 0.2,
+            };
+            // A description that became the name still defines the identifier.
+            let named = if self.named_by.is_some() { &name[..written] } else { &name };
+            let defines = |comment: &&Hint| {
+                !comment.is_pasted && comments::bearing(&comment.words, named) != Bearing::Echoes
+            };
+            self.definition = comments.find(defines).cloned();
+        }
+        self.confidence = Confidence::estimate(chance);
+    }
+}
+
+/// Words joined in sentence case. An acronym keeps its capitals.
+fn sentence<'t>(texts: impl Iterator<Item = &'t str>) -> String {
+    let mut name = String::new();
+    for word in texts.flat_map(str::split_whitespace) {
+        let word = if crate::text::words::is_word(word) { word } else { acronym(word).unwrap_or(word) };
+        if name.is_empty() {
+            let mut letters = word.chars();
+            name.extend(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters));
+        } else {
+            name.push(' ');
+            name.push_str(word);
+        }
+    }
+    name
+}

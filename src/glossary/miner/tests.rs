@@ -1,0 +1,201 @@
+//! The miner on small programs.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+use crate::fixtures::analysed;
+use crate::glossary::{Band, Status};
+use crate::sign_off::SignOff;
+
+fn miner(files: &[(&str, &str)]) -> Miner {
+    Miner::new(analysed(files), &MiningOptions::default())
+}
+
+fn without_code() -> Miner {
+    Miner::new(Arc::default(), &MiningOptions::default())
+}
+
+fn java(body: &str) -> Miner {
+    miner(&[("Deal.java", &format!("class Deal {{\n{body}\n}}"))])
+}
+
+/// A fixed-format program with these lines of working storage and of procedure.
+fn cobol(data: &str, procedure: &str) -> String {
+    let text = format!(
+        "IDENTIFICATION DIVISION.\nPROGRAM-ID. PAY100.\nDATA DIVISION.\nWORKING-STORAGE SECTION.\n{data}\n\
+         PROCEDURE DIVISION.\n{procedure}\n    GOBACK."
+    );
+    text.lines().map(|line| format!("       {line}\n")).collect()
+}
+
+fn name(miner: &Miner, identifier: &str) -> String {
+    miner.read(identifier).business_name
+}
+
+fn identifiers(glossary: &Glossary) -> Vec<&str> {
+    glossary.entries().map(|entry| entry.identifier.as_str()).collect()
+}
+
+#[test]
+fn the_dictionaries_read_names_with_no_code() {
+    let miner = without_code();
+    for (identifier, expected) in [
+        ("ACCT-CURR-BAL", "Account current balance"),
+        ("WS-CUST-ID", "Customer ID"),
+        ("DATEOFBIRTH", "Date of birth"),
+        ("custaddr", "Customer address"),
+        ("m_pszErrMsgs", "Error messages"),
+        ("parseHtmlUrls", "Parse HTML URLs"),
+        ("LOAN-INT-RATE", "Loan interest rate"),
+        ("TRAN-CURR-CD", "Transaction currency code"),
+        ("CLM-NO", "Claim number"),
+        ("NO-MORE-DATA", "No more data"),
+        ("2100-CALC-PREM", "Calculate premium"),
+        ("md5Digest", "MD5 digest"),
+    ] {
+        assert_eq!(name(&miner, identifier), expected);
+    }
+}
+
+#[test]
+fn an_unexplained_fragment_is_never_green() {
+    let miner = java("/** The zqx balance of the account. */ int acctZqxBal; int acctBal; int acctQBal;");
+    assert_eq!(name(&miner, "acctZqxBal"), "Account ZQX balance");
+    let bands = ["acctZqxBal", "acctQBal", "acctBal"].map(|name| miner.read(name).confidence.band());
+    assert_eq!(bands, [Band::Red, Band::Yellow, Band::Green]);
+}
+
+#[test]
+fn the_code_beats_the_dictionaries() {
+    assert_eq!(name(&without_code(), "ctr"), "Counter");
+    assert_eq!(name(&java("Contract ctr;"), "ctr"), "Contract");
+    assert_eq!(name(&java("/** The pollution level. */ int polLvl;"), "polLvl"), "Pollution level");
+    assert_eq!(name(&java("void run(HarbourMaster hm) {}"), "hm"), "Harbour master");
+    assert_eq!(name(&java("@Column(name = \"BERTH_FEE\") int brthFee;"), "brthFee"), "Berth fee");
+}
+
+#[test]
+fn what_one_name_spells_out_holds_for_the_others() {
+    let miner = java("int vslWeight; int vesselWeight; int vslOwner;");
+    assert_eq!(name(&miner, "vslOwner"), "Vessel owner");
+    assert!(miner.evidence("vslOwner").iter().any(|evidence| evidence.text.contains("vesselWeight")));
+}
+
+#[test]
+fn a_move_spells_out_and_a_record_prefix_is_dropped() {
+    let data = "01 IN-REC.\n    05 XQ-VSL-TON PIC 9.\n    05 XQ-DUE-DT PIC 9.\n    05 XQ-AMT PIC 9.\n\
+                01 WS-VESSEL-TON PIC 9.";
+    let miner = miner(&[("PAY100.cbl", &cobol(data, "    MOVE XQ-VSL-TON TO WS-VESSEL-TON"))]);
+    assert_eq!(["XQ-VSL-TON", "XQ-DUE-DT"].map(|field| name(&miner, field)), ["Vessel ton", "Due date"]);
+}
+
+#[test]
+fn only_a_real_comment_is_a_definition() {
+    let miner = java(
+        "/** What the buyer still owes. */ int owedAmt;\n/** The order total. */ int orderTotal;\n\
+         // private int oldFee;\nint newFee;\n/** @version 1.2 */ int taxRate;\nint shipFee;",
+    );
+    assert_eq!(miner.propose("owedAmt").definition, "What the buyer still owes.");
+    for identifier in ["orderTotal", "newFee", "taxRate", "shipFee"] {
+        assert_eq!(miner.propose(identifier).definition, "", "{identifier}");
+    }
+}
+
+#[test]
+fn a_pasted_or_unrelated_comment_lowers_confidence() {
+    let sureness = |body: &str| java(body).read("acctBal").confidence;
+    let plain = sureness("int acctBal;");
+    assert!(sureness("/** The balance after posting. */ int acctBal;") > plain);
+    assert!(sureness("/** The customer's phone. */ int acctBal;") < plain);
+    let pasted = "/** The balance after posting. */ int acctBal;\n/** The balance after posting. */ int fee;";
+    assert!(sureness(pasted) < plain);
+    assert_eq!(java(pasted).propose("fee").definition, "");
+}
+
+#[test]
+fn the_glossary_holds_the_business_and_not_the_plumbing() {
+    let miner = miner(&[
+        (
+            "Policy.java",
+            "@Entity class Policy { int premium; int getPremium() { return premium; } void renew() {} }",
+        ),
+        (
+            "Job.java",
+            "class Job { Logger log; int i, tmp, renewalCount; public String toString() { return \"\"; } }",
+        ),
+        ("src/test/java/PolicyTest.java", "class PolicyTest { @Test void renewsPolicy() {} }"),
+    ]);
+    let glossary = miner.glossary();
+    let mut terms = identifiers(&glossary);
+    assert_eq!(terms[0], "Policy");
+    terms.sort_unstable();
+    assert_eq!(terms, ["Job", "Policy", "premium", "renew", "renewalCount"]);
+    assert!(miner.impact("premium") > miner.impact("renewalCount"));
+}
+
+#[test]
+fn a_projection_drops_its_prefixes_and_sinks_its_runtime() {
+    let provenance = CodeProvenance {
+        naming_conventions: [("PRFM_*".to_owned(), "a subroutine".to_owned())].into_iter().collect(),
+        runtime_library_packages: vec!["com.rt".to_owned()],
+        ..CodeProvenance::default()
+    };
+    let files =
+        [("com/rt/Invoice.java", "class Invoice {}"), ("Pay.java", "class Pay { void PRFM_CALC_TAX() {} }")];
+    let miner =
+        Miner::new(analysed(&files), &MiningOptions { provenance: Some(provenance), ..Default::default() });
+    assert_eq!(name(&miner, "PRFM_CALC_TAX"), "Calculate tax");
+    assert_eq!(identifiers(&miner.glossary()).last(), Some(&"Invoice"));
+}
+
+#[test]
+fn names_for_one_concept_are_linked() {
+    let program = cobol("01 CUST-ID PIC 9.\n01 WS-CUST-ID PIC 9.\n01 CUST-NAME PIC X.", "");
+    let miner = miner(&[("PAY100.cbl", &program), ("Deal.java", "class Deal { int custId; }")]);
+    assert_eq!(miner.same_concept(&miner.glossary(), "CUST-ID"), ["custId", "WS-CUST-ID"]);
+}
+
+#[test]
+fn a_name_with_two_owners_has_two_senses() {
+    let miner = miner(&[
+        ("Order.java", "class Order { /** What was paid. */ int price; }"),
+        ("Quote.java", "class Quote { /** What is asked. */ int price; }"),
+    ]);
+    assert_eq!(miner.senses("price"), ["Order.price", "Quote.price"]);
+    let sense = miner.propose("Quote.price");
+    assert_eq!((sense.business_name.as_str(), sense.definition.as_str()), ("Quote price", "What is asked."));
+}
+
+#[test]
+fn correcting_an_abbreviation_renames_its_unreviewed_terms() {
+    let before = java("int polNo; int polStart; int polEnd; int feeAmt;");
+    let mut glossary = before.glossary();
+    let commonest = &before.abbreviations(&glossary)[0];
+    assert_eq!((commonest.short.as_str(), commonest.terms.len()), ("pol", 3));
+    glossary.accept("polEnd", &SignOff::now("tester"));
+    assert!(before.urgency(glossary.get("polEnd").unwrap()) < before.urgency(glossary.get("polNo").unwrap()));
+    assert_eq!(before.reviewed_share(&glossary), 0.25);
+
+    let options = MiningOptions { abbreviations: [("pol".into(), "poll".into())].into(), provenance: None };
+    let after = Miner::new(Arc::clone(&before.analysis), &options);
+    assert_eq!(after.rename_with(&mut glossary, &["POL".to_owned()]), 2);
+    let entry = |name| glossary.get(name).map(|entry| (entry.business_name.as_str(), entry.status));
+    assert_eq!(entry("polNo"), Some(("Poll number", Status::Proposed)));
+    assert_eq!(entry("polEnd"), Some(("Policy end", Status::Accepted)));
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_text_reads_and_its_words_keep_every_letter(text in "[a-zA-Z0-9éİß名_. :-]{0,24}") {
+        let kept: String = text.chars().filter(|c| c.is_alphanumeric()).collect();
+        prop_assert_eq!(without_code().read(&text).words.concat(), kept);
+    }
+
+    #[test]
+    fn any_comment_can_be_summarised(doc in "[a-cé<>{}@`:. \n*=-]{0,60}") {
+        prop_assert!(comments::summary(&doc).is_none_or(|summary| !summary.contains('\n')));
+    }
+}

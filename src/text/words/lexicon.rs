@@ -1,0 +1,196 @@
+//! The embedded list of words and their frequencies.
+//!
+//! The words stay where they are in the binary. The first look-up builds a hash table of their
+//! offsets, which takes about a millisecond and half a megabyte.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+use std::sync::LazyLock;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+const LIST: &str = include_str!("lists/frequencies.txt");
+
+/// What the list says of a word or fragment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Known {
+    /// The negative logarithm of its share among the pieces of identifiers.
+    pub rarity: u8,
+    /// False for a fragment such as `mutex` or `ptr`.
+    pub is_word: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    offset: u32,
+    /// 0 in an empty slot.
+    length: u8,
+    known: Known,
+}
+
+impl Slot {
+    fn text(self) -> &'static str {
+        &LIST[self.offset as usize..][..self.length.into()]
+    }
+}
+
+struct Lexicon {
+    /// Open addressing; the length is a power of two.
+    slots: Vec<Slot>,
+    /// The commonest words, sorted.
+    common: Vec<(&'static str, u8)>,
+}
+
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::load);
+
+impl Lexicon {
+    const SLOTS: usize = 1 << 16;
+    const COMMON_RARITY: u8 = 11;
+
+    fn load() -> Self {
+        let mut lexicon = Self { slots: vec![Slot::default(); Self::SLOTS], common: Vec::new() };
+        let mut known = Known::default();
+        for line in data_lines(LIST) {
+            if let Some((kind, rarity)) = line.strip_prefix("= ").and_then(|group| group.split_once(' ')) {
+                known = Known { rarity: rarity.parse().unwrap_or(u8::MAX), is_word: kind == "word" };
+            } else {
+                line.split_ascii_whitespace().for_each(|word| lexicon.insert(word, known));
+            }
+        }
+        lexicon.common.sort_unstable();
+        lexicon
+    }
+
+    /// `word` is a slice of the list.
+    fn insert(&mut self, word: &'static str, known: Known) {
+        let offset = (word.as_ptr().addr() - LIST.as_ptr().addr()) as u32;
+        let at = self.position(word);
+        self.slots[at] = Slot { offset, length: word.len() as u8, known };
+        if known.is_word && known.rarity <= Self::COMMON_RARITY {
+            self.common.push((word, known.rarity));
+        }
+    }
+
+    /// The slot that holds `word`, or the empty one where it would go.
+    fn position(&self, word: &str) -> usize {
+        let mut at = FxBuildHasher.hash_one(word) as usize % Self::SLOTS;
+        loop {
+            let slot = self.slots[at];
+            if slot.length == 0 || usize::from(slot.length) == word.len() && slot.text() == word {
+                return at;
+            }
+            at = (at + 1) % Self::SLOTS;
+        }
+    }
+}
+
+pub(super) fn data_lines(list: &'static str) -> impl Iterator<Item = &'static str> {
+    list.lines().filter(|line| !line.starts_with('#'))
+}
+
+pub fn look_up(word: &str) -> Option<Known> {
+    let slot = LEXICON.slots[LEXICON.position(word)];
+    (slot.length > 0).then_some(slot.known)
+}
+
+/// The commonest words that start with the same letter as `short`, each with its rarity.
+pub fn common_words_like(short: &str) -> &'static [(&'static str, u8)] {
+    let (common, initial) = (&LEXICON.common, short.bytes().next());
+    let start = common.partition_point(|(word, _)| word.bytes().next() < initial);
+    &common[start..common.partition_point(|(word, _)| word.bytes().next() <= initial)]
+}
+
+/// Whether `word`, in lower case, is an ordinary English or computing word.
+pub fn is_word(word: &str) -> bool {
+    look_up(word).map_or_else(|| derived_from(word).is_some(), |known| known.is_word)
+}
+
+/// The listed word from which an unlisted one is regularly formed: `hashable`, `unescape`.
+pub(super) fn derived_from(word: &str) -> Option<Known> {
+    const SUFFIXES: [&str; 18] = [
+        "s", "es", "ed", "er", "ers", "or", "ors", "ing", "able", "ize", "izer", "ized", "ization", "ly",
+        "ness", "ment", "ity", "al",
+    ];
+    let listed = |stem: &str| look_up(stem).filter(|known| known.is_word && stem.len() > 3);
+    let without_suffix = SUFFIXES.iter().find_map(|suffix| {
+        let stem = word.strip_suffix(suffix)?;
+        let dropped_e = suffix.starts_with(['a', 'e', 'i', 'o']);
+        listed(stem).or_else(|| listed(&compact_str::format_compact!("{stem}e")).filter(|_| dropped_e))
+    });
+    without_suffix.or_else(|| ["un", "re", "de"].iter().find_map(|prefix| listed(word.strip_prefix(prefix)?)))
+}
+
+/// The plural of a noun in lower case.
+pub fn plural(word: &str) -> String {
+    match (word.strip_suffix("is"), word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o']))) {
+        (Some(stem), _) => format!("{stem}es"),
+        (_, Some(stem)) => format!("{stem}ies"),
+        _ if word.ends_with(['s', 'x']) || word.ends_with("ch") => format!("{word}es"),
+        _ => format!("{word}s"),
+    }
+}
+
+/// The singular of a noun in lower case; any other word is unchanged.
+pub fn singular(word: &str) -> Cow<'_, str> {
+    const NOT_PLURALS: [&str; 12] =
+        ["alias", "always", "as", "does", "has", "its", "news", "series", "savings", "sales", "was", "yes"];
+    let Some(stem) = word.strip_suffix('s').filter(|stem| stem.len() > 1) else {
+        return if word == "children" { "child" } else { word }.into();
+    };
+    if stem.ends_with(['s', 'u', 'i']) && word != "menus" || NOT_PLURALS.contains(&word) {
+        return word.into();
+    }
+    let is_listed = |word: &str| look_up(word).is_some_and(|known| known.is_word);
+    let hissing =
+        stem.strip_suffix('e').filter(|stem| stem.ends_with(['s', 'x', 'z', 'h']) && is_listed(stem));
+    match (stem.strip_suffix("ie").map(|root| format!("{root}y")), hissing) {
+        (Some(with_y), _) if is_listed(&with_y) => with_y.into(),
+        (_, Some(root)) if root.ends_with("ss") || !is_listed(stem) => root.into(),
+        _ if look_up(stem).is_some() || look_up(word).is_none() => stem.into(),
+        _ => word.into(),
+    }
+}
+
+/// Whether `word`, in lower case and singular, belongs to programming and not to any business.
+pub fn is_technical(word: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        data_lines(include_str!("lists/technical.txt")).flat_map(str::split_ascii_whitespace).collect()
+    });
+    WORDS.contains(word)
+}
+
+/// Whether `word`, in lower case, only joins other words.
+pub fn is_filler(word: &str) -> bool {
+    const WORDS: [&str; 27] = [
+        "a", "an", "and", "are", "as", "at", "be", "by", "for", "from", "given", "if", "in", "into", "is",
+        "it", "its", "of", "on", "or", "s", "that", "the", "this", "to", "which", "with",
+    ];
+    WORDS.contains(&word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_has_room_to_spare() {
+        let used = LEXICON.slots.iter().filter(|slot| slot.length > 0).count();
+        assert!((40_000..Lexicon::SLOTS * 4 / 5).contains(&used), "{used}");
+    }
+
+    #[test]
+    fn words_are_told_from_fragments() {
+        assert_eq!(
+            ["balance", "servlet", "hashable", "acct", "zzq"].map(is_word),
+            [true, true, true, false, false]
+        );
+    }
+
+    #[test]
+    fn plurals_become_singular() {
+        let words =
+            ["orders", "policies", "addresses", "taxes", "cases", "caches", "cookies", "status", "ids"];
+        let expected = ["order", "policy", "address", "tax", "case", "cache", "cookie", "status", "id"];
+        assert_eq!(words.map(singular), expected);
+    }
+}
