@@ -22,6 +22,8 @@ mod reading;
 mod result;
 mod syntax;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 

@@ -178,7 +178,7 @@ impl Reader {
             ));
         }
         match frontend {
-            Frontend::Code(_) if !is_wanted && let Some(foreign) = origin::generated(path, &text) => {
+            Frontend::Code(_) if !is_wanted && let Some(foreign) = origin::foreign(path, &text) => {
                 Outcome::SetAside(foreign, text.len())
             }
             _ => self

@@ -42,38 +42,64 @@ pub fn is_vendored(path: &str, build_units: &[String]) -> bool {
         match paths::name(folder) {
             "node_modules" | "bower_components" | "site-packages" | "third_party" | "third-party" => true,
             "3rdparty" | "_vendor" | "vendored" | "Pods" => true,
-            "vendor" | "thirdparty" => parent.is_empty() || in_unit() || in_assets(),
+            "vendor" | "vendors" | "thirdparty" => parent.is_empty() || in_unit() || in_assets(),
             "target" | "build" | "dist" | "obj" => in_unit(),
             _ => false,
         }
     })
 }
 
-/// Whether the name or the head of a file shows that a tool made it.
-pub fn generated(path: &str, text: &str) -> Option<Foreign> {
+/// Whether the name or the head of a file shows that a tool or another project made it.
+pub fn foreign(path: &str, text: &str) -> Option<Foreign> {
     const BUILD_PRODUCTS: &str = ".pb.go .pb.gw.go .pb.cc .pb.h _pb2.py _pb2_grpc.py _pb.js _pb.rb .g.cs .g.i.cs \
         .designer.cs .generated.cs .generated.ts .bundle.js";
-    static MARK: LazyLock<Regex> = LazyLock::new(|| {
-        let said = r"@generated\b|<auto-?generated|generated\b.{0,120}\bdo not (edit|modify)|do not (edit|modify)\b.{0,80}\bgenerated|^\W*(auto-?|automatically |machine[ -])generated\W*( (by|from|file|code|on|with)\b|$)|^\W*(code )?generated (automatically )?by\b|this (file|code|class|source)( code| file)? (is|was|has been) (auto-?|automatically |mechanically )?generated";
-        Regex::new(&format!("(?i-u:{})", said.replace(r"\W", r"[\s/*#!<-]").replace(".{", "[ -~]{")))
-            .expect("the pattern is valid")
-    });
     let name = paths::name(path).to_ascii_lowercase();
     let is_script = matches!(paths::extension(&name), "js" | "mjs" | "cjs");
     if name.contains(".min.") || is_script && text.len() > 2000 && text.len() / text.lines().count() > 400 {
-        return Some(Foreign::Minified);
+        Some(Foreign::Minified)
+    } else if is_script && has_release_banner(text) {
+        Some(Foreign::Vendored)
+    } else if BUILD_PRODUCTS.split(' ').any(|end| name.ends_with(end)) {
+        Some(Foreign::BuildProduct)
+    } else if matches!(paths::extension(&name), "java" | "kt") && has_generated_annotation(text) {
+        Some(Foreign::Generated)
+    } else {
+        let header = header(text).map(|line| line.to_ascii_lowercase() + "\n").collect::<String>();
+        let kind = if header.contains("protoc") { Foreign::BuildProduct } else { Foreign::Generated };
+        says_generated(&header).then_some(kind)
     }
-    if BUILD_PRODUCTS.split(' ').any(|end| name.ends_with(end)) {
-        return Some(Foreign::BuildProduct);
-    }
-    if matches!(paths::extension(&name), "java" | "kt")
-        && ["\n@Generated", "\n@javax.annotation.Generated"].iter().any(|it| text.contains(it))
-    {
-        return Some(Foreign::Generated);
-    }
-    let mark = header(text)
-        .find(|line| (line.contains("enerated") || line.contains("ENERATED")) && MARK.is_match(line))?;
-    Some(if mark.contains("protoc") { Foreign::BuildProduct } else { Foreign::Generated })
+}
+
+/// A library's release opens with `/*! name v1.2.3`.
+fn has_release_banner(text: &str) -> bool {
+    let is_version = |word: &str| {
+        let numbers = || word.trim_start_matches('v').split('.');
+        numbers().count() == 3 && numbers().all(|number| number.parse::<u32>().is_ok())
+    };
+    text.starts_with("/*!") && text.lines().take(2).flat_map(str::split_whitespace).any(is_version)
+}
+
+/// On a top-level class, which is not indented.
+fn has_generated_annotation(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "\n@").any(|at| {
+        let name = text[at + 2..].split(['(', '\n', ' ']).next().unwrap_or_default();
+        name.rsplit('.').next() == Some("Generated")
+    })
+}
+
+/// A comment may speak of things that the code generates, so only set phrases count.
+fn says_generated(header: &str) -> bool {
+    static PHRASE: LazyLock<Regex> = LazyLock::new(|| {
+        let phrases = [
+            r"@generated\b|<auto-?generated",
+            r"^[ /*#!<%-]*(auto-?|automatically |machine[ -])generated( (by|from|via|code|on|with)\b|[ .*/-]*$)",
+            r"^[ /*#!<%-]*(code )?generated (automatically )?by\b",
+            r"this (file|code|class|source)( code| file)? (is|was|has been) (auto-?|automatically )?generated",
+        ];
+        Regex::new(&format!("(?m-u){}", phrases.join("|"))).expect("the pattern is valid")
+    });
+    let forbids_edits = ["do not edit", "do not modify", "don't edit"].iter().any(|it| header.contains(it));
+    header.contains("generated") && (forbids_edits || PHRASE.is_match(header))
 }
 
 /// The comment lines before the first declaration, short of a documentation comment that follows imports.

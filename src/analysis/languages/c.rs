@@ -207,7 +207,12 @@ fn record<'t>(
 fn type_definition<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
     let mut names = node.fields("declarator").filter_map(declared_name).map(|(name, _)| name);
     let Some(defined) = node.field("type").filter(|it| it.field("body").is_some()) else {
-        return names.for_each(|name| loose(out, node, Some(name), MemberKind::Type));
+        let target = node.field("type").and_then(|it| it.identifiers().next()).map_or("", Node::text);
+        for name in names {
+            out.unlisted_member(None, node, name, MemberKind::Type, node.field("type"));
+            out.define_alias(node, name.text(), target, type_role(out));
+        }
+        return;
     };
     let first = names.next();
     for other in names.chain(defined.field("name")) {

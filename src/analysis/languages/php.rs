@@ -7,6 +7,7 @@ use crate::analysis::{ComponentKind, DependencyKind, MemberKind, paths};
 pub static PHP: Language = Language {
     extensions: "php phtml inc",
     claims: |path, text| !paths::extension(path).eq_ignore_ascii_case("inc") || text.contains("<?"),
+    opening: "<?php ",
     finish: includes,
     names: "name",
     labels: "variable_name",

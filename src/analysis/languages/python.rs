@@ -90,7 +90,10 @@ fn definition<'t>(out: &mut Outline<'t>, whole: Node<'t>, node: Node<'t>, holder
     }
     whole.children_of("decorator").for_each(|decorator| route(out, decorator));
     match (kind, holder) {
-        (ComponentKind::Function, Some(class)) => attributes(out, node, class),
+        (ComponentKind::Function, Some(class)) => {
+            out.set_type(declared, node.field("return_type"));
+            attributes(out, node, class);
+        }
         (ComponentKind::Function, None) => {}
         _ => {
             out.mark(bases, Mark::Bases);

@@ -14,6 +14,8 @@ pub struct Language {
     pub grammar: fn() -> tree_sitter::Language,
     /// The text with what the grammar cannot parse blanked out, every byte in its place.
     pub prepare: fn(&str) -> Option<String>,
+    /// What must come before a piece of code for it to parse by itself.
+    pub opening: &'static str,
 
     /// Records what a node declares or imports, and visits those of its children that may hold more.
     pub visit: for<'t> fn(&mut Outline<'t>, Node<'t>, Option<Holder>),
@@ -83,6 +85,7 @@ impl Language {
             claims: |_, _| true,
             grammar,
             prepare: |_| None,
+            opening: "",
             visit,
             finish: |_, _| {},
             names: "identifier type_identifier",

@@ -2,15 +2,19 @@
 //! language fills in, and the pass that finds mentions and references.
 
 pub mod comments;
+mod grammar;
 mod language;
 mod outline;
+mod parsing;
+mod recovery;
 mod references;
 mod sql;
 mod tree;
 
 pub use language::{Language, Manifest, Modules};
 pub use outline::{Holder, Mark, Outline};
-pub use tree::{Node, parse};
+pub use parsing::parse;
+pub use tree::Node;
 
 use super::reading::Parsed;
 

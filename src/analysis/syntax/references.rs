@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::tree::Class;
+use super::grammar::Class;
 use super::{Mark, Node, Outline};
 use crate::analysis::linking::{Reference, Start};
 use crate::analysis::{Clue, ClueKind, DependencyKind};

@@ -1,137 +1,14 @@
-//! A flat copy of a syntax tree's named nodes, made in one cursor walk. Moving about in it costs
-//! an index, where tree-sitter's own nodes cost a search.
+//! A flat copy of a syntax tree's named nodes. Moving about in it costs an index, where
+//! tree-sitter's own nodes cost a search.
 
-use std::cell::RefCell;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::rc::Rc;
 
-use tree_sitter::{ParseOptions, ParseState, Parser};
-
 use super::Language;
+use super::grammar::{Class, Grammar, Kind};
+use super::parsing::{Entry, flatten};
 use crate::analysis::Lines;
 use crate::analysis::lines::LineIndex;
-
-/// Nodes below this depth become siblings, so that no recursion over a tree can overflow the stack.
-const MAX_DEPTH: usize = 200;
-
-/// The parser may take this many steps for each byte. Ordinary code takes about one.
-const STEPS_PER_BYTE: usize = 20;
-
-/// Tree-sitter reports its progress after this many steps.
-const STEPS_PER_REPORT: usize = 100;
-
-/// What a kind of node means to the shared passes.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Class {
-    #[default]
-    Other,
-    Name,
-    Label,
-    Comment,
-    String,
-    Block,
-    Pattern,
-}
-
-#[derive(Default)]
-struct Kind {
-    name: String,
-    class: Class,
-    /// The fields of this kind that declare a local or hold a label; 0 stands for no field.
-    binders: Vec<u16>,
-    label_places: Vec<u16>,
-}
-
-/// A language's lists, looked up once so that the passes compare numbers.
-struct Grammar {
-    language: &'static Language,
-    kinds: Vec<Kind>,
-    fields: Vec<String>,
-}
-
-thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::default();
-    static GRAMMARS: RefCell<Vec<Rc<Grammar>>> = RefCell::default();
-}
-
-impl Grammar {
-    fn of(language: &'static Language) -> Rc<Self> {
-        GRAMMARS.with_borrow_mut(|known| {
-            known.iter().find(|grammar| std::ptr::eq(grammar.language, language)).cloned().unwrap_or_else(
-                || {
-                    let grammar = Rc::new(Self::new(language));
-                    known.push(grammar.clone());
-                    grammar
-                },
-            )
-        })
-    }
-
-    fn new(language: &'static Language) -> Self {
-        let grammar = (language.grammar)();
-        let classes = [
-            (language.names, Class::Name),
-            (language.labels, Class::Label),
-            ("comment line_comment block_comment", Class::Comment),
-            (language.strings, Class::String),
-            (language.blocks, Class::Block),
-            (language.patterns, Class::Pattern),
-        ];
-        let field_id = |field: &str| {
-            if field.is_empty() { Some(0) } else { grammar.field_id_for_name(field).map(u16::from) }
-        };
-        let fields_in = |places: &str, kind: &str| {
-            let places = places.split(' ').map(|place| place.split_once('.').unwrap_or((place, "")));
-            places.filter(|place| place.0 == kind).filter_map(|place| field_id(place.1)).collect()
-        };
-        let kind = |name: &str| {
-            let class = classes.iter().find(|(kinds, _)| kinds.split(' ').any(|kind| kind == name));
-            Kind {
-                name: name.to_owned(),
-                class: class.map_or(Class::Other, |class| class.1),
-                binders: fields_in(language.binders, name),
-                label_places: fields_in(language.label_places, name),
-            }
-        };
-        let kinds = (0..grammar.node_kind_count() as u16).map(|id| match grammar.node_kind_for_id(id) {
-            Some(name) if grammar.node_kind_is_named(id) => kind(name),
-            _ => Kind::default(),
-        });
-        let fields =
-            (0..=grammar.field_count() as u16).map(|id| grammar.field_name_for_id(id).unwrap_or_default());
-        Self {
-            language,
-            kinds: kinds.chain([kind("ERROR")]).collect(),
-            fields: fields.map(Into::into).collect(),
-        }
-    }
-}
-
-/// Tree-sitter's parse of `text`, or `None` if it takes more work than the limit allows.
-pub fn parse(language: &Language, text: &str) -> Option<tree_sitter::Tree> {
-    let mut reports_left = 1000 + text.len() * STEPS_PER_BYTE / STEPS_PER_REPORT;
-    let mut count_work = |_: &ParseState| {
-        reports_left = reports_left.saturating_sub(1);
-        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    PARSER.with_borrow_mut(|parser| {
-        // This also forgets a parse that was given up.
-        parser.set_language(&(language.grammar)()).expect("the grammar fits this tree-sitter");
-        let options = ParseOptions::new().progress_callback(&mut count_work);
-        let mut input = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-        parser.parse_with_options(&mut input, None, Some(options))
-    })
-}
-
-struct Entry {
-    kind: u16,
-    field: u16,
-    start: u32,
-    end: u32,
-    parent: u32,
-    /// The first entry that is not a descendant.
-    after: u32,
-}
 
 /// Nodes are in source order, each before its descendants.
 pub struct Tree<'t> {
@@ -143,10 +20,9 @@ pub struct Tree<'t> {
 
 impl<'t> Tree<'t> {
     pub fn new(language: &'static Language, text: &'t str) -> Result<Self, String> {
-        let parsed = parse(language, (language.prepare)(text).as_deref().unwrap_or(text))
-            .ok_or_else(|| format!("parsing it took more than the limit of {STEPS_PER_BYTE} steps a byte"))?;
         let grammar = Grammar::of(language);
-        Ok(Self { text, lines: LineIndex::new(text), entries: flatten(&parsed, &grammar), grammar })
+        let entries = flatten(&grammar, (language.prepare)(text).as_deref().unwrap_or(text))?;
+        Ok(Self { text, lines: LineIndex::new(text), entries, grammar })
     }
 
     pub fn root(&'t self) -> Node<'t> {
@@ -155,40 +31,6 @@ impl<'t> Tree<'t> {
 
     pub fn node(&'t self, index: usize) -> Node<'t> {
         Node { tree: self, index }
-    }
-}
-
-fn flatten(parsed: &tree_sitter::Tree, grammar: &Grammar) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::with_capacity(parsed.root_node().descendant_count());
-    let mut cursor = parsed.walk();
-    // The entries of the nodes above the cursor.
-    let mut open: Vec<u32> = Vec::new();
-    loop {
-        let node = cursor.node();
-        let kind = usize::from(node.kind_id()).min(grammar.kinds.len() - 1);
-        if open.is_empty() || !grammar.kinds[kind].name.is_empty() {
-            let index = entries.len() as u32;
-            entries.push(Entry {
-                kind: kind as u16,
-                field: cursor.field_id().map_or(0, u16::from),
-                start: node.start_byte() as u32,
-                end: node.end_byte() as u32,
-                parent: open.get(MAX_DEPTH - 1).or(open.last()).copied().unwrap_or(0),
-                after: index + 1,
-            });
-            let is_leaf = matches!(grammar.kinds[kind].class, Class::Name | Class::Label | Class::Comment);
-            if !is_leaf && cursor.goto_first_child() {
-                open.push(index);
-                continue;
-            }
-        }
-        while !cursor.goto_next_sibling() {
-            let Some(finished) = open.pop() else { return entries };
-            cursor.goto_parent();
-            if open.len() < MAX_DEPTH {
-                entries[finished as usize].after = entries.len() as u32;
-            }
-        }
     }
 }
 

@@ -165,7 +165,7 @@ fn summary(analysis: &Analysis, shown: usize) -> String {
     let started = analysis
         .components
         .iter()
-        .filter_map(|it| Some(format!("{}  {}", it.declared.name, it.declared.entry_point.as_ref()?)));
+        .filter_map(|it| Some(format!("{}  {}", it.declared.entry_point.as_ref()?, it.id)));
     // A flood of vendored files must not push the one unreadable file out of sight.
     let mut skipped: Vec<_> = analysis.skipped.iter().collect();
     skipped.sort_by_key(|it| it.reason.contains("--keep-generated"));

@@ -1,16 +1,17 @@
 //! What a language records as it visits a file: components, members, scopes and imports.
 
+mod finish;
+mod scopes;
+
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::comments::Comments;
 use super::tree::Tree;
-use super::{Language, Modules, Node, references, sql};
-use crate::analysis::linking::{Binding, Import, Links, Origin, Reference, Role};
-use crate::analysis::reading::{Facts, Parsed, Part};
-use crate::analysis::{
-    Clue, ClueKind, ComponentKind, DataAccess, Declaration, DependencyKind, Member, MemberKind, lines, paths,
-};
+use super::{Language, Modules, Node};
+use crate::analysis::linking::{Links, Reference, Role};
+use crate::analysis::reading::Part;
+use crate::analysis::{Clue, ClueKind, ComponentKind, DataAccess, Declaration, Member, MemberKind};
 
 /// The component, or the nested type within it, whose body is being visited.
 #[derive(Clone, Copy)]
@@ -54,6 +55,8 @@ pub struct Outline<'t> {
 enum Pending {
     Member(Member),
     Symbol(u32),
+    /// A symbol, and the name of the type that it is another name for.
+    Alias(u32, CompactString),
     Import(usize),
     Reference(Reference),
     EntryPoint(String),
@@ -86,10 +89,21 @@ impl<'t> Outline<'t> {
     pub fn visit_children(&mut self, node: impl Into<Option<Node<'t>>>, holder: Option<Holder>) {
         for child in node.into().into_iter().flat_map(Node::children) {
             match child.kind() {
-                "ERROR" => self.visit_children(child, holder),
+                "ERROR" => {
+                    let holder = holder.or_else(|| self.broken_class(child));
+                    self.visit_children(child, holder);
+                }
                 _ => (self.language.visit)(self, child, holder),
             }
         }
+    }
+
+    /// A class whose head is sound keeps its name and its members, though its body does not parse.
+    fn broken_class(&mut self, error: Node<'t>) -> Option<Holder> {
+        let name = error.children().take(3).find(|child| child.is_identifier())?;
+        let keyword = error.text_before(name).split_whitespace().next_back()?;
+        matches!(keyword, "class" | "interface" | "object")
+            .then(|| self.declare(None, error, name, ComponentKind::Class))
     }
 
     pub fn mark(&mut self, node: impl Into<Option<Node<'t>>>, mark: Mark) {
@@ -259,6 +273,13 @@ impl<'t> Outline<'t> {
         }
     }
 
+    /// Sets the type of what `holder` stands for, if that is a member.
+    pub fn set_type(&mut self, holder: Holder, type_name: Option<Node<'t>>) {
+        if let Some((member, type_name)) = holder.member.zip(type_name) {
+            self.declaration(holder).members[member as usize].type_name = one_line(type_name.text());
+        }
+    }
+
     fn doc(&self, node: Node<'t>) -> String {
         let attributes = std::iter::successors(node.previous_sibling(), |sibling| sibling.previous_sibling());
         let first =
@@ -285,183 +306,6 @@ impl<'t> Outline<'t> {
     pub fn entry_point(&mut self, node: Node<'t>, how: impl Into<String>) {
         self.pending.push((node, Pending::EntryPoint(how.into())));
     }
-
-    /// Makes `name` stand, in the scope around `node`, for the component that owns `node`.
-    pub fn define(&mut self, node: Node<'t>, name: &str, role: Role) -> u32 {
-        self.define_in(self.scopes[node.index], node, name, role)
-    }
-
-    /// Like [`Self::define`], in the scope that holds the one around `node`.
-    pub fn define_outside(&mut self, node: Node<'t>, name: &str, role: Role) {
-        self.define_in(self.links.symbols[self.scopes[node.index] as usize].parent, node, name, role);
-    }
-
-    /// Like [`Self::define`], in a registry that any file can look into, such as that of bean names.
-    pub fn register(&mut self, node: Node<'t>, registry: &str, name: &str) {
-        let registry = self.links.add_scope(Links::TOP, registry);
-        self.define_in(registry, node, &Links::key(name), Role::Definition);
-    }
-
-    /// Makes the component that owns `node` depend on what a registry holds under `name`.
-    pub fn look_up(&mut self, node: Node<'t>, registry: &str, name: &str, kind: DependencyKind) {
-        self.pending.push((node, Pending::Reference(Reference::to_registry(0, registry, name, kind))));
-    }
-
-    /// Makes the component that owns `node` depend on the declaration with this full name.
-    pub fn look_up_dotted(&mut self, node: Node<'t>, dotted: &str, kind: DependencyKind) {
-        self.pending.push((node, Pending::Reference(Reference::from_top(0, dotted, kind))));
-    }
-
-    fn define_in(&mut self, scope: u32, node: Node<'t>, name: &str, role: Role) -> u32 {
-        let symbol = self.links.add_scope(scope, name);
-        self.links.symbols[symbol as usize].role = role;
-        self.pending.push((node, Pending::Symbol(symbol)));
-        symbol
-    }
-
-    /// Puts the code in `node` into the namespace `dotted`, where it sees the enclosing ones too.
-    pub fn enter(&mut self, node: Node<'t>, dotted: &str) {
-        let names = dotted.split('.').filter(|name| !name.is_empty());
-        let scope = names.fold(self.scopes[node.index], |scope, name| self.links.add_scope(scope, name));
-        self.scopes[node.extent()].fill(scope);
-    }
-
-    /// Gives the code in `node` a scope of its own, for the imports that it holds.
-    pub fn enter_block(&mut self, node: Node<'t>) {
-        let name = format!("{{{}}}", node.index);
-        if self.links.symbols[self.scopes[node.index] as usize].name != name {
-            let outer = self.scopes[node.index];
-            let block = self.links.add_scope(outer, &name);
-            self.scopes[node.extent()]
-                .iter_mut()
-                .filter(|scope| **scope == outer)
-                .for_each(|scope| *scope = block);
-        }
-    }
-
-    /// Puts `node` and the rest of the file into the package `dotted`, which sees nothing of the
-    /// packages whose names it extends. `is_nested` if it lies within the package declared before.
-    pub fn enter_package(&mut self, node: Node<'t>, dotted: &str, is_nested: bool) {
-        let mut scope = if is_nested { self.scopes[node.index] } else { Links::TOP };
-        for name in dotted.split('.').filter(|name| !name.is_empty()) {
-            scope = self.links.add_scope(scope, name);
-            self.links.symbols[scope as usize].is_visible = false;
-        }
-        self.links.symbols[scope as usize].is_visible = true;
-        self.scopes[node.index..].fill(scope);
-    }
-
-    /// Says that the file cannot use what is declared outside any package.
-    pub fn hide_default_package(&mut self) {
-        self.links.symbols[Links::TOP as usize].is_visible = false;
-    }
-
-    /// Records an import in the scope around `node`. `path` leads from `origin` to what is bound.
-    pub fn import(&mut self, node: Node<'t>, origin: Origin, path: &str, binding: Binding) -> &mut Import {
-        self.pending.push((node, Pending::Import(self.links.imports.len())));
-        let (scope, line) = (self.scopes[node.index], node.lines().start);
-        let is_shared = matches!(self.language.modules, Modules::PerFile(_));
-        self.links.imports.push(Import {
-            scope,
-            origin,
-            path: path.into(),
-            binding,
-            is_shared,
-            owner: None,
-            line,
-        });
-        self.links.imports.last_mut().expect("one was just added")
-    }
-
-    pub(super) fn into_parsed(mut self) -> Parsed {
-        if self.parts.is_empty() {
-            self.make_file_component();
-        }
-        self.assign_owners();
-        if !self.parts.is_empty() {
-            self.settle_pending();
-            references::collect(&mut self);
-            sql::collect(&mut self);
-        }
-        let pieces = self.pieces.iter().map(|(node, owner)| (node.lines(), *owner)).collect();
-        let spans = lines::share(pieces, self.parts.len(), self.tree.lines.count(), self.comments.licence);
-        for (part, spans) in self.parts.iter_mut().zip(spans) {
-            part.spans = spans;
-        }
-        Parsed { parts: self.parts, warnings: Vec::new(), facts: Facts::Code(self.links) }
-    }
-
-    fn make_file_component(&mut self) {
-        let root = self.tree.root();
-        let is_code = |node: &Node<'_>| {
-            node.extent().len() == 1 && !node.is_comment() && self.marks[node.index] != Mark::Preamble
-        };
-        if root.descendants().skip(1).any(|node| is_code(&node)) {
-            self.whole_file(ComponentKind::File);
-        }
-    }
-
-    /// Makes the whole file one component, called after it.
-    pub fn whole_file(&mut self, kind: ComponentKind) -> Holder {
-        let root = self.tree.root();
-        let holder = self.component(root, paths::stem(self.path), kind);
-        let first = root.first_child().unwrap_or(root);
-        let docstring =
-            first.first_child().filter(|text| text.is_string() && self.marks[text.index] == Mark::Preamble);
-        let doc = match docstring {
-            Some(text) => super::comments::without_markers(text.unquoted()),
-            None => self.comments.of_file(first.bytes().start),
-        };
-        self.set_doc(holder, doc);
-        self.declaration(holder).lines = crate::analysis::Lines { start: 1, end: self.tree.lines.count() };
-        if matches!(self.language.modules, Modules::PerFile(_)) {
-            self.links.symbols[Links::TOP as usize].owner = Some(0);
-        }
-        holder
-    }
-
-    /// Code between components goes with the next one, as its lines do.
-    fn assign_owners(&mut self) {
-        self.pieces.sort_by_key(|(node, _)| node.index);
-        let mut start = 0;
-        for (node, owner) in &self.pieces {
-            let end = node.extent().end.max(start);
-            self.owners[start..end].fill(*owner as u32);
-            start = end;
-        }
-        self.owners[start..].fill(self.pieces.last().map_or(0, |piece| piece.1 as u32));
-    }
-
-    fn settle_pending(&mut self) {
-        for (node, pending) in std::mem::take(&mut self.pending) {
-            let owner = self.owners[node.index];
-            let declared = &mut self.parts[owner as usize].declared;
-            match pending {
-                Pending::Member(member) => declared.members.push(member),
-                Pending::Symbol(symbol) => self.links.symbols[symbol as usize].owner = Some(owner),
-                Pending::Import(import) => self.links.imports[import].owner = Some(owner),
-                Pending::Reference(reference) => self.links.references.push(Reference { owner, ..reference }),
-                Pending::EntryPoint(how) => declared.add_entry_point(&how),
-            }
-        }
-        self.parts.iter_mut().for_each(|part| sort_members(&mut part.declared.members));
-    }
-}
-
-/// Into source order, with every `parent` still pointing at the same member.
-fn sort_members(members: &mut Vec<Member>) {
-    if members.is_sorted_by_key(|member| member.lines.start) {
-        return;
-    }
-    let mut numbered: Vec<_> = std::mem::take(members).into_iter().enumerate().collect();
-    numbered.sort_by_key(|(_, member)| member.lines.start);
-    let mut moved_to = vec![0; numbered.len()];
-    for (new, (old, _)) in numbered.iter().enumerate() {
-        moved_to[*old] = new as u32;
-    }
-    let repointed =
-        |member: Member| Member { parent: member.parent.map(|old| moved_to[old as usize]), ..member };
-    members.extend(numbered.into_iter().map(|(_, member)| repointed(member)));
 }
 
 /// A type as written, on one line and cut where it turns into a body.

@@ -1,1 +1,0 @@
-//! Source trees and mainstream languages.

@@ -1,0 +1,67 @@
+//! Ties that only descriptors, annotations and pages make.
+
+use serde_json::json;
+
+use super::Report;
+
+#[test]
+fn descriptors_tie_beans_and_name_entry_points() {
+    let ejb_jar = "<ejb-jar><enterprise-beans>\
+        <session><ejb-name>Till</ejb-name><ejb-class>shop.TillBean</ejb-class><home>shop.TillHome</home>\
+        <ejb-local-ref><ejb-link>stock.jar#Stock</ejb-link></ejb-local-ref></session>\
+        <entity><ejb-name>Stock</ejb-name><ejb-class>shop.StockBean</ejb-class></entity>\
+        </enterprise-beans></ejb-jar>";
+    let web = "<!DOCTYPE web-app PUBLIC \"-//Shop//EN\" \"web-app.dtd\"><web-app>\
+        <servlet><servlet-name>f</servlet-name><servlet-class> shop.Front </servlet-class></servlet>\
+        <servlet-mapping><servlet-name>f</servlet-name><url-pattern>/app/*</url-pattern></servlet-mapping></web-app>";
+    let report = Report::of(&[
+        ("META-INF/ejb-jar.xml", ejb_jar),
+        ("WEB-INF/web.xml", web),
+        ("Beans.java", "package shop; class TillBean {} interface TillHome {} class StockBean {}"),
+        (
+            "Front.java",
+            "package shop; class Front { void go() { c.lookup(\"ejb/Till\"); show(\"/till.jsp\"); } }",
+        ),
+        ("web/till.jsp", "<form action=\"app?do=pay\"></form>"),
+    ]);
+    assert_eq!(report.uses("::TillBean"), ["Beans.java::TillHome", "Beans.java::StockBean"]);
+    assert_eq!(report.uses("::Front"), ["Beans.java::TillBean", "web/till.jsp::till"]);
+    assert_eq!(report.uses("::till"), ["Front.java::Front"]);
+    assert_eq!(report.component("::Front")["entry_point"], "servlet /app/*");
+}
+
+#[test]
+fn pages_use_classes_beans_and_other_pages() {
+    let report = Report::of(&[
+        ("Shop.java", "package shop; class Order {} @Named(\"cart\") class CartBean {} class Unused {}"),
+        ("head.jspf", "<h1>Unused</h1>"),
+        (
+            "order.jsp",
+            "<%@ page import=\"shop.*\" %><%@ include file=\"head.jspf\" %>\n<%-- Unused --%><% Order o = null; %>",
+        ),
+        ("cart.xhtml", "<h:outputText value=\"#{cart.total}\"/><ui:include src=\"/foot.xhtml\"/>"),
+        ("foot.xhtml", "<ui:composition/>"),
+    ]);
+    assert_eq!(report.uses("::order"), ["Shop.java::Order", "head.jspf::head"]);
+    assert_eq!(report.uses("::cart"), ["Shop.java::CartBean", "foot.xhtml::foot"]);
+    assert_eq!(report.component("::cart")["kind"], "page");
+}
+
+#[test]
+fn queries_reach_entities_and_tables() {
+    let report = Report::of(&[
+        ("Order.java", "@Entity @Table(name = \"ord\") class Order {}"),
+        (
+            "Dao.java",
+            "class Dao { String a = \"select o \" + \"from Order o\", b = \"update stock set n = 1\"; }",
+        ),
+        ("schema.sql", "CREATE TABLE STOCK (N INTEGER);"),
+    ]);
+    assert_eq!(report.uses("::Dao"), ["Order.java::Order", "schema.sql::STOCK"]);
+    let access =
+        |store, writes: bool| json!({"store": store, "is_table": true, "reads": !writes, "writes": writes});
+    assert_eq!(
+        report.component("::Dao")["data_access"],
+        json!([access("ORD", false), access("STOCK", true)])
+    );
+}
