@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Analysis, ComponentId, ComponentIndex, FileIndex, paths};
+use super::{Analysis, ComponentId, ComponentIndex, FileIndex, paths, reading};
 
 /// Each table is built when it is first needed.
 #[derive(Debug, Default)]
@@ -78,11 +78,18 @@ impl Analysis {
                 spellings.into_iter().chain(self[file].namespace.clone()).collect()
             })
         });
+        // `Clerk.java::Clerk` is one of ours whose file is gone, and not `java::Clerk` in module `Clerk`.
+        if id
+            .split_once("::")
+            .is_some_and(|(path, _)| path.contains('/') || reading::has_source_extension(path))
+        {
+            return None;
+        }
         let mut splits = id.rmatch_indices('.').map(|(dot, _)| (&id[..dot], &id[dot + 1..]));
         splits.find_map(|(module, name)| self.named_in(modules.get(module)?, name)).or_else(|| {
             let stems =
                 self.ids.stems.get_or_init(|| by(&|file| vec![paths::stem(&self[file].path).to_owned()]));
-            let (stem, name) = id.split_once('.').filter(|(_, name)| !name.contains('.'))?;
+            let (stem, name) = id.split_once('.').filter(|(_, name)| !name.contains(['.', ':']))?;
             let mut found = stems.get(stem)?.iter().filter_map(|&file| self.named_in(&[file], name));
             found.next().filter(|_| found.next().is_none())
         })

@@ -128,7 +128,10 @@ fn ids_of_both_styles_resolve_to_the_owner() {
     ] {
         assert_eq!(resolve(id), Some(0), "{id}");
     }
-    assert_eq!(["Shop.Till.Cart", "src.core.order.Gone", "Order"].map(resolve), [Some(1), None, None]);
+    assert_eq!(
+        ["Shop.Till.Cart", "src.core.order.Gone", "Order", "Cart.php::Cart"].map(resolve),
+        [Some(1), None, None, None]
+    );
     assert_eq!(analysis.dotted_id(ComponentIndex(1)).as_str(), "Shop.Till.Cart");
 }
 

@@ -61,7 +61,7 @@ impl Grammar {
         let classes = [
             (language.names, Class::Name),
             (language.labels, Class::Label),
-            ("comment line_comment block_comment", Class::Comment),
+            ("comment line_comment block_comment documentation_comment html_comment", Class::Comment),
             (language.strings, Class::String),
             (language.blocks, Class::Block),
             (language.patterns, Class::Pattern),
