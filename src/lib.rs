@@ -38,3 +38,6 @@ mod cli;
 mod fixtures;
 
 pub use cli::run;
+
+#[doc(hidden)]
+pub use analysis::mainframe::check_scanners;

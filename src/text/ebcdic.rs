@@ -103,7 +103,7 @@ pub fn detect(bytes: &[u8]) -> Option<CodePage> {
     let spaces = count(|byte| byte == SPACE);
     let letters = count(is_letter_or_digit);
     let layout = count(is_layout);
-    let punctuation = count(|byte| matches!(byte, 0x4a..=0x50 | 0x5a..=0x61 | 0x6a..=0x6f | 0x79..=0x7f));
+    let punctuation = count(is_punctuation);
     let controls = count(|byte| byte < SPACE) - layout;
     let is_text = spaces * 50 >= sample.len()
         && letters * 10 > punctuation
@@ -117,6 +117,10 @@ pub fn detect(bytes: &[u8]) -> Option<CodePage> {
 
 fn is_letter_or_digit(byte: u8) -> bool {
     matches!(byte, 0x81..=0x89 | 0x91..=0x99 | 0xa2..=0xa9 | 0xc1..=0xc9 | 0xd1..=0xd9 | 0xe2..=0xe9 | 0xf0..=0xf9)
+}
+
+fn is_punctuation(byte: u8) -> bool {
+    matches!(byte, 0x4a..=0x50 | 0x5a..=0x61 | 0x6a..=0x6f | 0x79..=0x7f | 0xad | 0xba..=0xbd | 0xc0 | 0xd0 | 0xe0)
 }
 
 fn is_layout(byte: u8) -> bool {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::users;
 use super::write::Row;
-use crate::analysis::mainframe::DataItem;
+use crate::analysis::mainframe::{DataItem, FILLER};
 use crate::analysis::{Analysis, ComponentIndex, ComponentKind, Member, MemberKind};
 
 /// What a glossary says of a name.
@@ -60,7 +60,7 @@ fn rows_of<'a>(analysis: &'a Analysis, index: ComponentIndex, look_up: LookUp) -
     let declared = &component.declared;
     let mut rows = Vec::new();
     let mut add = |row: DataRow<'a>, comment: &str| {
-        let mut meaning = look_up(row.name, row.record).unwrap_or_default();
+        let mut meaning = look_up(row.name, row.record).filter(|_| row.name != FILLER).unwrap_or_default();
         if meaning.definition.is_empty() {
             comment.clone_into(&mut meaning.definition);
         }

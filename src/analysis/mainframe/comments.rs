@@ -27,7 +27,7 @@ static HOUSEKEEPING: LazyLock<Regex> = LazyLock::new(|| {
         r"^(?i-u:(program|module|member|copybook|job|file|map)( ?-?(name|id))?|name|application|system|type|layer",
         r"|authors?|owner|date([ -]\w+)?|written( by)?|created( by| on)?|ver|version|revision|release",
         r"|(change |modification )?(history|log)|changes|modified|inputs?|outputs?|notes?)( *[.:=]|$)",
-        r"|^\$\w+|^[<>]Natural Source|^:[A-Z]|^MAP2:|^\d+[-/.]\d+[-/.]\d+",
+        r"|^\$\w+|^[<>]Natural Source|^:[A-Za-z]|^TODO\b|^MAP2:|^\d+[-/.]\d+[-/.]\d+",
     ))
 });
 
@@ -47,6 +47,7 @@ static CODE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"\bPIC(TURE)? +[-+SX9Z]|^\d\d? +[A-Z#][\w#-]*( *\.|  | \(| VALUE| REDEFINES| OCCURS)|^MOVE .* TO |^END-[A-Z]+|^EXEC ",
         r"|^(PERFORM|COPY|GO TO) +[\w-]+\.?$|^(IF|SET|WHEN|ADD|COMPUTE|PERFORM) +\w+-\w|^(DISPLAY|CALL|WRITE) +'| DD +\w+=|:=",
+        r"|^INIT *<|^[A-Z#]*[0-9-][A-Z0-9-]*\.?$",
     ))
 });
 
@@ -139,6 +140,21 @@ impl Comments {
         sentence(paragraph.iter().rev().take(LONGEST_REMARK).map(|it| it.text.as_str()))
     }
 
+    /// Whether this line is a rule or a blank comment, as the edge of a box is.
+    pub fn is_edge(&self, line: u32) -> bool {
+        self.within(line, line).iter().any(|comment| comment.text.is_empty() && !comment.is_trailing)
+    }
+
+    /// What is said of the routine that starts on `line`, unless it is only its name. Below the
+    /// header, only a box counts: a bare comment there is about the first statement.
+    pub fn of_routine(&self, line: u32, name: &str) -> String {
+        match self.remark(Lines { start: line, end: line }) {
+            remark if !remark.is_empty() && !remark.eq_ignore_ascii_case(name) => remark,
+            _ if self.is_edge(line + 1) => self.below(line),
+            _ => String::new(),
+        }
+    }
+
     /// The first paragraph of the comment that starts just below `line`.
     pub fn below(&self, line: u32) -> String {
         let after = self.within(line + 1, line + 2 * LONGEST_REMARK as u32);
@@ -154,10 +170,15 @@ impl Comments {
         &self.comments[start..end.max(start)]
     }
 
-    fn paragraph<'a>(&'a self, comments: &'a [Comment]) -> impl Iterator<Item = &'a str> {
+    fn paragraph<'a>(&'a self, comments: &'a [Comment]) -> Vec<&'a str> {
         let lines = comments.first().map_or(0, |first| first.line)..;
         let prose = comments.iter().zip(lines).take_while(|(it, line)| it.line == *line && self.is_prose(it));
-        prose.take(LONGEST_REMARK).map(|(it, _)| it.text.as_str())
+        let mut lines: Vec<_> = prose.take(LONGEST_REMARK).map(|(it, _)| it.text.as_str()).collect();
+        // A last line that ends in a colon is the heading of what follows.
+        if lines.len() > 1 {
+            lines.pop_if(|line| line.ends_with(':'));
+        }
+        lines
     }
 
     fn is_prose(&self, comment: &Comment) -> bool {
@@ -175,7 +196,8 @@ impl Comments {
 /// A comment's text without the box around it, and no longer than a line should be.
 fn unframed(text: &str) -> String {
     const LONGEST_LINE: usize = 240;
-    let text = text.trim_matches(|c: char| c.is_whitespace() || "*-=+/|_~!".contains(c));
+    let text = text.trim_matches(|c: char| c.is_whitespace() || "*-+/|_~!".contains(c));
+    let text = if text.contains("==") { text.trim_matches(['=', ' ', '*']) } else { text };
     let text = &text[..text.floor_char_boundary(LONGEST_LINE)];
     if text.contains(char::is_alphanumeric) { text.to_owned() } else { String::new() }
 }
@@ -185,9 +207,11 @@ pub fn sentence<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
     lines.into_iter().flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }
 
-/// `LNMENU - Main menu` without the member's own name.
+/// `LNMENU - Main menu` or `LNMENU.cbl: Main menu` without the member's own name.
 fn without_name<'a>(text: &'a str, name: &str) -> &'a str {
-    let rest = text.strip_prefix(name).map(str::trim_start).and_then(|rest| rest.strip_prefix(['-', ':']));
+    let after_name =
+        text.strip_prefix(name).map(|rest| rest.trim_start_matches(|c: char| c == '.' || c.is_alphabetic()));
+    let rest = after_name.and_then(|rest| rest.trim_start().strip_prefix(['-', ':']));
     rest.map_or(text, str::trim_start)
 }
 

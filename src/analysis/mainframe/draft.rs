@@ -39,8 +39,10 @@ pub fn member_name(path: &str) -> CompactString {
     upper(in_library.or(name.split('.').find(|part| !part.is_empty())).unwrap_or(name).trim())
 }
 
+/// A name in upper case. It is cut to a length that no real name has, since names are copied often.
 pub fn upper(text: &str) -> CompactString {
-    let mut text = CompactString::new(text);
+    const LONGEST_NAME: usize = 255;
+    let mut text = CompactString::new(&text[..text.floor_char_boundary(LONGEST_NAME)]);
     text.make_ascii_uppercase();
     text
 }

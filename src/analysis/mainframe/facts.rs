@@ -33,6 +33,20 @@ pub struct Unit {
     pub symbols: Symbols,
 }
 
+impl Unit {
+    /// A measure of the work of copying it in.
+    pub fn size(&self) -> usize {
+        let lists = [
+            self.entries.len(),
+            self.references.len(),
+            self.accesses.len(),
+            self.flows.len(),
+            self.records.len(),
+        ];
+        1 + lists.iter().sum::<usize>()
+    }
+}
+
 /// Each kind has names of its own: a map and its copybook usually share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Target {
@@ -122,7 +136,12 @@ pub enum BindingKind {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Entry {
     Item(Item),
-    Copy { name: CompactString, replacing: Vec<Replacement> },
+    Copy {
+        name: CompactString,
+        replacing: Vec<Replacement>,
+    },
+    /// A `REPLACE` statement, which holds until the next.
+    Replace(Vec<Replacement>),
 }
 
 /// A data item that takes up storage.

@@ -10,6 +10,7 @@ mod comments;
 mod csd;
 mod draft;
 mod facts;
+mod invariants;
 mod jcl;
 mod link;
 mod natural;
@@ -19,12 +20,16 @@ mod screen;
 mod sql;
 mod token;
 
+#[cfg(test)]
+mod tests;
+
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::{Declaration, Lines};
 
 pub use facts::Facts;
+pub use invariants::check_scanners;
 pub use link::link;
 
 /// The name of a data item that has none.

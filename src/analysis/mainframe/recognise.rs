@@ -23,9 +23,7 @@ fn extension(path: &str) -> Option<Extension> {
     let Some((stem, extension)) = name.rsplit_once('.') else { return Some(Extension::Neutral) };
     Some(match extension.to_ascii_lowercase().as_str() {
         _ if stem.is_empty() => return None,
-        "cbl" | "cob" | "cobol" | "cpy" | "copy" | "cpb" | "copybook" | "sqb" | "pco" | "ccp" => {
-            Extension::Of(Language::Cobol)
-        }
+        "cbl" | "cob" | "cobol" | "cpy" | "copybook" => Extension::Of(Language::Cobol),
         "jcl" => Extension::Of(Language::Jcl),
         "ddl" => Extension::Of(Language::Sql),
         "nsp" | "nsn" | "nss" | "nsl" | "nsa" | "nsg" | "nsm" | "nsd" | "nsc" | "ns7" => {
@@ -35,8 +33,11 @@ fn extension(path: &str) -> Option<Extension> {
         "csd" => Extension::Shared(Language::Csd),
         "sql" | "db2" => Extension::Shared(Language::Sql),
         "nsh" | "nat" => Extension::Shared(Language::Natural),
-        "dcl" | "dclgen" | "inc" => Extension::Shared(Language::Cobol),
+        "copy" | "cpb" | "sqb" | "pco" | "ccp" | "dcl" | "dclgen" | "inc" => {
+            Extension::Shared(Language::Cobol)
+        }
         "txt" | "prc" | "proc" | "job" | "cntl" | "map" | "mbr" | "src" => Extension::Neutral,
+        _ if name.ends_with(')') => Extension::Neutral,
         _ => return None,
     })
 }
@@ -68,7 +69,9 @@ fn pattern(source: &str) -> Regex {
 /// Whether the sample holds a statement that only this language has.
 fn is(language: Language, sample: &str) -> bool {
     static JCL: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?-i)^//[A-Z0-9@#$.]* +(JOB( |$)|EXEC +[A-Z&]|PROC( *$| +\w+=)|DD +(\*|[A-Z]+=))")
+        pattern(
+            r"(?-i)^//([\w@#$]+ +JOB( |$)|[A-Z0-9@#$.]* +(EXEC +[A-Z&]|PROC( *$| +\w+=)|DD +(\*|[A-Z]+=)|SET +\w+=))",
+        )
     });
     static BMS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\w@#$]* +DFHM(SD|DI|DF) "));
     static CSD: LazyLock<Regex> =
@@ -77,7 +80,7 @@ fn is(language: Language, sample: &str) -> bool {
         LazyLock::new(|| pattern(r"^[ \t]*(CREATE\s+(\w+\s+){0,3}(TABLE|VIEW|INDEX)|ALTER\s+TABLE)\s"));
     static NATURAL: LazyLock<Regex> = LazyLock::new(|| {
         pattern(concat!(
-            r"^(\d{4})?[ \t]*(DEFINE +DATA( +(LOCAL|PARAMETER|GLOBAL|INDEPENDENT)\b| *$)|END-DEFINE\b|CALLNAT +['#]",
+            r"^(\d{4})?[ \t]*(DEFINE +DATA( +(LOCAL|PARAMETER|GLOBAL|INDEPENDENT)\b| *$)|END-(DEFINE|FIND|DECIDE)\b|CALLNAT +['#]",
             r"|DEFINE +SUBROUTINE +[\w#-]+ *$|/?\* *>Natural Source Header|DB: *\d+ +FILE: *\d+)",
         ))
     });
@@ -118,7 +121,7 @@ fn opens_as(language: Language, sample: &str) -> bool {
         Language::Sql => starts(line, "-- /* CREATE ALTER DROP SET"),
         Language::Natural => {
             let code = line.trim_start_matches(|c: char| c.is_ascii_digit());
-            starts(code, "* /* DEFINE DB CALLNAT RESET FORMAT SET INCLUDE OPTIONS")
+            starts(code, "* /* DEFINE DB CALLNAT RESET FORMAT SET INCLUDE OPTIONS READ FIND INPUT")
         }
         Language::Cobol => {
             let (sequence, code) = super::split_at_column(line, 6);

@@ -80,13 +80,16 @@ impl Screen {
             start.saturating_add(cell.width).min(end).saturating_sub(start.max(column))
         };
         let mut rows_above = (row.saturating_sub(TALLEST_LIST)..row).rev().filter(|&above| !is_twin(above));
-        let (_, cell) = rows_above.find_map(|above| {
+        let (_, above, cell) = rows_above.find_map(|above| {
             let cells = self.cells.range((above, 0)..=(above, end)).rev().take(MOST_CELLS_IN_A_ROW);
             cells
-                .map(|(&(_, start), cell)| (overlap(start, cell), cell))
+                .map(|(&(_, start), cell)| (overlap(start, cell), above, cell))
                 .filter(|it| it.0 > 0)
                 .max_by_key(|it| it.0)
         })?;
-        (cell.name.is_empty() && cell.width <= field.width.saturating_add(LONGEST_OVERHANG)).then_some(cell)
+        // Text that is alone on its row is the title of the screen.
+        let has_neighbours = self.cells.range((above, 0)..(above + 1, 0)).nth(1).is_some();
+        (has_neighbours && cell.name.is_empty() && cell.width <= field.width.saturating_add(LONGEST_OVERHANG))
+            .then_some(cell)
     }
 }

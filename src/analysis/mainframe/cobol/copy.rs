@@ -29,13 +29,13 @@ impl Reader<'_> {
         next
     }
 
-    pub fn include(&mut self, path: &str, mut replacing: Vec<Replacement>, line: u32) {
+    pub fn include(&mut self, path: &str, replacing: Vec<Replacement>, line: u32) {
         let name = member_name(path);
         for replacement in replacing.iter().filter(|it| it.part != Part::Leading && it.part != Part::Trailing)
         {
             self.mention_all(&[Token::word(&replacement.to, line)]);
         }
-        replacing.extend(self.replacing.iter().cloned());
+
         self.draft.mention(&name);
         self.draft.refer_to(Target::Copybook, &name, line);
         self.draft.unit.entries.push(Entry::Copy { name, replacing });
@@ -43,8 +43,8 @@ impl Reader<'_> {
 
     /// `at` is the position after `REPLACE`. `REPLACE OFF` has no pairs.
     pub fn replace(&mut self, at: usize) -> usize {
-        let next;
-        (self.replacing, next) = replacements(self.tokens, at);
+        let (pairs, next) = replacements(self.tokens, at);
+        self.draft.unit.entries.push(Entry::Replace(pairs));
         next
     }
 }

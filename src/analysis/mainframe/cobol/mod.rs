@@ -17,7 +17,7 @@ use super::comments::Comments;
 use super::draft::{self, Draft, File, upper};
 use super::facts::Target;
 use super::token::{Kind, Token, Tokens};
-use crate::analysis::{ComponentKind, Lines, MemberKind};
+use crate::analysis::{ComponentKind, Lines, Member, MemberKind};
 
 pub fn scan(file: &File) -> Scanned {
     let (lines, comments) = source::read(file.text);
@@ -70,6 +70,7 @@ fn component(file: &File, tokens: &[Token], lines: Lines, comments: &Comments) -
         body = after_identification(tokens.tail(at + 1));
     }
     reader::read(body, comments, &mut draft);
+    drop_banners(&mut draft.declared.members, comments);
     symbolic_map::fold(&mut draft, &file.member);
 
     let is_header = |at: &usize| identifier.is_some() && body.text(*at) == "ENVIRONMENT";
@@ -90,6 +91,19 @@ fn after_identification(tokens: &[Token]) -> &[Token] {
             || tokens.text(at) == "COPY" && tokens.of_kind(at + 2, Kind::Period).is_some()
     };
     tokens.tail((0..tokens.len()).find(starts_code).unwrap_or(0))
+}
+
+/// A boxed comment that heads a run of fields without comments is about them all, not the first.
+fn drop_banners(members: &mut [Member], comments: &Comments) {
+    let mut next_is_bare = false;
+    for member in members.iter_mut().rev().filter(|member| member.kind != MemberKind::Value) {
+        let is_bare = member.doc.is_empty() && member.kind != MemberKind::Operation;
+        let is_boxed = comments.is_edge(member.lines.start - 1) && comments.trailing(member.lines).is_empty();
+        if member.kind == MemberKind::Field && next_is_bare && is_boxed {
+            member.doc.clear();
+        }
+        next_is_bare = is_bare;
+    }
 }
 
 /// The header of a copybook describes its record, and never the first of its loose fields.

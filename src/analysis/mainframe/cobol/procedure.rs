@@ -14,9 +14,7 @@ impl<'a> Reader<'a> {
             self.tokens.of_kind(at + 1, Kind::Period)?;
         }
         let lines = Lines { start: self.line(at), end: self.line(at) };
-        let echoes = |remark: &String| remark.is_empty() || remark.eq_ignore_ascii_case(name);
-        let above = Some(self.comments.remark(lines)).filter(|remark| !echoes(remark));
-        let doc = above.unwrap_or_else(|| self.comments.below(lines.start));
+        let doc = self.comments.of_routine(lines.start, name);
         let member =
             Member { name: name.into(), kind: MemberKind::Operation, lines, doc, ..Member::default() };
         self.paragraph = Some(self.draft.add_member(member));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::reserved::is_reserved;
 use crate::analysis::mainframe::comments::Comments;
 use crate::analysis::mainframe::draft::Draft;
-use crate::analysis::mainframe::facts::Replacement;
+
 use crate::analysis::mainframe::sql::Cursors;
 use crate::analysis::mainframe::token::{Kind, Token, Tokens};
 
@@ -31,8 +31,7 @@ pub struct Reader<'a> {
     pub paragraph: Option<u32>,
     /// For each 88 level, its field and the text that `SET … TO TRUE` puts there.
     pub conditions: FxHashMap<CompactString, (CompactString, CompactString)>,
-    /// The `REPLACE` statement in force.
-    pub replacing: Vec<Replacement>,
+
     pub cursors: Cursors,
     /// The columns of a `DECLARE TABLE` that its host structure has yet to match, last first.
     pub declared_columns: Vec<CompactString>,
@@ -47,7 +46,7 @@ pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft) {
         open_items: Vec::new(),
         paragraph: None,
         conditions: FxHashMap::default(),
-        replacing: Vec::new(),
+
         cursors: Cursors::default(),
         declared_columns: Vec::new(),
     };

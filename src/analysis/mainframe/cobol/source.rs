@@ -42,7 +42,8 @@ pub fn read(text: &str) -> (Vec<Line<'_>>, Comments) {
     let (mut code_lines, mut comments) = (Vec::<Line>::new(), Comments::default());
     let mut open_quote = None;
     let mut in_remarks = false;
-    for (number, (_, content)) in (1..).zip(lines(text)) {
+    let mut blanks_to_margin = 0;
+    for (number, (shown, content)) in (1..).zip(lines(text)) {
         let (Content::Code(text) | Content::Continuation(text)) = content else {
             if let Content::Comment(text) = content {
                 comments.add(number, text);
@@ -63,11 +64,16 @@ pub fn read(text: &str) -> (Vec<Line<'_>>, Comments) {
             comments.add_trailing(number, comment);
         }
         match previous {
-            Some(previous) => previous.code.to_mut().push_str(code),
+            // A continued literal runs to the margin, even if its blanks were trimmed on the way here.
+            Some(previous) => {
+                let blanks = std::iter::repeat_n(" ", if quote.is_some() { blanks_to_margin } else { 0 });
+                previous.code.to_mut().extend(blanks.chain([code]));
+            }
             None if code.is_empty() => continue,
             None => code_lines.push(Line { number, code: code.into() }),
         }
         open_quote = still_open;
+        blanks_to_margin = still_open.map_or(0, |_| CODE_WIDTH.saturating_sub(shown.chars().count()));
     }
     (code_lines, comments)
 }

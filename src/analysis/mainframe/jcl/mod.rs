@@ -28,6 +28,12 @@ pub fn scan(file: &File) -> Scanned {
 
     let first_step = draft.declared.members.first().map_or(file.lines.end, |step| step.lines.start);
     draft.declared.doc = listing.comments.purpose(1, first_step, &file.member);
+    if let [first, _, ..] = draft.declared.members.as_slice()
+        && first.doc == draft.declared.doc
+    {
+        // There is no header, only a comment on the first of several steps.
+        draft.declared.doc.clear();
+    }
     let mut scanned = draft::finish([draft], &listing.comments);
     let withheld = listing.lines.iter().filter(|line| matches!(line, Line::Withheld)).count();
     if withheld > 0 {

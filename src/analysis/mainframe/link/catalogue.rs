@@ -5,6 +5,7 @@ use std::ops::Index;
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
+use crate::analysis::mainframe::draft::member_name;
 use crate::analysis::mainframe::facts::{BindingKind, Facts, Target, Unit};
 use crate::analysis::{Analysis, ComponentIndex, ComponentKind, DependencyKind, FileIndex};
 
@@ -13,14 +14,16 @@ struct Listed {
     component: ComponentIndex,
     kind: ComponentKind,
     path: String,
-    first_line: u32,
+    units_in_file: usize,
 }
 
 /// Units are numbered in the order of their paths.
 #[derive(Default)]
 pub struct Catalogue {
     units: Vec<Listed>,
-    by_name: FxHashMap<(Target, CompactString), Vec<usize>>,
+    /// By the name of the file. It wins, since programs that were cloned often keep their PROGRAM-ID.
+    by_member_name: FxHashMap<(Target, CompactString), Vec<usize>>,
+    by_other_name: FxHashMap<(Target, CompactString), Vec<usize>>,
     bindings: FxHashMap<(BindingKind, CompactString), CompactString>,
 }
 
@@ -34,24 +37,21 @@ impl Catalogue {
                 (first as u32..).zip(&analysis.components[first..]).take_while(|(_, it)| it.file == file);
             let by_name: FxHashMap<_, _> =
                 in_file.map(|(index, it)| (&it.declared.name, ComponentIndex(index))).collect();
+            let units_in_file = facts.units.len();
             for unit in facts.units {
                 let Some(&component) = by_name.get(&unit.name) else { continue };
                 let (declared, path) = (&analysis[component].declared, analysis[file].path.clone());
-                catalogue.add(Listed {
-                    unit,
-                    component,
-                    kind: declared.kind,
-                    path,
-                    first_line: declared.lines.start,
-                });
+                catalogue.add(Listed { unit, component, kind: declared.kind, path, units_in_file });
             }
         }
         catalogue
     }
 
     fn add(&mut self, listed: Listed) {
-        for name in &listed.unit.defines {
-            self.by_name.entry(name.clone()).or_default().push(self.units.len());
+        let member = member_name(&listed.path);
+        for key in &listed.unit.defines {
+            let names = if key.1 == member { &mut self.by_member_name } else { &mut self.by_other_name };
+            names.entry(key.clone()).or_default().push(self.units.len());
         }
         for binding in &listed.unit.bindings {
             self.bindings
@@ -73,8 +73,8 @@ impl Catalogue {
         self.units[unit].kind
     }
 
-    pub fn first_line(&self, unit: usize) -> u32 {
-        self.units[unit].first_line
+    pub fn units_in_file(&self, unit: usize) -> usize {
+        self.units[unit].units_in_file
     }
 
     pub fn binding(&self, kind: BindingKind, name: &str) -> Option<&CompactString> {
@@ -84,7 +84,8 @@ impl Catalogue {
     /// Of several members with this name, the one that shares the most folders with `from`. In path
     /// order, that is one of its two neighbours.
     pub fn find(&self, from: usize, target: Target, name: &str) -> Option<usize> {
-        let candidates = self.by_name.get(&(target, name.into()))?;
+        let key = (target, name.into());
+        let candidates = self.by_member_name.get(&key).or_else(|| self.by_other_name.get(&key))?;
         let next = candidates.partition_point(|&unit| unit < from);
         let shared_folders = |&unit: &usize| {
             let folders = |unit: usize| self.units[unit].path.split('/');

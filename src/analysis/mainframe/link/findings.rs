@@ -2,7 +2,7 @@
 
 use compact_str::{CompactString, format_compact};
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalogue::{self, Catalogue};
 use super::scope::Scope;
@@ -15,6 +15,8 @@ use crate::analysis::{Analysis, ComponentKind, Dependency, DependencyKind, Unres
 #[derive(Default)]
 pub struct Findings {
     dependencies: Vec<Dependency>,
+    /// The units that it calls.
+    pub called: Vec<usize>,
     unresolved: Vec<Unresolved>,
     pub accesses: Vec<(Store, CompactString, Mode)>,
     /// The offset and length of its own members.
@@ -41,8 +43,15 @@ impl Findings {
         // A copybook's statements run, and its variables get their values, in the programs that copy it.
         if catalogue.kind(unit) != ComponentKind::Copybook {
             let mut values = Values::new(&scope, &places, catalogue);
+            let copies = catalogue[unit].references.iter().filter(|it| it.target == Target::Copybook);
+            let copy_lines: FxHashMap<_, _> = copies.map(|it| (it.name.text(), it.line)).collect();
+            let mut copied_at = None;
             for &source in &scope.units {
-                findings.follow_variables(unit, source, &mut values, catalogue);
+                // A nested copybook follows the one that takes it in.
+                if source != unit {
+                    copied_at = copy_lines.get(catalogue[source].name.as_str()).copied().or(copied_at);
+                }
+                findings.follow_variables(unit, source, copied_at, &mut values, catalogue);
                 findings.add_accesses(unit, source, &mut values, catalogue);
             }
         }
@@ -54,14 +63,21 @@ impl Findings {
         findings
     }
 
-    /// `source` is the unit itself or one of its copybooks.
-    fn follow_variables(&mut self, unit: usize, source: usize, values: &mut Values, catalogue: &Catalogue) {
+    /// `source` is the unit itself, or a copybook that it takes in on the line `copied_at`.
+    fn follow_variables(
+        &mut self,
+        unit: usize,
+        source: usize,
+        copied_at: Option<u32>,
+        values: &mut Values,
+        catalogue: &Catalogue,
+    ) {
         let mut seen = FxHashSet::default();
         for reference in &catalogue[source].references {
             if let Operand::Variable(variable) = &reference.name
                 && seen.insert((reference.target, variable))
             {
-                let line = if source == unit { reference.line } else { catalogue.first_line(unit) };
+                let line = copied_at.unwrap_or(reference.line);
                 self.infer(unit, &Reference { line, ..reference.clone() }, values.of(variable), catalogue);
             }
         }
@@ -122,6 +138,9 @@ impl Findings {
         inferred: bool,
         catalogue: &Catalogue,
     ) {
+        if kind == DependencyKind::Calls {
+            self.called.push(target);
+        }
         if target != unit {
             self.dependencies.push(Dependency {
                 target: catalogue.component(target),

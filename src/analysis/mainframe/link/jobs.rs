@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use compact_str::{CompactString, format_compact};
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Findings;
@@ -18,10 +19,26 @@ const MOST_STATEMENTS: usize = 20_000;
 /// For a program and one of its DD names, the data sets that jobs give it.
 pub type Allocations = FxHashMap<(usize, CompactString), BTreeSet<CompactString>>;
 
+/// What a job needs to know of a unit that it may run.
+struct Program {
+    /// How it opens each of its DD names.
+    modes: FxHashMap<CompactString, Mode>,
+    called: Vec<usize>,
+}
+
+impl Program {
+    fn new(findings: &Findings) -> Self {
+        let mut modes = FxHashMap::<_, Mode>::default();
+        for (_, dd_name, mode) in findings.accesses.iter().filter(|access| access.0 == Store::DdName) {
+            modes.entry(dd_name.clone()).or_default().add(*mode);
+        }
+        Self { modes, called: Vec::from_iter(BTreeSet::from_iter(findings.called.iter().copied())) }
+    }
+}
+
 struct Run<'a> {
     catalogue: &'a Catalogue,
-    /// How each program opens each of its DD names.
-    modes: &'a FxHashMap<(usize, CompactString), Mode>,
+    programs: &'a [Program],
     allocations: &'a mut Allocations,
     job: usize,
     findings: &'a mut Findings,
@@ -40,17 +57,12 @@ struct Call {
 }
 
 pub fn run(catalogue: &Catalogue, findings: &mut [Findings]) -> Allocations {
-    let mut modes = FxHashMap::<_, Mode>::default();
-    for (unit, findings) in findings.iter().enumerate() {
-        for (_, dd_name, mode) in findings.accesses.iter().filter(|access| access.0 == Store::DdName) {
-            modes.entry((unit, dd_name.clone())).or_default().add(*mode);
-        }
-    }
+    let programs: Vec<Program> = findings.iter().map(Program::new).collect();
     let mut allocations = Allocations::default();
     for (job, findings) in findings.iter_mut().enumerate() {
         let mut run = Run {
             catalogue,
-            modes: &modes,
+            programs: &programs,
             allocations: &mut allocations,
             job,
             findings,
@@ -125,20 +137,35 @@ impl Run<'_> {
         }
     }
 
+    /// A step's program and those that it calls, which share its files.
+    fn run_unit(&self, program: Option<usize>) -> IndexSet<usize> {
+        const MOST_PROGRAMS: usize = 100;
+        let mut reached = IndexSet::from_iter(program);
+        for at in 0..MOST_PROGRAMS {
+            let Some(&caller) = reached.get_index(at) else { break };
+            reached.extend(self.programs[caller].called.iter().take(MOST_PROGRAMS - reached.len()));
+        }
+        reached
+    }
+
     fn allocate(&mut self, step: &Step, program: Option<usize>, files: Vec<StepFile>) {
         let written: FxHashSet<_> = step.written_dd_names.iter().collect();
+        let run_unit = self.run_unit(program);
         for StepFile { dd_name, data_set, mut mode } in files {
-            let Some(data_set) = lasting_name(&data_set) else { continue };
+            let Some(data_set) = lasting_name(&data_set, program.is_some()) else { continue };
             if written.contains(&dd_name) {
                 mode = Mode::WRITE;
             }
-            if let Some(program) = program {
-                mode = self.modes.get(&(program, dd_name.clone())).copied().unwrap_or(mode);
-                self.allocations.entry((program, dd_name)).or_default().insert(data_set.into());
+            let mut opened: Option<Mode> = None;
+            for &program in &run_unit {
+                if let Some(&mode) = self.programs[program].modes.get(&dd_name) {
+                    opened.get_or_insert_default().add(mode);
+                    self.allocations.entry((program, dd_name.clone())).or_default().insert(data_set.into());
+                }
             }
             // A procedure's data sets are only defaults until a job gives the symbols their values.
             if self.catalogue.kind(self.job) == ComponentKind::Job || !data_set.contains('&') {
-                self.findings.accesses.push((Store::DataSet, data_set.into(), mode));
+                self.findings.accesses.push((Store::DataSet, data_set.into(), opened.unwrap_or(mode)));
             }
         }
     }
@@ -160,9 +187,13 @@ fn files(step: &Step, is_first: bool, call: &Call, symbols: &[&Symbols]) -> Vec<
     files
 }
 
-/// The name without its generation or member, unless the data set lasts only as long as the job.
-fn lasting_name(data_set: &str) -> Option<&str> {
-    let name = data_set.split('(').next()?;
+/// The name without its generation, unless the data set lasts only as long as the job. A member of a
+/// library is data only to a program of the user's; to a utility it is source or a listing.
+fn lasting_name(data_set: &str, is_for_program: bool) -> Option<&str> {
+    let (name, suffix) = data_set.split_once('(').unwrap_or((data_set, ""));
+    if suffix.starts_with(|c: char| c.is_alphabetic() || c == '&') {
+        return is_for_program.then_some(data_set);
+    }
     let is_temporary =
         name.is_empty() || name == "NULLFILE" || name.starts_with("&&") || name.starts_with('*');
     (!is_temporary).then_some(name)

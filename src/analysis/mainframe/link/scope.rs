@@ -11,10 +11,11 @@ use crate::analysis::ComponentKind;
 use crate::analysis::mainframe::FILLER;
 use crate::analysis::mainframe::facts::{Entry, Item, Operand, Part, Replacement};
 
-// With these limits no arrangement of copybooks costs more than a fixed amount per component.
+// With these limits no arrangement of copybooks costs more than a fixed amount per file.
 const DEEPEST_NESTING: usize = 12;
 const MOST_COPIES_OF_ONE: usize = 100;
-const MOST_COPIED_ENTRIES: usize = 100_000;
+/// The items and statements that a file may copy in, shared among its programs.
+const MOST_COPIED: usize = 200_000;
 const LONGEST_NAME: usize = 128;
 
 pub struct ScopeItem<'a> {
@@ -38,13 +39,16 @@ pub struct Scope<'a> {
     /// The copybooks that are being copied, outermost first, with their replacements.
     open: Vec<(usize, &'a [Replacement])>,
     times_copied: FxHashMap<usize, usize>,
-    copied_entries: usize,
+    /// The `REPLACE` statement in force.
+    replace: &'a [Replacement],
+    allowance: usize,
     in_gap: bool,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(unit: usize, catalogue: &'a Catalogue) -> Self {
-        let mut scope = Self { units: vec![unit], ..Self::default() };
+        let allowance = MOST_COPIED / catalogue.units_in_file(unit);
+        let mut scope = Self { units: vec![unit], allowance, ..Self::default() };
         scope.copy(unit, &[], catalogue);
         scope
     }
@@ -54,6 +58,7 @@ impl<'a> Scope<'a> {
         for entry in &catalogue[unit].entries {
             match entry {
                 Entry::Item(item) => self.add(item, unit),
+                Entry::Replace(pairs) => self.replace = pairs,
                 Entry::Copy { name, replacing } => match catalogue.copybook(self.units[0], name) {
                     Some(copybook) if self.admit(copybook, catalogue) => {
                         self.copy(copybook, replacing, catalogue)
@@ -70,9 +75,8 @@ impl<'a> Scope<'a> {
             return false;
         }
         let times = self.times_copied.entry(copybook).or_default();
-        let entries = self.copied_entries + catalogue[copybook].entries.len();
-        if self.open.len() > DEEPEST_NESTING || *times >= MOST_COPIES_OF_ONE || entries > MOST_COPIED_ENTRIES
-        {
+        let size = catalogue[copybook].size();
+        if self.open.len() > DEEPEST_NESTING || *times >= MOST_COPIES_OF_ONE || size > self.allowance {
             self.is_incomplete = true;
             return false;
         }
@@ -80,13 +84,14 @@ impl<'a> Scope<'a> {
             self.units.push(copybook);
         }
         *times += 1;
-        self.copied_entries = entries;
+        self.allowance -= size;
         true
     }
 
     fn add(&mut self, declared: &'a Item, unit: usize) {
         let mut item = Cow::Borrowed(declared);
-        for (_, replacing) in self.open.iter().rev().filter(|(_, replacing)| !replacing.is_empty()) {
+        let phrases = self.open.iter().rev().map(|&(_, replacing)| replacing).chain([self.replace]);
+        for replacing in phrases.filter(|replacing| !replacing.is_empty()) {
             let item = item.to_mut();
             for text in [&mut item.name, &mut item.redefines, &mut item.picture] {
                 replace(text, replacing);

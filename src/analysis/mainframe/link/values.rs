@@ -2,6 +2,7 @@
 //! statements is ignored, so these are possibilities.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +14,9 @@ use crate::analysis::mainframe::draft::upper;
 use crate::analysis::mainframe::facts::Operand;
 
 /// The assignments and constants that are looked at for one variable.
-const MOST_STEPS: usize = 5_000;
+const MOST_STEPS: usize = 20_000;
+/// The same for all the variables of one file.
+const MOST_STEPS_IN_ALL: usize = 500_000;
 const MOST_VALUES: usize = 256;
 
 pub struct Values<'a> {
@@ -23,6 +26,7 @@ pub struct Values<'a> {
     /// Built on first use, since many components have no variable to follow.
     index: Option<Index<'a>>,
     known: FxHashMap<CompactString, Vec<CompactString>>,
+    steps_left: usize,
 }
 
 #[derive(Default)]
@@ -35,14 +39,17 @@ struct Index<'a> {
 
 impl<'a> Values<'a> {
     pub fn new(scope: &'a Scope<'a>, places: &'a [Place], catalogue: &'a Catalogue) -> Self {
-        Self { scope, places, catalogue, index: None, known: FxHashMap::default() }
+        let steps_left = MOST_STEPS_IN_ALL / catalogue.units_in_file(scope.units[0]);
+        Self { scope, places, catalogue, steps_left, index: None, known: FxHashMap::default() }
     }
 
     /// Sorted, and only those that could be the name of a member or a file.
     pub fn of(&mut self, variable: &str) -> &[CompactString] {
         if !self.known.contains_key(variable) {
             let index = self.index.take().unwrap_or_else(|| self.build_index());
-            self.known.insert(variable.into(), self.follow(variable, &index));
+            let mut steps = 0..MOST_STEPS.min(self.steps_left);
+            self.known.insert(variable.into(), self.follow(variable, &index, &mut steps));
+            self.steps_left -= steps.start;
             self.index = Some(index);
         }
         &self.known[variable]
@@ -62,12 +69,11 @@ impl<'a> Values<'a> {
         index
     }
 
-    fn follow(&self, variable: &str, index: &Index) -> Vec<CompactString> {
+    fn follow(&self, variable: &str, index: &Index, steps: &mut Range<usize>) -> Vec<CompactString> {
         let mut found = BTreeSet::new();
         let (mut pending, mut seen) = (vec![variable], FxHashSet::from_iter([variable]));
-        let mut steps = 0..MOST_STEPS;
         while let Some(variable) = pending.pop() {
-            for (value, _) in index.assigned.get(variable).into_iter().flatten().zip(&mut steps) {
+            for (value, _) in index.assigned.get(variable).into_iter().flatten().zip(&mut *steps) {
                 match value {
                     Operand::Literal(text) => _ = found.insert(text.clone()),
                     Operand::Variable(other) if seen.insert(other) => pending.push(other),
@@ -79,7 +85,7 @@ impl<'a> Values<'a> {
                 let constants = index.constants.get(&self.places[at].record).into_iter().flatten();
                 let texts = constants
                     .flat_map(|&constant| [None].into_iter().chain(self.overlaid(at, constant).map(Some)));
-                found.extend(texts.zip(&mut steps).filter_map(|(text, _)| text));
+                found.extend(texts.zip(&mut *steps).filter_map(|(text, _)| text));
             }
         }
         let is_name =

@@ -26,6 +26,8 @@ pub fn scan(file: &File) -> Scanned {
         } else if let Some(header) = line.trim_start().strip_prefix("HD=").and_then(data::header) {
             let field = draft.declared.members.last().map(|field| field.name.clone()).unwrap_or_default();
             draft.clue(&field, ClueKind::Label, &header, number);
+            // The comment on the field goes on below its header.
+            comments.add(number, "");
         } else if let Some((level, field)) = field(line, number) {
             open_groups.retain(|&(open, _)| open < level);
             draft.mention(&field.name);

@@ -38,9 +38,12 @@ pub fn scan(file: &File) -> Scanned {
         _ => Target::Program,
     };
     draft.define(target, &file.member);
-    // The header of a data area stands inside its DEFINE DATA.
+    // The header of a data area stands inside its DEFINE DATA. That of a map is the editor's own.
     let first_code = if kind == ComponentKind::DataArea { definitions.get(1) } else { tokens.first() };
-    draft.declared.doc = comments.purpose(1, first_code.map_or(file.lines.end, |it| it.line), &file.member);
+    if kind != ComponentKind::Map {
+        draft.declared.doc =
+            comments.purpose(1, first_code.map_or(file.lines.end, |it| it.line), &file.member);
+    }
     draft::finish([draft], &comments)
 }
 

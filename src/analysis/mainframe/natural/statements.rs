@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::data;
 use super::reserved::is_name;
-use crate::analysis::mainframe::comments::{self, Comments};
+use crate::analysis::mainframe::comments::Comments;
 use crate::analysis::mainframe::draft::Draft;
 use crate::analysis::mainframe::facts::{Mode, Operand, Store, Target};
 use crate::analysis::mainframe::sql;
@@ -20,8 +21,8 @@ struct Reader<'a> {
     /// The views of the database loops that are open, innermost last.
     loops: Vec<&'a str>,
     labelled_views: FxHashMap<&'a str, &'a str>,
-    /// Whether the statement that is being read puts text and fields on a screen or report.
-    is_showing: bool,
+    /// The last verb, if it is one that puts text and fields on a screen or report.
+    showing: Option<&'a str>,
 }
 
 pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft) {
@@ -35,7 +36,7 @@ pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft) {
         subroutine: None,
         loops,
         labelled_views,
-        is_showing: false,
+        showing: None,
     };
     for at in 0..tokens.len() {
         reader.structure(at);
@@ -68,9 +69,7 @@ impl<'a> Reader<'a> {
             self.draft.define(Target::Subroutine, name);
         }
         let lines = Lines { start: line, end: line };
-        let doc = Some(self.comments.remark(lines))
-            .filter(|doc| !doc.is_empty())
-            .unwrap_or_else(|| self.comments.below(line));
+        let doc = self.comments.of_routine(line, name);
         let member =
             Member { name: name.into(), kind: MemberKind::Operation, lines, doc, ..Member::default() };
         self.subroutine = Some(self.draft.add_member(member));
@@ -168,16 +167,19 @@ impl<'a> Reader<'a> {
     /// Text just before a field, in a statement that shows both.
     fn label(&mut self, at: usize) -> Option<()> {
         match self.tokens.word(at) {
-            Some("INPUT" | "DISPLAY" | "WRITE" | "PRINT") => self.is_showing = true,
+            verb @ Some("INPUT" | "DISPLAY" | "WRITE" | "PRINT") => self.showing = verb,
             Some(
                 "MOVE" | "COMPRESS" | "IF" | "CALLNAT" | "CALL" | "FETCH" | "VALUE" | "WHEN" | "EXAMINE"
                 | "REINPUT",
-            ) => self.is_showing = false,
+            ) => self.showing = None,
             _ => {}
         }
-        let text = self.tokens.of_kind(at, Kind::Literal).filter(|_| self.is_showing)?;
+        let is_running_text = matches!(self.showing?, "WRITE" | "PRINT");
+        let is_label =
+            |text: &&str| !text.contains('#') && (!is_running_text || text.trim_end().ends_with(':'));
+        let text = self.tokens.of_kind(at, Kind::Literal).filter(is_label)?;
         let (field, _) = self.field(at + 1).filter(|_| self.tokens[at + 1].line == self.tokens[at].line)?;
-        self.draft.clue(field, ClueKind::Label, &comments::label(text)?, self.tokens[at].line);
+        self.draft.clue(field, ClueKind::Label, &data::header(text)?, self.tokens[at].line);
         Some(())
     }
 
