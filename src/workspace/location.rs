@@ -24,7 +24,10 @@ pub(super) struct Location {
 
 impl Location {
     pub fn of(options: &OpenOptions) -> Result<Self> {
-        let path = resolved(&options.path)?;
+        let mut path = resolved(&options.path)?;
+        if path.ends_with(store::SETTINGS) && path.is_file() {
+            path.pop();
+        }
         let location = match (&options.session, store::is_session_folder(&path)) {
             (None, true) => Self::new(source_of(&path)?, path),
             (Some(session), true) => Self::named(&source_of(&path)?, session)?,

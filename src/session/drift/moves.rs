@@ -96,9 +96,10 @@ struct Match<'a> {
 }
 
 fn best_matches<'a>(old: &'a Stray, came: &[&'a Stray], pass: &Pass) -> Vec<Match<'a>> {
+    let least_if_renamed = old.sketch.telling_likeness();
     let compare = |new: &&'a Stray| {
         let likeness = old.sketch.likeness(&new.sketch);
-        (likeness >= pass.least_likeness && (old.name() == new.name() || old.sketch.is_telling())).then(
+        (likeness >= pass.least_likeness && (old.name() == new.name() || likeness >= least_if_renamed)).then(
             || Match {
                 likeness: Reverse((likeness, shared_ends(old.id.as_str(), new.id.as_str()))),
                 old: &old.id,
@@ -150,8 +151,9 @@ mod tests {
     }
 
     #[test]
-    fn a_shared_name_or_an_empty_body_is_not_enough() {
+    fn a_shared_name_or_a_trivial_body_is_not_enough() {
         assert!(pairs(&[("a.py::main", SUM)], &[("b.py::main", MAIL)]).is_empty());
+        assert!(pairs(&[("a.py::one", "def NAME(x): return 1")], &[("a.py::two", "def NAME(x): return 2")]).is_empty());
         let empty = "public class NAME {}";
         assert!(pairs(&[("A.java::A", empty)], &[("B.java::B", empty)]).is_empty());
     }

@@ -38,9 +38,14 @@ impl Sketch {
         (100 * usize::from(shared) / usize::from(used.max(1))) as u8
     }
 
-    /// Whether there is more to the code than an empty declaration, which any other resembles.
-    pub fn is_telling(&self) -> bool {
-        self.0.iter().filter(|&&slot| slot != EMPTY).count() >= 7
+    /// The likeness that tells something, when the names differ too. All short declarations look
+    /// alike, so these must be equal, and an empty one is like no other.
+    pub fn telling_likeness(&self) -> u8 {
+        match self.0.iter().filter(|&&slot| slot != EMPTY).count() {
+            ..7 => u8::MAX,
+            7..26 => 100,
+            _ => 0,
+        }
     }
 }
 
