@@ -67,7 +67,7 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
              `group`, `glossary`, `prompt --all`, `check` or `run`. `codebrief --help` lists them all."
         );
     }
-    crate::tui::run(cli.source.options(), cli.theme.as_deref())?;
+    crate::tui::run(cli.source.options_to_create(), cli.theme.as_deref())?;
     Ok(Outcome::Done)
 }
 

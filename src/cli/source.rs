@@ -99,15 +99,18 @@ impl SourceArgs {
         OpenOptions { path_is_default: self.path.is_none(), ..self.flags.options(path) }
     }
 
+    /// For the workbench and `save`, which may start a new session.
+    pub fn options_to_create(&self) -> OpenOptions {
+        OpenOptions { session_must_exist: false, ..self.options() }
+    }
+
     pub fn open(&self) -> Result<Workspace> {
-        self.flags.open_with(&OpenOptions { session_must_exist: true, ..self.options() })
+        self.flags.open_with(&self.options())
     }
 
     /// The analysis alone, for commands that need no tree or glossary.
     pub fn analyse(&self) -> Result<Analysis> {
-        let analysis = output::with_progress(|progress| {
-            workspace::analyse(&OpenOptions { session_must_exist: true, ..self.options() }, progress)
-        })?;
+        let analysis = output::with_progress(|progress| workspace::analyse(&self.options(), progress))?;
         output::warn(&analysis.warnings, self.flags.verbose);
         Ok(analysis)
     }
@@ -116,7 +119,7 @@ impl SourceArgs {
 impl SourceFlags {
     /// Opens `path`, showing progress and warnings.
     pub fn open(&self, path: &Path) -> Result<Workspace> {
-        self.open_with(&OpenOptions { session_must_exist: true, ..self.options(path) })
+        self.open_with(&self.options(path))
     }
 
     pub fn open_with(&self, options: &OpenOptions) -> Result<Workspace> {
@@ -131,7 +134,7 @@ impl SourceFlags {
             path: path.to_owned(),
             path_is_default: false,
             session: flags.session,
-            session_must_exist: false,
+            session_must_exist: true,
             fresh: flags.fresh,
             projection: flags.projection,
             load_grouping: flags.load_grouping,

@@ -13,7 +13,7 @@ mod phrases;
 mod qualified;
 mod terms;
 
-pub use declarations::{Place, TermDeclaration, declarations};
+pub use declarations::{Place, Site, TermDeclaration, declaration, declarations, sites};
 pub use entry::{Band, Category, Confidence, Entry, Status, Wording};
 pub use files::{Format, read_abbreviations};
 pub use miner::{Abbreviation, Evidence, Miner, MiningOptions, Reading};

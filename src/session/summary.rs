@@ -16,8 +16,11 @@ pub struct Summary {
     pub modules_renamed: Vec<(ModulePath, ModulePath)>,
     /// Those whose note or sign-off changed.
     pub modules_reviewed: Vec<ModulePath>,
-    /// Those that changed module, entered the tree or left it.
     pub components_moved: Vec<ComponentId>,
+    /// Those that entered the tree.
+    pub components_placed: Vec<ComponentId>,
+    /// Those that left the tree.
+    pub components_removed: Vec<ComponentId>,
     pub terms_changed: Vec<String>,
     /// The keys of `session.toml` that changed, and `templates` and `threads`.
     pub settings: Vec<String>,
@@ -53,26 +56,36 @@ impl Summary {
         let removed = old.nodes.iter().filter(|(key, _)| !new.nodes.contains_key(*key));
         self.modules_removed = removed.map(|(_, node)| node.path.clone()).collect();
         let ids = new.homes.keys().chain(old.homes.keys().filter(|id| !new.homes.contains_key(*id)));
-        self.components_moved = ids.filter(|id| old.homes_of(id) != new.homes_of(id)).cloned().collect();
+        for id in ids.filter(|id| old.homes_of(id) != new.homes_of(id)) {
+            match (old.homes_of(id), new.homes_of(id)) {
+                ([], _) => self.components_placed.push(id.clone()),
+                (_, []) => self.components_removed.push(id.clone()),
+                _ => self.components_moved.push(id.clone()),
+            }
+        }
     }
 
     /// One line for each kind of difference, with the first few names: "2 terms changed: a, b".
     pub fn lines(&self) -> Vec<String> {
         let renames: Vec<_> =
             self.modules_renamed.iter().map(|(old, new)| format!("{old} → {new}")).collect();
-        let components: Vec<_> =
-            self.components_moved.iter().filter_map(|id| id.as_str().rsplit("::").next()).collect();
         let lines = [
             line("module", "added", &self.modules_added),
             line("module", "removed", &self.modules_removed),
             line("module", "renamed", &renames),
             line("module", "noted or accepted", &self.modules_reviewed),
-            line("component", "moved", &components),
+            line("component", "moved", &short_names(&self.components_moved)),
+            line("component", "placed", &short_names(&self.components_placed)),
+            line("component", "taken out", &short_names(&self.components_removed)),
             line("term", "changed", &self.terms_changed),
             line("setting", "changed", &self.settings),
         ];
         lines.into_iter().flatten().collect()
     }
+}
+
+fn short_names(ids: &[ComponentId]) -> Vec<&str> {
+    ids.iter().filter_map(|id| id.as_str().rsplit("::").next()).collect()
 }
 
 fn line(noun: &str, verb: &str, names: &[impl fmt::Display]) -> Option<String> {

@@ -83,10 +83,9 @@ impl Workspace {
 
     /// The drift that a save would stop reporting although nobody dealt with it.
     pub fn save_warnings(&self) -> Vec<String> {
-        let new = counted(self.drift().new.len(), "new component");
-        let warning =
-            format!("{new} in no module will be saved as unassigned, which `check` does not report");
-        if self.is_on_disk() && !self.drift().new.is_empty() { vec![warning] } else { Vec::new() }
+        let new = if self.is_on_disk() { self.drift().new.len() } else { 0 };
+        let warning = "in no module will be saved as unassigned, which `check` does not report";
+        (new > 0).then(|| format!("{} {warning}", counted(new, "new component"))).into_iter().collect()
     }
 
     /// Saves, merging changes on disk. Fails if they conflict with ours.

@@ -35,8 +35,7 @@ pub struct Args {
 /// Exits with 1 if a session failed or is unfinished, and with 2 if all failed.
 pub fn run(args: Args) -> Result<Outcome> {
     let client = args.generate.then(|| args.model.client(&args.flags)).transpose()?;
-    let options = |path: &PathBuf| OpenOptions { session_must_exist: true, ..args.flags.options(path) };
-    let sessions: Vec<_> = args.sessions.iter().map(options).collect();
+    let sessions: Vec<_> = args.sessions.iter().map(|path| args.flags.options(path)).collect();
     let names = batch::output_names(&sessions);
     let named: Vec<_> =
         sessions.iter().zip(names).filter_map(|(session, name)| Some((session, name.transpose()?))).collect();
@@ -68,18 +67,8 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 fn run_one(args: &Args, session: &OpenOptions, folder: &Path, client: Option<&Client>) -> Result<Outcome> {
     let workspace = args.flags.open_with(session)?;
-    let mut written =
-        output::with_progress(|progress| workspace.write_prompts(folder, args.force, progress))?;
-    let drift = workspace.drift();
-    if !workspace.is_on_disk() {
-        written
-            .warnings
-            .insert(0, "no saved session was used, so these prompts are a first guess".to_owned());
-    } else if !drift.is_empty() {
-        written
-            .warnings
-            .insert(0, format!("the code has drifted: {}; see `codebrief check`", drift.counts()));
-    }
+    let written = output::with_progress(|progress| workspace.write_prompts(folder, args.force, progress))?;
+    output::warn(drift_warning(&workspace).as_slice(), args.flags.verbose);
     output::warn(&written.warnings, args.flags.verbose);
     for refusal in &written.refusals {
         output::note(format_args!("error: {refusal}"));
@@ -94,6 +83,14 @@ fn run_one(args: &Args, session: &OpenOptions, folder: &Path, client: Option<&Cl
         counted(written.manifest.total_tokens, "token"),
     ))?;
     Ok(outcome)
+}
+
+fn drift_warning(workspace: &Workspace) -> Option<String> {
+    if !workspace.is_on_disk() {
+        return Some("no saved session was used, so these prompts are a first guess".to_owned());
+    }
+    let drift = workspace.drift();
+    (!drift.is_empty()).then(|| format!("the code has drifted: {}; see `codebrief check`", drift.counts()))
 }
 
 /// Says whether the wiki is whole.

@@ -3,6 +3,7 @@
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
 use crate::session::Summary;
+use crate::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut workspace = args.source.flags.open_with(&args.source.options())?;
+    let mut workspace = args.source.flags.open_with(&args.source.options_to_create())?;
     let drift = workspace.drift();
     if args.drop_missing {
         workspace.drop_missing()?;
@@ -30,7 +31,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 
     Summary::between(&before, workspace.session()).lines().into_iter().for_each(output::note);
     if !drift.moved.is_empty() {
-        output::note(format_args!("followed {}", crate::text::counted(drift.moved.len(), "moved component")));
+        output::note(format_args!("followed {}", counted(drift.moved.len(), "moved component")));
     }
     let mut warnings: Vec<_> =
         warnings.into_iter().map(|warning| warning + "; --place-new places such code").collect();

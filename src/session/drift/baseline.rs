@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::declared::Declarations;
 use super::fingerprints::{Fingerprints, sketch};
 use super::moves::{self, Stray};
 use crate::analysis::{Analysis, ComponentId, ComponentIndex};
@@ -130,18 +131,24 @@ impl Baseline {
     }
 
     fn stale_terms(&self, analysis: &Analysis, glossary: &Glossary) -> impl Iterator<Item = &String> {
-        let is_stale = |identifier: &&String| {
-            let declared = self.fingerprints.terms.get(*identifier);
-            declared.is_some_and(|declared| !declared.still_holds(analysis, identifier))
-        };
-        let reviewed = self.glossary.entries().filter(|entry| entry.is_reviewed());
-        let stale = self
-            .stale
-            .get_or_init(|| reviewed.map(|entry| &entry.identifier).filter(is_stale).cloned().collect());
+        let stale = self.stale.get_or_init(|| self.find_stale_terms(analysis));
         stale.iter().filter(|identifier| match (self.glossary.get(identifier), glossary.get(identifier)) {
             (Some(before), Some(now)) => now.is_reviewed() && now.reviewed == before.reviewed,
             _ => false,
         })
+    }
+
+    fn find_stale_terms(&self, analysis: &Analysis) -> Vec<String> {
+        let reviewed = self.glossary.entries().filter(|entry| entry.is_reviewed());
+        let known: Vec<_> =
+            reviewed.filter_map(|entry| self.fingerprints.terms.get_key_value(&entry.identifier)).collect();
+        if known.is_empty() {
+            return Vec::new();
+        }
+        let declarations = Declarations::of(analysis);
+        let stale =
+            known.into_iter().filter(|(identifier, declared)| !declarations.still_hold(identifier, declared));
+        stale.map(|(identifier, _)| identifier.clone()).collect()
     }
 
     /// The fingerprints to save with `session`. A stale term keeps its old one, and so stays stale.

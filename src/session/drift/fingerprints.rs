@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::sketch::{Sketch, stable_hash};
+use super::declared::{Declarations, Declared};
+use super::sketch::Sketch;
 use crate::analysis::{Analysis, ComponentId, ComponentIndex};
-use crate::glossary::{self, TermDeclaration};
 use crate::session::Session;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,9 @@ impl Fingerprints {
     pub(super) fn take(analysis: &Analysis, session: &Session, previous: &Self) -> Self {
         let indices: Vec<_> = analysis.indices().collect();
         let entries: Vec<_> = session.glossary.entries().collect();
-        let declared = |identifier: &String| Some((identifier.clone(), Declared::of(analysis, identifier)?));
+        let declarations = Declarations::of(analysis);
+        let declared =
+            |identifier: &String| Some((identifier.clone(), declarations.fingerprint(identifier)?));
         let mut taken = Self {
             components: indices
                 .par_iter()
@@ -63,45 +65,4 @@ impl Fingerprints {
 pub(super) fn sketch(analysis: &Analysis, component: ComponentIndex) -> Sketch {
     let declared = &analysis[component].declared;
     Sketch::of(analysis.file_of(component).slice(declared.lines), &declared.name)
-}
-
-/// A term's most telling declarations, as `owner:text` hashes with spaces between them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(super) struct Declared(String);
-
-impl Declared {
-    const MAX_PLACES: usize = 4;
-
-    fn of(analysis: &Analysis, identifier: &str) -> Option<Self> {
-        let declarations = glossary::declarations(analysis, identifier);
-        let mut places: Vec<_> = declarations
-            .iter()
-            .take(Self::MAX_PLACES)
-            .map(|place| hashes(analysis, place).join(":"))
-            .collect();
-        places.sort();
-        places.dedup();
-        (!places.is_empty()).then(|| Self(places.join(" ")))
-    }
-
-    /// False if one of its owners now declares it differently, or no declaration is left as it
-    /// was. Another class that takes up the same name, or drops it, changes nothing.
-    pub fn still_holds(&self, analysis: &Analysis, identifier: &str) -> bool {
-        let now: Vec<_> = glossary::declarations(analysis, identifier)
-            .iter()
-            .map(|place| hashes(analysis, place))
-            .collect();
-        let mut before = self.0.split(' ').filter_map(|place| place.split_once(':'));
-        let is_changed = |(owner, text): (&str, &str)| {
-            now.iter().any(|place| place[0] == owner) && !now.iter().any(|place| *place == [owner, text])
-        };
-        !before.clone().any(is_changed) && before.any(|(_, text)| now.iter().any(|place| place[1] == text))
-    }
-}
-
-fn hashes(analysis: &Analysis, declaration: &TermDeclaration) -> [String; 2] {
-    let owner = &analysis[declaration.place.component].declared.name;
-    let text = format!("{} {}", declaration.type_name, declaration.text);
-    [owner.as_str(), &text].map(|text| format!("{:08x}", stable_hash(text) as u32))
 }

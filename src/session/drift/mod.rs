@@ -2,6 +2,7 @@
 //! terms whose declaration changed.
 
 mod baseline;
+mod declared;
 mod fingerprints;
 mod moves;
 mod sketch;

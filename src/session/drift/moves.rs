@@ -153,7 +153,10 @@ mod tests {
     #[test]
     fn a_shared_name_or_a_trivial_body_is_not_enough() {
         assert!(pairs(&[("a.py::main", SUM)], &[("b.py::main", MAIL)]).is_empty());
-        assert!(pairs(&[("a.py::one", "def NAME(x): return 1")], &[("a.py::two", "def NAME(x): return 2")]).is_empty());
+        assert!(
+            pairs(&[("a.py::one", "def NAME(x): return 1")], &[("a.py::two", "def NAME(x): return 2")])
+                .is_empty()
+        );
         let empty = "public class NAME {}";
         assert!(pairs(&[("A.java::A", empty)], &[("B.java::B", empty)]).is_empty());
     }

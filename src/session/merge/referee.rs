@@ -6,6 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::text::counted;
+
 /// Something that both sides changed, each in its own way. All three are text to show.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conflict {
@@ -111,6 +113,7 @@ impl<'a> Referee<'a> {
             let show = |value: &&Value| match value {
                 Value::Null => String::new(),
                 Value::String(text) => text.clone(),
+                Value::Array(items) if items.iter().any(Value::is_object) => counted(items.len(), "item"),
                 other => other.to_string(),
             };
             return self.pick(value, subject, show).clone();
