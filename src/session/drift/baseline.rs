@@ -86,13 +86,16 @@ impl Baseline {
     fn find_moves(&mut self, analysis: &Analysis, session: &Session) {
         let mut listed = session.listed_ids();
         listed.extend(session.out_of_scope.keys().cloned());
-        let placed: FxHashSet<_> = listed.iter().filter_map(|id| analysis.resolve(id)).collect();
         let present: FxHashSet<_> = analysis.components.iter().map(|component| &component.id).collect();
         let gone = self.fingerprints.components.iter().filter(|(id, _)| !present.contains(id));
         let gone: Vec<_> = gone.map(|(id, &sketch)| Stray { id: id.clone(), sketch }).collect();
         if gone.is_empty() {
             return;
         }
+        // The id of a component that went may still resolve, loosely, to a namesake.
+        let went: FxHashSet<_> = gone.iter().map(|stray| &stray.id).collect();
+        let stayed = listed.iter().filter(|id| !went.contains(self.fingerprints.meaning(id)));
+        let placed: FxHashSet<_> = stayed.filter_map(|id| analysis.resolve(id)).collect();
         let came = self.arrived.difference(&placed);
         let came: Vec<_> = came
             .map(|&index| Stray { id: analysis[index].id.clone(), sketch: sketch(analysis, index) })
