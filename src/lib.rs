@@ -41,3 +41,12 @@ pub use cli::run;
 
 #[doc(hidden)]
 pub use analysis::mainframe::check_scanners;
+
+/// What the benchmarks need. Not part of the public interface.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::analysis::bare_parse;
+    pub use crate::progress::Progress;
+    pub use crate::tui::Headless;
+    pub use crate::workspace::{OpenOptions, Workspace};
+}

@@ -28,6 +28,8 @@ struct Cli {
     theme: Option<String>,
     #[command(flatten)]
     source: SourceArgs,
+    #[command(flatten)]
+    model: model::ModelFlags,
 }
 
 /// How a command that ran to its end came out. An error exits with 2.
@@ -67,7 +69,11 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
              `group`, `glossary`, `prompt --all`, `check` or `run`. `codebrief --help` lists them all."
         );
     }
-    crate::tui::run(cli.source.options_to_create(), cli.theme.as_deref())?;
+    crate::tui::run(
+        cli.source.options_to_create(),
+        cli.theme.as_deref(),
+        cli.model.options(&cli.source.flags),
+    )?;
     Ok(Outcome::Done)
 }
 

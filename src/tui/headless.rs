@@ -1,0 +1,51 @@
+//! The workbench without a terminal, so that a benchmark can time a key press.
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+use crossterm::event::{Event, KeyEvent};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use super::config::Config;
+use super::jobs::{Jobs, Reply};
+use super::keys::Key;
+use super::workbench::{Workbench, warm_up};
+use crate::workspace::Workspace;
+
+pub struct Headless {
+    workbench: Workbench,
+    replies: UnboundedReceiver<Reply>,
+    terminal: Terminal<TestBackend>,
+}
+
+impl Headless {
+    pub fn new(workspace: Workspace, width: u16, height: u16) -> Result<Self> {
+        warm_up(&workspace);
+        let (jobs, replies) = Jobs::new();
+        let workbench = Workbench::new(workspace, Config::load(None, Default::default())?, jobs);
+        Ok(Self { workbench, replies, terminal: Terminal::new(TestBackend::new(width, height))? })
+    }
+
+    /// Presses a key, named as in the config file, and draws the frame.
+    pub fn press(&mut self, key: &str) -> Result<()> {
+        let key: Key = key.parse().map_err(anyhow::Error::msg)?;
+        self.workbench.take_input(&mut VecDeque::from([Event::Key(KeyEvent::new(key.code, key.modifiers))]));
+        self.terminal.draw(|frame| self.workbench.draw(frame.buffer_mut()))?;
+        Ok(())
+    }
+
+    /// Waits for the work that follows a key press, such as the header's totals.
+    pub fn settle(&mut self) {
+        while !self.workbench.jobs.is_idle()
+            && let Some(reply) = self.replies.blocking_recv()
+        {
+            self.workbench.receive(reply);
+        }
+    }
+
+    pub fn screen(&self) -> String {
+        self.terminal.backend().to_string()
+    }
+}

@@ -1,0 +1,250 @@
+//! Long text in one or two columns, wrapped only where it is on screen.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::{Motion, text};
+
+/// One logical line. Its gutter stays blank beside continuations.
+#[derive(Clone, Debug, Default)]
+pub struct Cell {
+    pub gutter: Span<'static>,
+    pub text: Line<'static>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Row {
+    Single(Cell),
+    Pair(Cell, Cell),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    pub rows: Vec<Row>,
+    /// The rows worth jumping to, in order: changes, or matches.
+    pub stops: Vec<usize>,
+    /// The position in `stops` of the one to open at.
+    pub first_stop: usize,
+}
+
+impl Document {
+    pub fn push(&mut self, text: impl Into<Line<'static>>) {
+        self.push_with(Span::default(), text);
+    }
+
+    pub fn push_with(&mut self, gutter: Span<'static>, text: impl Into<Line<'static>>) {
+        self.rows.push(Row::Single(Cell { gutter, text: text.into() }));
+    }
+
+    /// Adds each line of `text`.
+    pub fn paragraph(&mut self, text: &str, style: Style) {
+        text.lines().for_each(|line| self.push(Line::styled(line.to_owned(), style)));
+    }
+
+    /// Adds a heading, set apart from what is above.
+    pub fn section(&mut self, title: impl Into<String>, style: Style) {
+        if !self.rows.is_empty() {
+            self.push("");
+        }
+        self.push(Line::styled(title.into(), style));
+    }
+
+    /// Adds a section with a count in its title, unless there are no items.
+    pub fn list(&mut self, title: &str, items: impl IntoIterator<Item = String>, style: Style) {
+        let items: Vec<String> = items.into_iter().collect();
+        if !items.is_empty() {
+            self.section(format!("{title} ({})", items.len()), style);
+            items.into_iter().for_each(|item| self.push(format!("- {item}")));
+        }
+    }
+
+    /// Makes the next row a stop.
+    pub fn stop_here(&mut self) {
+        self.stops.push(self.rows.len());
+    }
+
+    /// The lines that it takes at this width, counted no further than `most`.
+    pub fn height(&self, width: usize, most: usize) -> usize {
+        self.rows.iter().flat_map(|row| row.wrap(width, Style::new())).take(most).count()
+    }
+
+    /// Marks `needle` and makes the rows that hold it the stops.
+    pub fn search(&mut self, needle: &str, mark: Style) {
+        (self.stops, self.first_stop) = Default::default();
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            let found = match row {
+                Row::Single(cell) => cell.mark(needle, mark),
+                Row::Pair(left, right) => left.mark(needle, mark) | right.mark(needle, mark),
+            };
+            self.stops.extend(found.then_some(index));
+        }
+    }
+}
+
+impl Cell {
+    fn mark(&mut self, needle: &str, mark: Style) -> bool {
+        let content = self.text.to_string();
+        let found = text::occurrences(&content, needle);
+        if !found.is_empty() {
+            self.text = text::marked(&content, &found, mark).style(self.text.style);
+        }
+        !found.is_empty()
+    }
+
+    /// Lines of exactly `width`, with the line's style in every span.
+    fn wrap(&self, width: usize) -> Vec<Line<'static>> {
+        let margin = self.gutter.width();
+        let lines = text::wrap(&self.text, width.saturating_sub(margin)).into_iter().enumerate();
+        lines
+            .map(|(index, mut line)| {
+                line.spans
+                    .insert(0, if index == 0 { self.gutter.clone() } else { " ".repeat(margin).into() });
+                line.push_span(" ".repeat(width.saturating_sub(line.width())));
+                Line::from(text::fit(&line, width).spans)
+            })
+            .collect()
+    }
+}
+
+impl Row {
+    fn wrap(&self, width: usize, divider: Style) -> Vec<Line<'static>> {
+        let (left, right) = match self {
+            Self::Single(cell) => return cell.wrap(width),
+            Self::Pair(left, right) => (left, right),
+        };
+        let half = width.saturating_sub(1) / 2;
+        let (left, right) = (left.wrap(half), right.wrap(width.saturating_sub(half + 1)));
+        (0..left.len().max(right.len()))
+            .map(|index| {
+                let mut line = left.get(index).cloned().unwrap_or_else(|| " ".repeat(half).into());
+                line.push_span(Span::styled("│", divider));
+                line.extend(right.get(index).into_iter().flat_map(|line| line.spans.clone()));
+                line
+            })
+            .collect()
+    }
+}
+
+/// A row, and a line within its wrapping.
+type Position = (usize, usize);
+
+/// A document and the reader's place in it.
+#[derive(Debug, Default)]
+pub struct Reader {
+    pub document: Document,
+    top: Position,
+    /// The stop last jumped to, until the reader scrolls.
+    stop: Option<usize>,
+    area: Rect,
+}
+
+impl Reader {
+    /// Opens at the document's first stop, if it has any.
+    pub fn new(document: Document) -> Self {
+        Self {
+            stop: (!document.stops.is_empty()).then_some(document.first_stop),
+            document,
+            ..Self::default()
+        }
+    }
+
+    /// Without stops, opens at the first row that reads as one of `landmarks`.
+    pub fn opening_at(mut self, landmarks: &[&str]) -> Self {
+        let is_landmark = |row: &Row| matches!(row, Row::Single(cell) if cell.text.spans.first().is_some_and(|span| landmarks.contains(&&*span.content)));
+        self.top = (self.document.rows.iter().position(is_landmark).unwrap_or(0), 0);
+        self
+    }
+
+    pub fn go(&mut self, motion: Motion) {
+        self.stop = None;
+        self.top = match motion {
+            Motion::Lines(lines) => self.moved(self.top, lines),
+            Motion::Pages(pages) => self.moved(self.top, pages * (self.area.height.max(2) - 1) as isize),
+            Motion::First => (0, 0),
+            Motion::Last => (self.document.rows.len(), 0),
+        };
+    }
+
+    /// Goes to the next or previous stop, and returns its number from 1. `None` past the last.
+    pub fn jump(&mut self, forward: bool) -> Option<usize> {
+        let stops = &self.document.stops;
+        let behind = stops.partition_point(|row| *row < self.top.0);
+        let next = match (self.stop, forward) {
+            (Some(stop), true) => stop + 1,
+            (Some(stop), false) => stop.checked_sub(1)?,
+            (None, true) => behind,
+            (None, false) => behind.checked_sub(1)?,
+        };
+        stops.get(next)?;
+        self.stop = Some(next);
+        Some(next + 1)
+    }
+
+    /// Returns the range of rows on screen.
+    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, divider: Style) -> std::ops::Range<usize> {
+        self.area = area;
+        let height = usize::from(area.height);
+        if let Some(stop) = self.stop {
+            self.top = self.moved((self.document.stops[stop], 0), -((height / 4).min(6) as isize));
+        }
+        self.top = self.top.min(self.moved((self.document.rows.len(), 0), -(height as isize)));
+        let rows = self.document.rows.iter().skip(self.top.0);
+        let lines = rows.flat_map(|row| row.wrap(area.width.into(), divider)).skip(self.top.1);
+        text::draw_all(buffer, area, lines);
+        self.top.0..self.moved(self.top, height as isize).0
+    }
+
+    fn moved(&self, (mut row, line): Position, lines: isize) -> Position {
+        let rows = &self.document.rows;
+        let height = |row: usize| rows[row].wrap(self.area.width.into(), Style::new()).len() as isize;
+        let mut line = line as isize + lines;
+        while line < 0 && row > 0 {
+            row -= 1;
+            line += height(row);
+        }
+        while row < rows.len() && line >= height(row) {
+            line -= height(row);
+            row += 1;
+        }
+        (row, line.max(0) as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(reader: &mut Reader) -> Vec<String> {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, 5, 2));
+        let area = buffer.area;
+        reader.draw(&mut buffer, area, Style::new());
+        let rows = buffer.content.chunks(5);
+        rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned())
+            .collect()
+    }
+
+    #[test]
+    fn scrolling_counts_wrapped_lines_and_stops_at_the_end() {
+        let mut document = Document::default();
+        document.paragraph("one two three\nfour", Style::new());
+        let mut reader = Reader::new(document);
+        assert_eq!(shown(&mut reader), ["one", "two"]);
+        reader.go(Motion::Lines(1));
+        assert_eq!(shown(&mut reader), ["two", "three"]);
+        reader.go(Motion::Pages(9));
+        assert_eq!(shown(&mut reader), ["three", "four"]);
+    }
+
+    #[test]
+    fn a_search_opens_at_its_first_match() {
+        let mut document = Document::default();
+        document.paragraph("a\nb\nTerm\nc\nterm\nd", Style::new());
+        document.search("term", Style::new());
+        let mut reader = Reader::new(document);
+        assert_eq!(shown(&mut reader), ["Term", "c"]);
+        assert_eq!([reader.jump(true), reader.jump(true)], [Some(2), None]);
+        assert_eq!(shown(&mut reader), ["term", "d"]);
+    }
+}

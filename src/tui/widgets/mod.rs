@@ -1,0 +1,13 @@
+//! Pieces of screen that know nothing of modules, terms or prompts.
+
+mod cursor;
+mod document;
+mod field;
+mod frame;
+pub mod fuzzy;
+pub mod text;
+
+pub use cursor::{Cursor, Motion};
+pub use document::{Cell, Document, Reader, Row};
+pub use field::Field;
+pub use frame::{draw_box, draw_divider, draw_scrollbar, hints, progress_line, row_at};
