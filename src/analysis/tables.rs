@@ -4,7 +4,8 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Analysis, ClueKind, ComponentIndex, ComponentKind, Dependency, DependencyKind, FileIndex, paths,
+    Analysis, ClueKind, ComponentIndex, ComponentKind, DataAccess, Dependency, DependencyKind, FileIndex,
+    paths,
 };
 
 /// `files` are those whose data access came from SQL strings and mappings.
@@ -33,6 +34,10 @@ pub fn link(analysis: &mut Analysis, files: impl Iterator<Item = FileIndex>) {
     }
     for index in files.flat_map(|file| analysis.components_in(file)).collect::<Vec<_>>() {
         let mut data_access = std::mem::take(&mut analysis.components[index.0 as usize].data_access);
+        // A named query is the only data dependency so far, and reads the entity that declares it.
+        let queried = analysis[index].depends_on.iter().filter(|it| it.kind == DependencyKind::Data);
+        let mapped = queried.flat_map(|it| &analysis[it.target].data_access);
+        data_access.extend(mapped.map(|access| DataAccess { writes: false, ..access.clone() }));
         let mut targets = Vec::new();
         for access in &mut data_access {
             if let Some((entity, table)) = entities.get(&access.store) {

@@ -207,10 +207,9 @@ fn record<'t>(
 fn type_definition<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
     let mut names = node.fields("declarator").filter_map(declared_name).map(|(name, _)| name);
     let Some(defined) = node.field("type").filter(|it| it.field("body").is_some()) else {
-        let target = node.field("type").and_then(|it| it.identifiers().next()).map_or("", Node::text);
         for name in names {
             out.unlisted_member(None, node, name, MemberKind::Type, node.field("type"));
-            out.define_alias(node, name.text(), target, type_role(out));
+            out.define_alias(node, name.text(), node.field("type"), type_role(out));
         }
         return;
     };

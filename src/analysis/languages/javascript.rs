@@ -132,7 +132,8 @@ fn variable<'t>(out: &mut Outline<'t>, statement: Node<'t>, variable: Node<'t>) 
     let value = variable.field("value");
     if !value.is_some_and(|value| value.text().starts_with("require(") || definition(out, node, name, value))
     {
-        out.member(None, node, name, MemberKind::Field, variable.field("type"));
+        out.unlisted_member(None, node, name, MemberKind::Field, variable.field("type"));
+        out.define_alias(node, name.text(), value, Role::Definition);
     }
 }
 

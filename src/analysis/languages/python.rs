@@ -1,6 +1,6 @@
 //! Python.
 
-use crate::analysis::linking::{Binding, Origin, Project};
+use crate::analysis::linking::{Binding, Origin, Project, Role};
 use crate::analysis::syntax::comments::without_markers;
 use crate::analysis::syntax::{Holder, Language, Mark, Modules, Node, Outline};
 use crate::analysis::{ClueKind, ComponentKind, DataAccess, MemberKind, paths};
@@ -148,8 +148,11 @@ fn variable<'t>(out: &mut Outline<'t>, assignment: Node<'t>, holder: Option<Hold
                 let is_django = maker.text().starts_with("models.") && !maker.text().ends_with("Manager");
                 is_django || maker.text().ends_with("Column") || maker.text().ends_with("mapped_column")
             });
-            out.member(holder, assignment, name, kind, assignment.field("type").or(maker)).is_stored =
-                maker.is_some();
+            out.unlisted_member(holder, assignment, name, kind, assignment.field("type").or(maker))
+                .is_stored = maker.is_some();
+            if holder.is_none() {
+                out.define_alias(assignment, name.text(), value, Role::Definition);
+            }
             let mut arguments = value.filter(|_| maker.is_some()).into_iter().flat_map(Node::descendants);
             let label = arguments
                 .find(|argument| argument.field("name").is_some_and(|it| it.text() == "verbose_name"));

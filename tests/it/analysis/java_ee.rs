@@ -50,7 +50,8 @@ fn pages_use_classes_beans_and_other_pages() {
 #[test]
 fn queries_reach_entities_and_tables() {
     let report = Report::of(&[
-        ("Order.java", "@Entity @Table(name = \"ord\") class Order {}"),
+        ("Order.java", "@Entity @Table(name = \"ord\") @NamedQuery(name = \"order.all\") class Order {}"),
+        ("Lister.java", "class Lister { Object all = store.createNamedQuery(\"order.all\"); }"),
         (
             "Dao.java",
             "class Dao { String a = \"select o \" + \"from Order o\", b = \"update stock set n = 1\"; }",
@@ -60,6 +61,7 @@ fn queries_reach_entities_and_tables() {
     assert_eq!(report.uses("::Dao"), ["Order.java::Order", "schema.sql::STOCK"]);
     let access =
         |store, writes: bool| json!({"store": store, "is_table": true, "reads": !writes, "writes": writes});
+    assert_eq!(report.component("::Lister")["data_access"], json!([access("ORD", false)]));
     assert_eq!(
         report.component("::Dao")["data_access"],
         json!([access("ORD", false), access("STOCK", true)])

@@ -52,6 +52,15 @@ fn python_follows_re_exports_and_respects_locals() {
 }
 
 #[test]
+fn a_module_level_instance_stands_for_its_class() {
+    let report = Report::of(&[
+        ("conf.py", "class Settings: pass\nclass Other: pass\nsettings = Settings()"),
+        ("app.py", "from conf import settings\ndef run(): return settings.debug"),
+    ]);
+    assert_eq!(report.uses("::run"), ["conf.py::Settings"]);
+}
+
+#[test]
 fn rust_follows_modules_crates_and_pub_use() {
     let report = Report::of(&[
         ("core/Cargo.toml", "[package]\nname = \"shop-core\""),

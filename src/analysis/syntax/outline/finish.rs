@@ -74,8 +74,8 @@ impl Outline<'_> {
             match pending {
                 Pending::Member(member) => declared.members.push(member),
                 Pending::Symbol(symbol) => self.links.symbols[symbol as usize].owner = Some(owner),
-                Pending::Alias(symbol, target) => {
-                    if let Some(&component) = self.by_name.get(&target) {
+                Pending::Alias(symbol, targets) => {
+                    if let Some(&component) = targets.iter().find_map(|target| self.by_name.get(target)) {
                         let alias = &mut self.links.symbols[symbol as usize];
                         alias.owner = Some(component as u32);
                         self.by_name.entry(alias.name.clone()).or_insert(component);

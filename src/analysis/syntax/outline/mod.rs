@@ -55,8 +55,8 @@ pub struct Outline<'t> {
 enum Pending {
     Member(Member),
     Symbol(u32),
-    /// A symbol, and the name of the type that it is another name for.
-    Alias(u32, CompactString),
+    /// A symbol, and the names that it may be another name for.
+    Alias(u32, Vec<CompactString>),
     Import(usize),
     Reference(Reference),
     EntryPoint(String),

@@ -11,10 +11,14 @@ impl<'t> Outline<'t> {
         self.define_in(self.scopes[node.index], node, name, role)
     }
 
-    /// Like [`Self::define`], but `name` stands for the type `target` if this file declares that.
-    pub fn define_alias(&mut self, node: Node<'t>, name: &str, target: &str, role: Role) {
+    /// Like [`Self::define`], but `name` stands for the first component of this file that `value`
+    /// names, if any: `settings = Settings()` is a way to reach `Settings`.
+    pub fn define_alias(&mut self, node: Node<'t>, name: &str, value: Option<Node<'t>>, role: Role) {
+        const MAX_TARGETS: usize = 2;
         let symbol = self.define(node, name, role);
-        self.pending.push((node, Pending::Alias(symbol, target.into())));
+        let targets = value.into_iter().flat_map(Node::identifiers).take(MAX_TARGETS);
+        self.pending
+            .push((node, Pending::Alias(symbol, targets.map(|target| target.text().into()).collect())));
     }
 
     /// Like [`Self::define`], in the scope that holds the one around `node`.
