@@ -76,7 +76,7 @@ pub fn bare_parse(analysis: &Analysis) -> usize {
     let parse = |file: &super::SourceFile| {
         let language = languages::by_extension(&file.path).find(|language| language.name == file.language)?;
         let bytes = std::fs::read(analysis.root.join(&file.path)).ok()?;
-        syntax::parse(language, &String::from_utf8_lossy(&bytes)).map(drop)
+        syntax::parse(language, &String::from_utf8_lossy(&bytes)).ok().map(drop)
     };
     analysis.files.par_iter().with_max_len(4).filter_map(parse).count()
 }

@@ -1,6 +1,6 @@
 //! Running tree-sitter within a limit of work, and copying its tree in one cursor walk.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{ParseOptions, ParseState, Parser};
@@ -17,23 +17,61 @@ const STEPS_PER_BYTE: usize = 20;
 /// Tree-sitter reports its progress after this many steps.
 const STEPS_PER_REPORT: usize = 100;
 
+/// How often the lexer may read each byte. It reads to the end for every comment that is not closed.
+const READS_PER_BYTE: usize = 100;
+const READ_SIZE: usize = 1024;
+
+/// Each `<` may be a comparison or open a type, and the parser's memory grows with the square of
+/// their number, within what it counts as one step.
+const MAX_OPEN_ANGLES: usize = 1000;
+
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::default();
 }
 
-/// Tree-sitter's parse of `text`, or `None` if it takes more work than the limit allows.
-pub fn parse(language: &Language, text: &str) -> Option<tree_sitter::Tree> {
+/// Tree-sitter's parse of `text`, or the limit that it would pass.
+pub fn parse(language: &Language, text: &str) -> Result<tree_sitter::Tree, String> {
+    if has_too_many_open_angles(text) {
+        return Err(format!(
+            "it would stall the parser: more than the limit of {MAX_OPEN_ANGLES} unclosed `<`"
+        ));
+    }
     let mut reports_left = 1000 + text.len() * STEPS_PER_BYTE / STEPS_PER_REPORT;
+    let reads_left = Cell::new(10_000 + text.len() * READS_PER_BYTE / READ_SIZE);
     let mut count_work = |_: &ParseState| {
         reports_left = reports_left.saturating_sub(1);
-        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if reports_left == 0 || reads_left.get() == 0 {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
-    PARSER.with_borrow_mut(|parser| {
+    let mut input = |offset: usize, _| {
+        reads_left.set(reads_left.get().saturating_sub(1));
+        let rest = text.as_bytes().get(offset..).filter(|_| reads_left.get() > 0).unwrap_or_default();
+        &rest[..rest.len().min(READ_SIZE)]
+    };
+    let parsed = PARSER.with_borrow_mut(|parser| {
         // This also forgets a parse that was given up.
         parser.set_language(&(language.grammar)()).expect("the grammar fits this tree-sitter");
-        let options = ParseOptions::new().progress_callback(&mut count_work);
-        let mut input = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-        parser.parse_with_options(&mut input, None, Some(options))
+        parser.parse_with_options(
+            &mut input,
+            None,
+            Some(ParseOptions::new().progress_callback(&mut count_work)),
+        )
+    });
+    parsed
+        .filter(|_| reads_left.get() > 0)
+        .ok_or_else(|| "it stalled the parser past the limit of work for its size".to_owned())
+}
+
+fn has_too_many_open_angles(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let mut open = 0;
+    memchr::memchr3_iter(b'<', b'>', b';', bytes).any(|at| {
+        let is_operator = bytes[..at].ends_with(b"<") || matches!(bytes.get(at + 1), Some(b'<' | b'='));
+        open = if bytes[at] == b'<' { open + usize::from(!is_operator) } else { 0 };
+        open > MAX_OPEN_ANGLES
     })
 }
 
@@ -50,8 +88,7 @@ pub struct Entry {
 
 /// The named nodes of `text`, in source order and each before its descendants.
 pub fn flatten(grammar: &Grammar, text: &str) -> Result<Vec<Entry>, String> {
-    let parsed = parse(grammar.language, text)
-        .ok_or_else(|| format!("parsing it took more than the limit of {STEPS_PER_BYTE} steps a byte"))?;
+    let parsed = parse(grammar.language, text)?;
     let root = parsed.root_node();
     let mut entries = Vec::with_capacity(root.descendant_count());
     entries.push(Entry {
@@ -138,7 +175,7 @@ impl Copier<'_> {
         for piece in pieces {
             let opening = if piece.start < opening.len() { "" } else { opening };
             self.copied_to = piece.start;
-            if let Some(parsed) =
+            if let Ok(parsed) =
                 parse(self.grammar.language, &format!("{opening}{}", &self.text[piece.clone()]))
             {
                 self.copy_children(parsed.root_node(), piece.start - opening.len(), false);

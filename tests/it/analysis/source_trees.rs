@@ -113,11 +113,14 @@ fn huge_and_deep_files_do_not_stop_the_rest() {
         ("deep.js", &format!("const nested = {};\n", deep("f(\n", ")"))),
         ("Deep.java", &deep("class Inner {\n", "}")),
         ("huge.c", &"int x;\n".repeat(700_000)),
+        ("Angles.java", &format!("class A {{ int x = {}", "a < b <\n".repeat(600))),
+        ("open.c", &"/*\n".repeat(20_000)),
         ("ok.py", "def fine(): pass"),
     ]);
     sandbox.write("blob.java", [0, 1, 2, 3].repeat(100));
     let report = Report::run(&sandbox, &[]);
     assert!(report.reason("bundle.js").contains("limit of 100000 bytes"));
+    assert!(report.reason("Angles.java").contains("stall") && report.reason("open.c").contains("stall"));
     assert!(report.reason("huge.c").contains("limit of 4 MB"));
     assert!(report.reason("blob.java").contains("binary"));
     assert_eq!(report.names(), ["Inner", "deep", "deep", "fine"]);
