@@ -17,7 +17,7 @@ pub use requests::request_prompt;
 use self::memo::Memo;
 use super::Workspace;
 use crate::glossary::definitions::{Documents, Linter, Rulebook, Source, TermContext};
-use crate::glossary::{self, Entry, Evidence, Miner};
+use crate::glossary::{self, Entry, Evidence, Glossary, Miner};
 use crate::projection::DefinitionOptions;
 use crate::prompt::Templates;
 use crate::prompt::strategies::Strategies;
@@ -105,13 +105,7 @@ impl Workspace {
         let (session, linter, templates) = (self.session(), self.linter()?, self.prompts().templates());
         let (strategies, known) = (Strategies::of(session), templates.faults());
         if !session.templates.is_empty() {
-            let writer = TermWriter { rulebook: &linter.rulebook, templates };
-            let sample = Entry { definition: "The thing".to_owned(), ..Entry::new("x", "x") };
-            writer.prompt(&TermContext::default(), TERM_BUDGET);
-            writer.repair(&linter.check(&sample, &session.glossary));
-            let language = linter.rulebook.options.language;
-            FollowUp { thread: None, strategies: &strategies, message: "x", language, tree: None }
-                .text(templates)?;
+            rehearse(&linter, &session.glossary, templates)?;
         }
         let of_templates = templates.faults().into_iter().filter(|fault| !known.contains(fault)).collect();
         let of_documents = self.added_documents(session)?.warnings.clone();
@@ -184,4 +178,20 @@ impl Workspace {
 
 fn options_of(session: &Session) -> DefinitionOptions {
     session.projection.as_ref().map(|projection| projection.definitions.clone()).unwrap_or_default()
+}
+
+/// Renders each template about terms with every part filled, so that its faults show.
+fn rehearse(linter: &Linter, glossary: &Glossary, templates: &Templates) -> Result<()> {
+    let text = || "The thing".to_owned();
+    let rich = TermContext {
+        organizational: vec![text(); 3],
+        sources: vec![Source::new("comment", 1.0, "")],
+        expanded_terms: [(text(), text())].into(),
+        ..TermContext::default()
+    };
+    let writer = TermWriter { rulebook: &linter.rulebook, templates };
+    writer.prompt(&rich, TERM_BUDGET);
+    writer.repair(&linter.check(&Entry { definition: text(), ..Entry::new("x", "x") }, glossary));
+    let (strategies, language) = (&Strategies::default(), linter.rulebook.options.language);
+    FollowUp { thread: None, strategies, message: "x", language, tree: None }.text(templates).map(drop)
 }
