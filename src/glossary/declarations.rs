@@ -145,11 +145,11 @@ pub fn declaration(analysis: &Analysis, site: Site) -> TermDeclaration {
     TermDeclaration { place: Place { component: site.component, line }, type_name, text }
 }
 
-fn is_comment(line: &str) -> bool {
+pub fn is_comment(line: &str) -> bool {
     ["*", "/*", "// ", "///", "# "].iter().any(|marker| line.trim_start().starts_with(marker))
 }
 
-fn has_name(line: &str, name: &str) -> bool {
+pub fn has_name(line: &str, name: &str) -> bool {
     let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_' && !name.contains(c));
     words.any(|word| word.eq_ignore_ascii_case(name))
 }

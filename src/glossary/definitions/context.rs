@@ -45,6 +45,9 @@ pub struct TermContext {
     pub identifier: String,
     #[serde(deserialize_with = "nullable")]
     pub declaration: String,
+    /// Lines of code that use it.
+    #[serde(deserialize_with = "lenient")]
+    pub usage: Vec<String>,
     /// The definition so far.
     #[serde(deserialize_with = "nullable")]
     pub definition: String,

@@ -179,7 +179,7 @@ fn blocks(text: &str) -> Vec<(u32, String)> {
         match blocks.last_mut() {
             _ if !is_prose => {}
             Some((_, block)) if continues && !ITEM_MARK.is_match(line) => block.extend(["\n", line]),
-            _ => blocks.push((number, ITEM_MARK.replace(line, "").trim_end_matches('|').to_owned())),
+            _ => blocks.push((number, ITEM_MARK.replace(line, "").trim_end_matches(['|', ' ']).to_owned())),
         }
         continues = is_prose;
     }

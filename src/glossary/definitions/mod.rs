@@ -12,6 +12,7 @@ mod phrase;
 mod rule;
 mod rule_files;
 mod rulebook;
+mod usage;
 
 pub use context::{Level, SessionContext, Source, TermContext};
 pub use documents::Documents;
@@ -19,3 +20,4 @@ pub use linter::{Finding, Linter};
 pub use lists::text_list;
 pub use rule::{Priority, Rule, RuleSet};
 pub use rulebook::{Rulebook, SemanticCategory};
+pub use usage::usage;

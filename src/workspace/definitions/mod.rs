@@ -6,6 +6,7 @@ mod refinement;
 mod requests;
 mod tree_thread;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,7 +17,8 @@ pub use requests::request_prompt;
 
 use self::memo::Memo;
 use super::Workspace;
-use crate::glossary::definitions::{Documents, Linter, Rulebook, Source, TermContext};
+use crate::analysis::ComponentIndex;
+use crate::glossary::definitions::{Documents, Linter, Rulebook, Source, TermContext, usage};
 use crate::glossary::{self, Entry, Evidence, Glossary, Miner};
 use crate::projection::DefinitionOptions;
 use crate::prompt::Templates;
@@ -66,15 +68,19 @@ impl Workspace {
 
     fn term_context(&self, session: &Session, identifier: &str) -> Result<TermContext> {
         let (entry, miner) = (self.term(session, identifier)?, self.miner());
-        let declarations = glossary::declarations(self.analysis(), &entry.identifier);
+        let (analysis, in_scope) = (self.analysis(), self.scope(session));
+        let mut declarations = glossary::declarations(analysis, &entry.identifier);
+        declarations.retain(|declared| in_scope(&declared.place.component));
+        let users = glossary::components_using(analysis, &entry.identifier).into_iter().filter(in_scope);
         let lists = session.settings.context.clone();
         Ok(TermContext {
             term: if entry.business_name.is_empty() { &entry.identifier } else { &entry.business_name }
                 .clone(),
             identifier: entry.identifier.clone(),
             declaration: declarations.first().map_or_else(String::new, |declared| {
-                format!("{} (in {})", declared.text, self.analysis()[declared.place.component].declared.name)
+                format!("{} (in {})", declared.text, analysis[declared.place.component].declared.name)
             }),
+            usage: usage(analysis, &entry.identifier, users, &declarations),
             definition: entry.definition.clone(),
             organizational: lists.organizational,
             juridical: lists.juridical,
@@ -139,8 +145,15 @@ impl Workspace {
         Ok(Arc::new(self.miner().propose(identifier)))
     }
 
+    /// Tells whether a component may enter a prompt.
+    fn scope(&self, session: &Session) -> impl Fn(&ComponentIndex) -> bool + use<> {
+        let out: HashSet<_> =
+            session.out_of_scope.keys().filter_map(|id| self.analysis().resolve(id)).collect();
+        move |component| !out.contains(component)
+    }
+
     fn sources(&self, session: &Session, entry: &Entry, miner: &Miner) -> Result<Vec<Source>> {
-        let analysis = self.analysis();
+        let (analysis, in_scope) = (self.analysis(), self.scope(session));
         let source = |evidence: Evidence| {
             let source = Source::new(evidence.kind, evidence.confidence.value(), &evidence.text);
             match evidence.place {
@@ -152,7 +165,12 @@ impl Workspace {
             self.definitions.repository_documents.get((), || Ok(Documents::of_repository(analysis)))?;
         let passages =
             [self.added_documents(session)?, of_repository].map(|documents| documents.sources(entry));
-        let evidence = miner.evidence(&entry.identifier).into_iter().take(MAX_EVIDENCE).map(source);
+        let evidence = miner
+            .evidence(&entry.identifier)
+            .into_iter()
+            .filter(|it| it.place.is_none_or(|place| in_scope(&place.component)))
+            .take(MAX_EVIDENCE)
+            .map(source);
         let mut sources: Vec<Source> = Vec::new();
         for source in evidence.chain(passages.into_iter().flatten()) {
             if sources.iter().all(|earlier| earlier.content != source.content) {

@@ -103,6 +103,7 @@ fn a_terms_request_gives_its_prompt_with_the_passages_that_mention_it() {
     let text = prompt(&sandbox, &term);
     assert_eq!(prompt(&Sandbox::new(&[("request.json", &sandbox.read("../request.json"))]), &REQUEST), text);
     assert!(text.contains("Declaratie: private BigDecimal rsvAmt"), "{text}");
+    assert!(text.contains("\n    rsvAmt = rsvAmt.subtract(pmtAmt);\n"), "{text}");
     assert!(text.contains("🟡 document (0.75): The reserve amount is the money that"), "{text}");
     assert!(sandbox.error(&["prompt", "--term", "nope"]).contains("neither the glossary nor the code"));
 }
@@ -159,4 +160,17 @@ fn a_broken_term_template_falls_back_and_fails_check() {
         Sandbox::new(&[("A.java", "class A {}"), (".codebrief/templates/term_en.jinja", "\n{{ it.nope }}")]);
     assert!(prompt(&sandbox, &["--term", "A"]).contains("<TERM>"));
     assert!(sandbox.error(&["check"]).contains("template term_en.jinja, line 2"));
+}
+
+#[test]
+fn code_that_is_out_of_scope_stays_out_of_a_term_prompt() {
+    let sandbox = session(&[("rsvAmt", "Reserve amount", "")]);
+    let shows_code = || prompt(&sandbox, &["--term", "rsvAmt", "--as-request"]).contains("Claim");
+    assert!(shows_code());
+    let settings = sandbox.read(".codebrief/default/session.toml");
+    sandbox.write(
+        ".codebrief/default/session.toml",
+        settings + "\n[out_of_scope]\n'Claim.java::Claim' = 'retired'\n",
+    );
+    assert!(!shows_code());
 }

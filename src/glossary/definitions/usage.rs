@@ -1,0 +1,47 @@
+//! Lines of code that show what a term is for. A name and a type alone leave a model guessing.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexSet;
+
+use crate::analysis::{Analysis, ComponentIndex};
+use crate::glossary::declarations::{has_name, is_comment};
+use crate::glossary::{Qualified, TermDeclaration};
+
+const MAX_COMPONENTS: usize = 12;
+const MAX_LINES: usize = 6;
+const MAX_LINE_BYTES: usize = 160;
+/// With fewer words a line is a scrap of a statement, and more tell no more.
+const LINE_WORDS: std::ops::RangeInclusive<usize> = 3..=8;
+/// Lines that only pass a name on.
+const PLUMBING: [&str; 5] = ["import ", "using ", "this.", "public ", "@"];
+
+/// The fullest lines of `components` that use `identifier`, leaving out its `declarations`.
+pub fn usage(
+    analysis: &Analysis,
+    identifier: &str,
+    components: impl Iterator<Item = ComponentIndex>,
+    declarations: &[TermDeclaration],
+) -> Vec<String> {
+    let name = Qualified::parse(identifier).name;
+    let mut lines = IndexSet::new();
+    for component in components.filter(|&it| !analysis[it].declared.is_test).take(MAX_COMPONENTS) {
+        let declares =
+            |line| declarations.iter().any(|it| (it.place.component, it.place.line) == (component, line));
+        for span in &analysis[component].spans {
+            let numbered =
+                (span.start..).zip(analysis.file_of(component).slice(*span).lines().map(str::trim));
+            let using = numbered
+                .filter(|&(number, line)| line.contains(name) && !declares(number) && uses(line, name));
+            lines.extend(using.map(|(_, line)| line.split_whitespace().collect::<Vec<_>>().join(" ")));
+        }
+    }
+    let words = |line: &String| line.split(' ').count().min(*LINE_WORDS.end());
+    lines.retain(|line| LINE_WORDS.contains(&words(line)) && line.len() <= MAX_LINE_BYTES);
+    lines.sort_by_cached_key(|line| Reverse(words(line)));
+    lines.into_iter().take(MAX_LINES).collect()
+}
+
+fn uses(line: &str, name: &str) -> bool {
+    has_name(line, name) && !is_comment(line) && !PLUMBING.iter().any(|start| line.starts_with(start))
+}
