@@ -48,15 +48,17 @@ pub fn is_control(program: Option<&str>, dd_name: &str, data: &[&str]) -> bool {
         && (is_control_file && starts_with_command || dd_name == "SYMNAMES")
 }
 
-/// The lines, less those that give a password and those that continue them.
+/// The lines, less the commands that give a password and the rows that SQL inserts.
 pub fn without_secrets<'a>(data: &[&'a str]) -> Vec<Option<&'a str>> {
     static SECRET: LazyLock<Regex> = LazyLock::new(|| {
         let words = r"(?i-u)\b(PASS(WORD|WD)?|PHRASE|\w*PW|PWD)\s*[(=]|\b(IDENTIFIED +BY|CONNECT|LOGON|ADDUSER|ALTUSER)\b";
         Regex::new(words).expect("the pattern is valid")
     });
-    let mut is_continued = false;
+    let (mut is_continued, mut in_rows) = (false, false);
     let shown = |&line: &&'a str| {
-        let is_secret = is_continued || SECRET.is_match(line);
+        in_rows |= line.split_whitespace().any(|word| word.eq_ignore_ascii_case("INSERT"));
+        let is_secret = is_continued || in_rows || SECRET.is_match(line);
+        in_rows &= !line.trim_end().ends_with(';');
         is_continued = is_secret && line.trim_end().ends_with(['-', '+', '(', '=']);
         (!is_secret).then_some(line)
     };

@@ -54,6 +54,7 @@ fn in_stream_data_is_withheld_unless_it_controls_a_utility() {
         "EXEC PGM=IDCAMS\n//SYSIN DD *\n DEFINE CLUSTER(NAME(A) -\n MASTERPW(hunter2))",
         "EXEC SEND\n//FTP.SYSIN DD *\n ops hunter2",
         "EXEC PGM=MINE\nhunter2",
+        "EXEC PGM=IKJEFT01\n//SYSIN DD *\n DROP TABLE T;\n INSERT INTO U\n VALUES ('hunter2');",
     ];
     for step in steps {
         let job = format!("//J JOB\n//S1 {step}\n//S2 EXEC PGM=SORT\n//SYSIN DD *\n SORT FIELDS=COPY\n");
