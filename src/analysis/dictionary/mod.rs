@@ -6,6 +6,6 @@ mod ties;
 mod users;
 mod write;
 
-pub use data::{DataRow, Meaning, data_rows};
-pub use ties::{AccessRow, EntryPointRow, access_rows, entry_point_rows};
+pub use data::{Meaning, data_rows};
+pub use ties::{access_rows, entry_point_rows};
 pub use write::{Row, csv, markdown};
