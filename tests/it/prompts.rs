@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, copy_folder};
 
 const ORDER: &str = "class Order {\n  int ordQty;\n  int taxAmt;\n  int name;\n}\n";
 const PAGE: &str = "class Page {\n  int hits;\n}\n";
@@ -209,6 +209,16 @@ fn diff_names_and_shows_what_differs() {
     diff("terms", &["--html", "../diff.html"]);
     let html = shop.read("../diff.html");
     assert!(html.contains("&lt;script&gt;Quantity") && !html.contains("<script") && !html.contains("//"));
+}
+
+#[test]
+fn two_copies_of_the_code_differ_only_where_the_code_does() {
+    let shop = shop();
+    copy_folder(&shop.path(""), &shop.path("../next"));
+    shop.stdout(&["diff", ".", "../next", "--fresh"]);
+    shop.write("../next/web/src/Page.java", PAGE.replace("hits", "visits"));
+    let names = shop.run(&["diff", ".", "../next", "--json"]).stdout;
+    assert_eq!(names, "{\"changed\":[\"Web\"],\"added\":[],\"removed\":[]}\n");
 }
 
 #[test]

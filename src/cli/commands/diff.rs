@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use indexmap::IndexSet;
 
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
 use crate::files::write_atomic;
-use crate::prompt::compare;
 use crate::prompt::diff::Report;
+use crate::prompt::{Prompts, compare};
+use crate::workspace::{OpenOptions, Workspace};
 
 #[derive(clap::Args)]
 #[command(
@@ -33,8 +35,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let (old, new) = (args.flags.open(&args.a)?, args.flags.open(&args.b)?);
-    let (old, new) = (old.prompts(), new.prompts());
+    let open = |path| {
+        let options = OpenOptions { session_must_exist: true, ..args.flags.options(path) };
+        output::with_progress(|progress| Workspace::open(&options, progress))
+    };
+    let (old, new) = (open(&args.a)?, open(&args.b)?);
+    let warnings: IndexSet<_> = old.warnings().into_iter().chain(new.warnings()).collect();
+    output::warn(&Vec::from_iter(warnings), args.flags.verbose);
+    let (old, new) = (old.prompts(), &named_alike(old.prompts(), new.prompts()));
     let comparison = output::with_progress(|progress| compare(old, new, progress)).context("cancelled")?;
     let needs_lines = args.html.is_some() || !(args.stat || args.json);
     let report = Report::new(old, new, &comparison, needs_lines);
@@ -51,4 +59,14 @@ pub fn run(args: Args) -> Result<Outcome> {
         output::note(report.summary());
     }
     Ok(Outcome::findings_if(!comparison.changes.is_empty()))
+}
+
+/// Two copies of a code base lie in folders of different names, which is no difference to report.
+fn named_alike(old: &Prompts, new: &Prompts) -> Prompts {
+    let is_named_after_folder = |side: &Prompts| side.session().settings.project == side.analysis().name();
+    let mut session = new.session().clone();
+    if old.analysis().root != new.analysis().root && [old, new].into_iter().any(is_named_after_folder) {
+        session.settings_mut().project = old.session().settings.project.clone();
+    }
+    new.with_session(session)
 }

@@ -4,6 +4,7 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde::Serialize;
 
+use super::report::signed_tokens;
 use super::{Block, ChangedLine, Report};
 use crate::text::printable;
 
@@ -44,7 +45,7 @@ impl Report {
         let prompts = self.entries.iter().map(|entry| Section {
             title: printable(&entry.title()).into_owned(),
             status: entry.status(),
-            tokens: format!("{:+}", entry.token_delta),
+            tokens: signed_tokens(entry.token_delta),
             rows: rows(&entry.blocks),
         });
         let page = Page { old, new, summary: self.summary(), prompts: prompts.collect() };

@@ -84,13 +84,13 @@ impl Report {
         let removed = self.entries.iter().filter(|entry| entry.new.is_none()).count();
         let changed = self.entries.len() - removed;
         let removed = if removed > 0 { format!(", {removed} removed") } else { String::new() };
-        format!("{changed} of {total} changed{removed}, {:+} tokens", self.token_delta)
+        format!("{changed} of {total} changed{removed}, {}", signed_tokens(self.token_delta))
     }
 
     /// One line for each prompt, and the summary.
     pub fn stat(&self) -> String {
         let line = |entry: &Entry| {
-            format!("{:<8}{:>+8} tokens  {}\n", entry.status(), entry.token_delta, printable(&entry.title()))
+            format!("{:<8}{:>+8}  {}\n", entry.status(), entry.token_delta, printable(&entry.title()))
         };
         self.entries.iter().map(line).collect::<String>() + &self.summary() + "\n"
     }
@@ -119,6 +119,11 @@ impl Entry {
             (old, new) => new.clone().or_else(|| old.clone()).unwrap_or_default(),
         }
     }
+}
+
+/// "+212 tokens", "-1 token".
+pub(super) fn signed_tokens(delta: i64) -> String {
+    format!("{}{}", if delta < 0 { '-' } else { '+' }, counted(delta.unsigned_abs() as usize, "token"))
 }
 
 /// `blocks` in the unified format of `diff -u`.
