@@ -8,7 +8,7 @@ use std::collections::btree_map::Entry;
 use serde::Serialize;
 
 use super::excerpt::{Shown, is_mainframe};
-use super::signature::{MAX_VALUES, signature, summary};
+use super::signature::{MAX_VALUES, own_signature, signature, summary};
 use crate::analysis::{
     Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind, Member, MemberKind,
 };
@@ -56,7 +56,12 @@ pub fn borrow<'a>(
     lenders.sort_by_key(|lender| (!lender.is_included, Reverse(lender.ties), lender.component));
     let mut purse = Purse { left: budget / 2, ran_out: false };
     lenders.retain(|Lender { component, .. }| {
-        purse.pay(&format!("- {} (kind): {}", analysis[*component].id, summary(analysis, *component)))
+        let signature = own_signature(analysis, *component).unwrap_or_default();
+        purse.pay(&format!(
+            "- {} (kind): {} {signature}",
+            analysis[*component].id,
+            summary(analysis, *component)
+        ))
     });
     let names_were_cut = purse.ran_out;
     let mut purse = Purse { left: purse.left + budget / 2, ran_out: false };
@@ -163,6 +168,7 @@ impl Lender<'_> {
 
     fn into_source(self, analysis: &Analysis) -> Source<'_> {
         let component = &analysis[self.component];
+        let head = own_signature(analysis, self.component);
         let named = self.lines.iter().filter(|(_, line)| !line.ends_with(MORE_VALUES));
         Source {
             id: component.id.as_str(),
@@ -170,7 +176,7 @@ impl Lender<'_> {
             summary: summary(analysis, self.component),
             component: self.component,
             members: named.map(|(&index, _)| &component.declared.members[index]).collect(),
-            declarations: self.lines.into_values().collect::<Vec<_>>().join("\n"),
+            declarations: head.into_iter().chain(self.lines.into_values()).collect::<Vec<_>>().join("\n"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::excerpt::is_mainframe;
 use super::quoting::one_line;
-use crate::analysis::{Analysis, ComponentIndex, Lines, Member};
+use crate::analysis::{Analysis, ComponentIndex, ComponentKind, Lines, Member};
 
 /// The most allowed values shown for one field or enum.
 pub const MAX_VALUES: usize = 12;
@@ -15,11 +15,21 @@ pub fn summary(analysis: &Analysis, component: ComponentIndex) -> String {
     clipped(paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end())
 }
 
+/// The signature of a component that is itself a function.
+pub fn own_signature(analysis: &Analysis, component: ComponentIndex) -> Option<String> {
+    let declared = Some(&analysis[component].declared).filter(|it| it.kind == ComponentKind::Function)?;
+    declared_on(analysis, component, declared.lines, &declared.name).map(|line| clipped(&line))
+}
+
 pub fn signature(analysis: &Analysis, component: ComponentIndex, member: &Member) -> String {
-    let Lines { start, end } = member.lines;
-    let text = analysis.file_of(component).slice(Lines { start, end: end.min(start + 40) });
-    let written = if is_mainframe(analysis, component) { None } else { as_written(text, &member.name) };
-    clipped(&written.unwrap_or_else(|| data_item(member)))
+    clipped(
+        &declared_on(analysis, component, member.lines, &member.name).unwrap_or_else(|| data_item(member)),
+    )
+}
+
+fn declared_on(analysis: &Analysis, component: ComponentIndex, lines: Lines, name: &str) -> Option<String> {
+    let text = analysis.file_of(component).slice(Lines { end: lines.end.min(lines.start + 40), ..lines });
+    if is_mainframe(analysis, component) { None } else { as_written(text, name) }
 }
 
 fn data_item(member: &Member) -> String {

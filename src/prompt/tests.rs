@@ -109,6 +109,18 @@ fn code_out_of_scope_is_not_even_borrowed() {
     assert!(!user(&without).contains("volQty") && !user(&without).contains("Cust.java"));
 }
 
+#[test]
+fn a_function_from_elsewhere_is_shown_with_its_parameters() {
+    let caller = "from tax import levy\n\ndef bill():\n    return levy(5)\n";
+    let analysis =
+        analysed(&[("bill.py", caller), ("tax.py", "def levy(net_amt):\n    return net_amt / 5\n")]);
+    let billing = Module::new("Billing", vec![ComponentId::new("bill.py", "bill")], Vec::new());
+    let old = prompts_of(analysis, vec![Arc::new(billing)]);
+    assert!(old.build(&page("Billing")).unwrap().user.contains("```\ndef levy(net_amt)\n```"));
+    let new = edited(&old, |session| session.glossary.put(reviewed("net_amt", "Net amount")));
+    assert_eq!(changes(&old, &new).len(), 1);
+}
+
 fn edit_at_random(session: &mut Session, random: &mut fastrand::Rng) {
     let modules: Vec<_> = session.tree.walk().into_iter().map(|(path, _)| path).collect();
     let [module, other] = [(); 2].map(|()| random.choice(&modules).unwrap().clone());

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::borrowed::{Borrowed, Source};
 use super::excerpt::{Shown, is_mainframe, mentions, words};
 use super::outline::Outline;
-use super::signature::signature;
+use super::signature::{own_signature, signature};
 use crate::analysis::{Analysis, ComponentIndex};
 use crate::glossary::{Band, Entry, Glossary, Qualified, Status, components_using, owners, terms_in};
 
@@ -133,13 +133,16 @@ impl Reach {
         let users: FxHashSet<_> = names.iter().flat_map(|name| components_using(analysis, name)).collect();
         let lends = |&component: &ComponentIndex| {
             let declared = &analysis[component].declared;
-            let in_signature = |member| {
-                let signature = signature(analysis, component, member);
-                words(&signature, is_mainframe(analysis, component)).any(|word| names.contains(word))
+            let in_signatures = || {
+                let members = declared.members.iter().map(|member| signature(analysis, component, member));
+                let has_term = |line: String| {
+                    words(&line, is_mainframe(analysis, component)).any(|word| names.contains(word))
+                };
+                members.chain(own_signature(analysis, component)).any(has_term)
             };
             names.contains(declared.name.as_str())
                 || declared.members.iter().any(|member| names.contains(member.name.as_str()))
-                || (users.contains(&component) && declared.members.iter().any(in_signature))
+                || (users.contains(&component) && in_signatures())
         };
         let lenders = analysis.indices().filter(|component| !names.is_empty() && lends(component)).collect();
         Self::Components { users, lenders }
