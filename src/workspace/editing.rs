@@ -62,7 +62,7 @@ impl Workspace {
         })
     }
 
-    /// Adds or corrects expansions; an empty one is forgotten. Renames the unreviewed terms that
+    /// Adds or corrects expansions; an empty one drops its word. Renames the unreviewed terms that
     /// hold them, and says how many.
     pub fn set_abbreviations(&mut self, expansions: BTreeMap<String, String>) -> Result<usize> {
         let (analysis, miner) = (self.analysis().clone(), self.miner.clone());
@@ -73,12 +73,8 @@ impl Workspace {
         };
         self.edit(label, |session| {
             let abbreviations = &mut session.settings_mut().abbreviations;
-            for (short, long) in changed.iter().zip(expansions.values()) {
-                match long.trim() {
-                    "" => abbreviations.remove(short),
-                    long => abbreviations.insert(short.clone(), long.to_owned()),
-                };
-            }
+            abbreviations
+                .extend(changed.iter().cloned().zip(expansions.values().map(|long| long.trim().to_owned())));
             Ok(miner.get(&analysis, session).rename_with(&mut session.glossary, &changed))
         })
     }

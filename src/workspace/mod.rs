@@ -24,7 +24,6 @@ pub use definitions::{Offer, Refinement, request_prompt};
 pub use open::analyse;
 pub use options::OpenOptions;
 pub use proposals::{Proposal, Stage};
-pub use recovery::Recovery;
 pub use saving::SavePlan;
 
 use location::Location;
