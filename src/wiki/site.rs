@@ -1,6 +1,7 @@
 //! All of the wiki that needs no model: reference pages, trees, checks, the viewer and metadata.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
@@ -8,7 +9,7 @@ use super::metadata::{self, Metadata};
 use super::writer::Page;
 use super::{GenerateOptions, Report, checks, markdown, mermaid, read_ours, record, viewer};
 use crate::analysis::dictionary;
-use crate::files::{OutputFolder, pretty_json};
+use crate::files::{OutputFolder, UserFolder, pretty_json};
 use crate::glossary::Format;
 use crate::grouping::{ModuleTree, TreeEdit};
 use crate::model::ModelError;
@@ -34,6 +35,7 @@ pub struct Site<'a> {
     tree: ModuleTree,
     /// `(name, content)`, all but the model's pages.
     files: Vec<(String, String)>,
+    diagram_cache: Option<PathBuf>,
 }
 
 impl<'a> Site<'a> {
@@ -44,7 +46,15 @@ impl<'a> Site<'a> {
         folder: &OutputFolder,
     ) -> Self {
         let session = prompts.session();
-        let mut site = Self { prompts, pages: Vec::new(), tree: session.tree.unwrapped(), files: Vec::new() };
+        let diagram_cache =
+            UserFolder::Cache.path().filter(|_| !options.model.no_cache).map(|it| it.join("diagrams"));
+        let mut site = Self {
+            prompts,
+            pages: Vec::new(),
+            tree: session.tree.unwrapped(),
+            files: Vec::new(),
+            diagram_cache,
+        };
         let root = options.folder(session);
         for page in overview.into_iter().flat_map(Page::with_descendants) {
             site.add_page(page, read_ours(folder, &root, &page.file).or_else(|| page.text.clone()));
@@ -124,7 +134,7 @@ impl<'a> Site<'a> {
         let written =
             self.pages.iter().filter(|page| page.is_by_model).filter_map(|page| page.text.as_deref());
         let sources = written.flat_map(markdown::diagrams).map(|(_, source)| source).collect();
-        let drawings = mermaid::draw_all(sources, progress);
+        let drawings = mermaid::draw_all(sources, self.diagram_cache.as_deref(), progress);
         ensure!(!progress.is_cancelled(), ModelError::Cancelled);
         progress.start("Checking pages", 0);
         report.findings = checks::check(&self.pages, &drawings, self.prompts, &report.folder);
@@ -157,7 +167,7 @@ impl<'a> Site<'a> {
         let is_page = |name: &str| !name.contains('/') && (name.ends_with(".md") || name.ends_with(".csv"));
         let edited = folder
             .remove(|name| !kept.contains(name) && (is_page(name) || name.starts_with(record::FOLDER)))?;
-        let warning = |path: &std::path::PathBuf| {
+        let warning = |path: &PathBuf| {
             format!("{} is no longer part of the wiki, but stays since it was edited", path.display())
         };
         report.warnings.extend(edited.iter().map(warning));

@@ -95,7 +95,12 @@ fn drift_warning(workspace: &Workspace) -> Option<String> {
 
 /// Says whether the wiki is whole.
 fn generate(args: &Args, workspace: &Workspace, folder: &Path, client: &Client) -> Result<bool> {
-    let options = GenerateOptions { output: folder.join("wiki"), force: args.force, ..Default::default() };
+    let options = GenerateOptions {
+        output: folder.join("wiki"),
+        force: args.force,
+        model: args.model.options(&args.flags),
+        ..Default::default()
+    };
     let report = model::with_progress(|progress| workspace.generate(&options, client, progress))?;
     model::print_report(&report, args.flags.verbose)?;
     Ok(report.is_complete())

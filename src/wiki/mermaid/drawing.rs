@@ -1,15 +1,18 @@
 //! Draws diagrams when the wiki is written, so that the viewer needs no script for them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::{Once, mpsc};
 use std::time::Duration;
-use std::{panic, thread};
+use std::{fs, panic, thread};
 
 use mermaid_rs_renderer::{LayoutConfig, Theme, compute_layout, parse_mermaid, render_svg, validator};
 use rayon::prelude::*;
 
 use super::labels;
+use crate::files::write_atomic;
 use crate::progress::Progress;
+use crate::wiki::record::fingerprint;
 
 const MAX_BYTES: usize = 16_000;
 const MAX_NODES: usize = 80;
@@ -26,14 +29,22 @@ const SHOWN_FONTS: &str = "Helvetica,Arial,Liberation Sans,sans-serif";
 /// For each diagram's source its SVG, or why there is none.
 pub type Drawings = BTreeMap<String, Result<String, String>>;
 
-pub fn draw_all(sources: BTreeSet<String>, progress: &Progress) -> Drawings {
+/// `cache` is the folder that keeps drawings between runs, since a layout can take seconds.
+pub fn draw_all(sources: BTreeSet<String>, cache: Option<&Path>, progress: &Progress) -> Drawings {
     progress.start("Drawing diagrams", sources.len());
     let draw = |source: String| {
-        let svg = draw_apart(source.clone());
+        let svg = cache.map_or_else(|| draw_apart(source.clone()), |cache| draw_cached(&source, cache));
         progress.step();
         (source, svg)
     };
     sources.into_par_iter().filter(|_| !progress.is_cancelled()).map(draw).collect()
+}
+
+/// A cache that cannot be read or written is only a miss.
+fn draw_cached(source: &str, cache: &Path) -> Result<String, String> {
+    let file = cache.join(format!("{}.svg", fingerprint(&[env!("CARGO_PKG_VERSION"), source])));
+    let cached = fs::read_to_string(&file).ok().filter(|svg| svg.trim_end().ends_with("</svg>"));
+    cached.map_or_else(|| draw_apart(source.to_owned()).inspect(|svg| drop(write_atomic(&file, svg))), Ok)
 }
 
 /// On a thread of its own, so that the renderer's panic or endless loop costs only this diagram.
@@ -64,7 +75,13 @@ fn draw(source: &str) -> Result<String, String> {
     if labels::is_flowchart(source) {
         validator::validate(source).map_err(|error| error.to_string())?;
     }
-    let graph = parse_mermaid(source).map_err(|error| error.to_string())?.graph;
+    let mut graph = parse_mermaid(source).map_err(|error| error.to_string())?.graph;
+    // The renderer would show the quotes around an edge's label.
+    for label in graph.edges.iter_mut().filter_map(|edge| edge.label.as_mut()) {
+        if let Some(text) = label.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            *label = text.to_owned();
+        }
+    }
     if graph.nodes.len() > MAX_NODES || graph.edges.len() > MAX_EDGES {
         return Err(format!("it has more than {MAX_NODES} nodes or {MAX_EDGES} edges"));
     }
@@ -89,7 +106,8 @@ mod tests {
 
     #[test]
     fn a_diagram_is_drawn_or_says_why_not() {
-        let svg = draw_apart("graph TD\nA[\"run (fast)\"] --> B".into()).unwrap();
+        let svg = draw_apart("graph TD\nA[\"run (fast)\"] -->|\"go\"| B".into()).unwrap();
+        assert!(svg.contains(">go<"), "an edge's label loses its quotes");
         assert!(svg.starts_with("<svg") && svg.contains("run (fast)") && !svg.contains(MEASURING_FONT));
         assert!(draw_apart("sequenceDiagram\nparticipant A\nA->>B: hi".into()).is_ok());
         let edges: String = (0..200).map(|n| format!("A --> N{n}\n")).collect();

@@ -88,3 +88,20 @@ fn the_glossary_stage_runs_first_doubts_the_model_and_reports_failed_batches() {
     );
     assert!(!shop.path(".codebrief").exists());
 }
+
+#[test]
+fn a_module_with_a_note_stays_whole_and_missing_code_keeps_a_place() {
+    let shop = shop();
+    let gone = "Gone.java::Gone";
+    let tree = json!({
+        "Mine": {"components": [ORDER, LINE], "note": "Checked with finance."},
+        "Rest": {"components": [CART, gone, USER]},
+    });
+    shop.write("../tree.json", tree.to_string());
+    let server = ModelServer::replying(&[r#"{"Mine": ["Order", "Cart", "User"]}"#]);
+    shop.stdout(&server.with(&curated(&["propose", "grouping", "--save"])));
+    assert!(!server.requests()[0].user().contains(ORDER));
+    let saved = shop.json(&["group"]);
+    assert_eq!(saved["Mine"], tree["Mine"]);
+    assert_eq!(saved["Mine 2"]["components"], json!([CART, gone, USER]));
+}
