@@ -40,7 +40,7 @@ fn from_rows(path: &Path, text: &str) -> Result<BTreeMap<String, String>, FileEr
     for row in rows.split_off(headings.map_or(0, |at| at + 1)) {
         let short = row.cell(short_at).to_lowercase();
         let long = row.cell(usize::from(short_at == 0)).trim_matches('"');
-        if short.is_empty() || row.cells.len() < 2 || row.is_cut_off {
+        if short.is_empty() || row.cells.len() < 2 || row.is_in_quotes {
             return Err(row.error(path, "the line is not an abbreviation and its expansion", FIX));
         }
         if pairs.insert(short.clone(), long.to_owned()).is_some_and(|earlier| earlier != long) {

@@ -224,9 +224,13 @@ impl Layout {
     fn check_shape(&self, path: &Path, row: &Row) -> Result<(), FileError> {
         let has_stray_cell = (self.names.len()..row.cells.len()).any(|column| !row.cell(column).is_empty());
         let print = self.cell(row, "fingerprint");
-        if row.is_cut_off || print.starts_with('w') && print.len() <= 5 * HASH_DIGITS {
+        let lacks = |name| self.column(name).is_some_and(|column| column >= row.cells.len());
+        let is_short = row.is_unended && (lacks("business_name") || lacks("fingerprint") && !lacks("status"));
+        if row.is_in_quotes || is_short || print.starts_with('w') && print.len() <= 5 * HASH_DIGITS {
             let fix = "Restore it from git or a backup, or close the quotation mark.";
             Err(row.error(path, "the file is cut off in this row", fix))
+        } else if lacks("business_name") {
+            Err(row.error(path, "the row has no cell for the business name", "Add one, or remove the row."))
         } else if has_stray_cell {
             let fix = "Put quotation marks around a cell that holds the separator.";
             Err(row.error(path, "the row has more cells than there are headings", fix))

@@ -11,7 +11,9 @@ pub struct Row {
     /// With our guard against formulas taken off.
     pub cells: Vec<String>,
     /// Whether the file ends inside one of its quoted cells.
-    pub is_cut_off: bool,
+    pub is_in_quotes: bool,
+    /// Whether the file ends in it, with no line end.
+    pub is_unended: bool,
 }
 
 impl Row {
@@ -40,11 +42,18 @@ pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         let rest = text.get(byte..).unwrap_or_default();
         let empty_lines =
             rest.chars().take_while(|c| matches!(c, '\r' | '\n')).filter(|&c| c == '\n').count();
-        let is_cut_off = records.peek().is_none() && ends_in_quotes(rest, separator);
+        let is_last = records.peek().is_none();
+        let is_in_quotes = is_last && ends_in_quotes(rest, separator);
         let cells = record.iter().map(|cell| table::from_cell(cell).to_owned()).collect();
-        Some(Row { line: line + empty_lines, cells, is_cut_off })
+        Some(Row {
+            line: line + empty_lines,
+            cells,
+            is_in_quotes,
+            is_unended: is_last && !text.ends_with('\n'),
+        })
     });
-    rows.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
+    // A table copied from a chat or a wiki page comes inside a Markdown fence.
+    rows.filter(|row| !row.cell(0).starts_with("```") && row.cells.iter().any(|cell| !cell.trim().is_empty()))
 }
 
 /// Whether a quoted cell of `row` is never closed. The reader would take all the rest as its text.

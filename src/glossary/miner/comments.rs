@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::own_words::{Word, lower, lower_pieces};
 use super::survey::Declared;
 use crate::analysis::Analysis;
+use crate::glossary::declarations::Site;
 use crate::text::words::{abbreviates, is_filler, pieces, singular};
 
 const LONGEST_SUMMARY: usize = 240;
@@ -132,8 +133,7 @@ pub fn summary(doc: &str) -> Option<String> {
     let first = lines.next()?;
     let mut text = value_of(first, &PURPOSE_KEYS).unwrap_or(first).to_owned();
     for line in lines {
-        let is_over =
-            line.is_empty() || is_stamp(line) || line.starts_with(['@', ':', '-', '>']) || has_key(line);
+        let is_over = line.is_empty() || is_stamp(line) || line.starts_with(['@', '-', '>']) || has_key(line);
         if text.len() > LONGEST_SUMMARY || text.ends_with('.') || is_over && !text.is_empty() {
             break;
         }
@@ -171,7 +171,10 @@ fn is_stamp(line: &str) -> bool {
     let mut words = line.split(' ').map(|word| word.trim_start_matches(['v', 'V']));
     let is_numbered = ["version ", "ver ", "rev ", "revision ", "v", "release "].iter().any(starts_with)
         && words.by_ref().take(2).any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
-    is_numbered || value_of(line, &STAMP_KEYS).is_some() || NOTE_STARTS.iter().any(starts_with)
+    is_numbered
+        || line.starts_with(':')
+        || value_of(line, &STAMP_KEYS).is_some()
+        || NOTE_STARTS.iter().any(starts_with)
 }
 
 /// Takes out HTML tags, Javadoc's braces and back quotes, and folds white space.
@@ -224,10 +227,31 @@ fn is_prose(text: &str) -> bool {
     letters >= 3
         && letters * 2 > text.chars().count()
         && !text.starts_with('@')
+        && (text.contains(' ') || !text.contains("://"))
         && !LICENCE_MARKS
             .iter()
             .any(|mark| lower.contains(mark) && (*mark != "copyright " || lower.starts_with(mark)))
         && !is_code(text)
+        && !is_heading(&lower)
+}
+
+/// Whether it heads a part of a class, as "Private fields" does, and just happens to be above this.
+fn is_heading(lower: &str) -> bool {
+    const PARTS: [&str; 10] = [
+        "accessor",
+        "accessors",
+        "attributes",
+        "constants",
+        "constructors",
+        "fields",
+        "getters",
+        "methods",
+        "properties",
+        "variables",
+    ];
+    let words: Vec<&str> = pieces(lower).collect();
+    let is_part = |word: Option<&&str>| word.is_some_and(|word| PARTS.contains(word));
+    is_part(words.first()) || words.len() <= 3 && is_part(words.last()) && !lower.ends_with('.')
 }
 
 fn is_code(text: &str) -> bool {
@@ -294,8 +318,7 @@ impl PastedComments {
         let mut first_holders = FxHashMap::<u64, &str>::default();
         let mut pasted = FxHashSet::default();
         for Declared { name, sites, .. } in declared {
-            for doc in sites.iter().map(|site| site.doc(analysis)).filter(|doc| !doc.is_empty()) {
-                let key = FxBuildHasher.hash_one(doc);
+            for key in sites.iter().filter_map(|&site| Self::key(analysis, site)) {
                 if !are_variants(first_holders.entry(key).or_insert(name), name) {
                     pasted.insert(key);
                 }
@@ -304,8 +327,14 @@ impl PastedComments {
         Self(pasted)
     }
 
-    pub fn contains(&self, doc: &str) -> bool {
-        self.0.contains(&FxBuildHasher.hash_one(doc))
+    pub fn is_on(&self, analysis: &Analysis, site: Site) -> bool {
+        Self::key(analysis, site).is_some_and(|key| self.0.contains(&key))
+    }
+
+    /// A copybook and its record rightly have one comment, so components are compared among themselves.
+    fn key(analysis: &Analysis, site: Site) -> Option<u64> {
+        let doc = site.doc(analysis);
+        (!doc.is_empty()).then(|| FxBuildHasher.hash_one((doc, site.member.is_some())))
     }
 }
 
@@ -341,6 +370,7 @@ mod tests {
             "$Id: Order.java 17 2004-01-01 $",
             "@author someone",
             "TODO remove this",
+            "Private fields",
             "private int total;",
             "total = price * 2",
             "log.debug(total)",

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::comments;
 use super::own_words::{Word, lower_pieces};
+use super::selection::category;
 use super::survey::Survey;
 use crate::analysis::{Analysis, ClueKind};
 use crate::glossary::Place;
 use crate::glossary::declarations::Site;
-use crate::text::words::{abbreviates, is_filler, is_word, singular, spelled_from};
+use crate::text::words::{abbreviates, acronym, is_filler, is_spelled_out, singular, spelled_from};
 
 /// A name such as `id` has hundreds of declarations and clues; the first few say enough.
 const SITES_READ: usize = 4;
@@ -89,8 +90,10 @@ pub fn gather(analysis: &Analysis, survey: &Survey, name: &str, sites: &[Site]) 
     };
     for &site in sites.iter().take(SITES_READ) {
         let (doc, place) = (site.doc(analysis), site.place(analysis));
-        if let Some(summary) = comments::summary(doc) {
-            add(HintKind::Comment, &summary, place, survey.pasted.contains(doc));
+        // A constructor has the name of its class, but its comment is about something else.
+        let is_same_thing = category(analysis, site) == category(analysis, sites[0]);
+        if let Some(summary) = comments::summary(doc).filter(|_| is_same_thing) {
+            add(HintKind::Comment, &summary, place, survey.pasted.is_on(analysis, site));
         }
         if let Some(member) = site.member(analysis) {
             if member.data.is_none() {
@@ -121,16 +124,23 @@ impl Hint {
         let fits = move |word: &Word| abbreviates(short, word) && word != stem && singular(word) != short;
         let words = self.words.iter().enumerate();
         let singles = words
-            .filter(move |(_, word)| fits(word) && is_free(word) && is_word(word))
+            .filter(move |(_, word)| fits(word) && is_free(word) && is_spelled_out(word))
             .map(|(at, _)| at..at + 1);
-        let run =
-            std::iter::once_with(move || spelled_from(short, &self.words)).flatten().filter(move |run| {
-                self.words[run.clone()]
-                    .iter()
-                    .all(|word| is_filler(word) || is_free(word) && is_spelled_out(word))
-            });
-        singles.chain(run).filter(|_| !self.is_pasted).map(move |run| Spelling {
-            is_close: self.is_close(short, run.clone(), name),
+        let run = spelled_from(short, &self.words).filter(|run| {
+            self.words[run.clone()].iter().all(|word| {
+                is_filler(word) || is_free(word) && (is_spelled_out(word) || acronym(word).is_some())
+            })
+        });
+        // `ED` beside "Ending date" is its initials, and `VSL` beside "Vessel length" its first word.
+        let are_initials = move |run: &Range<usize>| run.len() >= short.len();
+        let runs = run
+            .clone()
+            .filter(are_initials)
+            .into_iter()
+            .chain(singles)
+            .chain(run.filter(|run| !are_initials(run)));
+        runs.filter(|_| !self.is_pasted).map(move |run| Spelling {
+            is_close: short.len() > 2 && are_initials(&run) || self.is_close(short, run.clone(), name),
             long: self.long_form(short, run),
         })
     }
@@ -163,8 +173,4 @@ impl Hint {
             words => words.join(" "),
         }
     }
-}
-
-fn is_spelled_out(word: &str) -> bool {
-    is_word(word) || crate::text::words::acronym(word).is_some()
 }

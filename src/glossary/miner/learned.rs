@@ -10,7 +10,7 @@ use super::own_words::{Word, lower_pieces};
 use super::survey::{Declared, Survey};
 use crate::analysis::Analysis;
 use crate::glossary::Place;
-use crate::text::words::{abbreviates, acronym, is_filler, is_word, singular};
+use crate::text::words::{abbreviates, acronym, is_filler, is_spelled_out, is_word, singular};
 
 /// One meaning that the code gives to a short form.
 #[derive(Clone, Debug)]
@@ -110,7 +110,7 @@ fn from_siblings(analysis: &Analysis, declared: &[Declared], words: &[Vec<Word>]
     let mut lessons = BTreeMap::new();
     for family in families.values().filter(|family| family.len() <= LARGEST_FAMILY) {
         for &(name, short) in family.iter().filter(|(_, word)| is_short_form(word)) {
-            let spells = |long: &Word| abbreviates(short, long) && is_word(long) && !is_filler(long);
+            let spells = |long: &Word| abbreviates(short, long) && is_spelled_out(long) && !is_filler(long);
             if let Some(&(sibling, long)) = family.iter().find(|(_, long)| spells(long)) {
                 let long = if short.ends_with('s') { long.to_string() } else { singular(long).into_owned() };
                 let example =

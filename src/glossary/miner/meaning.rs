@@ -10,8 +10,8 @@ use super::learned::Lesson;
 use super::own_words::{Word, lower};
 use super::reader::Reader;
 use crate::text::words::{
-    Dictionary, Expansion, Sureness, acronym, common_words_like, expansions, is_filler, is_word, look_up,
-    plainly_abbreviates, plural, singular,
+    Dictionary, Expansion, Sureness, abbreviates, acronym, common_words_like, expansions, is_filler,
+    is_spelled_out, is_word, look_up, plainly_abbreviates, plural, singular, verb_of,
 };
 
 /// One word of a name, or a few that were read together.
@@ -80,6 +80,8 @@ pub struct Setting<'a, 'n> {
     pub is_business: bool,
     /// Whether it names a value, so that a closing `NO` is an answer and not a number.
     pub is_value: bool,
+    pub is_operation: bool,
+    pub has_small_letters: bool,
 }
 
 impl<'a> Setting<'a, '_> {
@@ -249,8 +251,15 @@ impl<'a> Setting<'a, '_> {
             .fold(0.0, f32::max);
         let chance = weight.min(0.97) - if rival > weight - 0.25 { 0.15 } else { 0.0 };
         (weight >= 0.45).then(|| {
-            Meaning::new(self.as_noun(short, sense.long), Source::Dictionary(sense.dictionary), chance)
+            Meaning::new(self.in_form(short, sense.long), Source::Dictionary(sense.dictionary), chance)
         })
+    }
+
+    /// `long` as a verb or a noun, whichever its place in the name calls for.
+    fn in_form(&self, short: &str, long: &'static str) -> Cow<'static, str> {
+        let is_verb = self.is_operation && matches!(self.name, [first, _, ..] if first == short);
+        let verb = if is_verb { verb_of(long).filter(|verb| abbreviates(short, verb)) } else { None };
+        verb.map_or_else(|| self.as_noun(short, long).into(), Cow::Owned)
     }
 
     /// At the end of a business's name a verb stands for its noun: `INT-CALC` is a calculation.
@@ -334,8 +343,9 @@ impl<'a> Setting<'a, '_> {
         if let Some((long, _)) = in_code {
             return Some(Meaning::new(long.as_str(), Source::Guess, 0.62));
         }
-        let common =
-            common_words_like(short).iter().filter(|(long, _)| fits(long) && singular(long) == *long);
+        let common = common_words_like(short)
+            .iter()
+            .filter(|(long, _)| fits(long) && is_spelled_out(long) && singular(long) == *long);
         let (long, _) = common.min_by_key(|(long, rarity)| (rarity, long.len()))?;
         Some(Meaning::new(*long, Source::Guess, 0.45))
     }

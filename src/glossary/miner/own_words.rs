@@ -30,6 +30,8 @@ struct Uses {
 pub struct OwnWords {
     uses: FxHashMap<Word, Uses>,
     total: u32,
+    /// The part of `total` that is words of finance and insurance.
+    of_business: u32,
     /// The ordinary words among them, in the singular and sorted, each with its uses.
     spelled_out: Vec<(Word, u32)>,
     team: FxHashSet<Word>,
@@ -55,7 +57,23 @@ impl OwnWords {
             .filter(|clue| clue.kind == ClueKind::Label)
             .for_each(|label| count_prose(&mut uses, &label.text));
         let total = uses.values().map(|uses| uses.in_names).sum();
-        Self { spelled_out: spelled_out(&uses), uses, total, team: team.map(|short| lower(short)).collect() }
+        let of_business = uses
+            .iter()
+            .filter(|(word, _)| words::is_business_word(word))
+            .map(|(_, uses)| uses.in_names)
+            .sum();
+        Self {
+            of_business,
+            spelled_out: spelled_out(&uses),
+            uses,
+            total,
+            team: team.map(|short| lower(short)).collect(),
+        }
+    }
+
+    /// Whether this is the code of a bank, an insurer or the like.
+    pub fn are_of_business(&self) -> bool {
+        self.of_business > self.total / 7
     }
 
     /// How often the code spells out the rarest word of `phrase`.
@@ -119,7 +137,7 @@ fn merged(mut all: Counts, more: Counts) -> Counts {
 
 fn spelled_out(uses: &Counts) -> Vec<(Word, u32)> {
     let mut totals = FxHashMap::<Word, u32>::default();
-    for (word, uses) in uses.iter().filter(|(word, _)| words::is_word(word)) {
+    for (word, uses) in uses.iter().filter(|(word, _)| words::is_spelled_out(word)) {
         *totals.entry(singular(word).into()).or_default() += uses.in_names + uses.in_prose;
     }
     let mut words: Vec<_> = totals.into_iter().collect();

@@ -10,8 +10,7 @@ use crate::text::words::pieces;
 /// In any language.
 const STORAGE: [&str; 4] = ["ws", "wss", "lk", "wk"];
 /// In names that are written with hyphens.
-const COBOL_STORAGE: [&str; 14] =
-    ["ca", "db2", "dcl", "fd", "host", "hv", "l", "lnk", "ls", "sd", "w", "wa", "wrk", "ww"];
+const COBOL_STORAGE: [&str; 11] = ["ca", "db2", "dcl", "fd", "hv", "lnk", "ls", "sd", "wa", "wrk", "ww"];
 /// What COBOL programmers append to a second view of a field.
 const COBOL_VIEWS: [&str; 6] = ["x", "n", "r", "9", "ws", "red"];
 /// Hungarian notation and marks of scope, in small letters.
@@ -86,10 +85,11 @@ fn after_storage(name: &str, is_cobol: bool) -> Option<&str> {
         let segment = lower(segment);
         let letters = segment.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_paragraph_number = letters.len() <= 1 && segment.len() - letters.len() >= 3;
+        let is_sorting_mark = letters.len() <= 1 && !matches!(letters, "e" | "x" | "y");
         let is_listed = |list: &[&str]| list.contains(&letters) || list.contains(&segment.as_str());
         if is_listed(&STORAGE)
             || is_paragraph_number
-            || is_cobol && (letters.is_empty() || is_listed(&COBOL_STORAGE))
+            || is_cobol && (is_sorting_mark || is_listed(&COBOL_STORAGE))
         {
             return Some(rest);
         }

@@ -4,7 +4,7 @@
 //! words are the business's own, and how widely it is used.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::concepts::Concept;
 use super::own_words::{Word, lower_pieces};
@@ -103,7 +103,7 @@ impl<'a> Ranker<'a> {
         let is_scratch = self.survey.prefixes.without_storage(&member.name).len() < member.name.len()
             && member.data.is_some();
         let kind = match member.kind {
-            MemberKind::Type if member.is_stored && member.parent.is_none() => 6.0,
+            MemberKind::Type if member.is_stored && selection::is_record(self.analysis, site, member) => 6.0,
             MemberKind::Field if member.is_stored && component.kind == ComponentKind::Map => 2.2,
             MemberKind::Field if member.is_stored => 4.0,
             MemberKind::Field if is_shown => 2.5,
@@ -168,7 +168,7 @@ fn log2(value: f32) -> f32 {
 }
 
 /// Sorts entries by their impact. Each concept comes once before any comes again, so that the
-/// copies of one field do not fill the top.
+/// copies of one field, with or without a word in front, do not fill the top.
 pub fn in_order(mut entries: Vec<(f32, Entry)>) -> impl Iterator<Item = Entry> {
     const REPEATED: f32 = 0.4;
     let sort = |entries: &mut Vec<(f32, Entry)>| {
@@ -177,11 +177,18 @@ pub fn in_order(mut entries: Vec<(f32, Entry)>) -> impl Iterator<Item = Entry> {
         });
     };
     sort(&mut entries);
-    let concepts: Vec<Concept> =
-        entries.par_iter().map(|(_, entry)| Concept::of(&entry.business_name, entry.category)).collect();
-    let mut seen = rustc_hash::FxHashSet::default();
-    for ((impact, _), concept) in entries.iter_mut().zip(concepts) {
-        if !seen.insert(concept) {
+    let concepts = |(_, entry): &(f32, Entry)| {
+        let shorter =
+            entry.business_name.split_once(' ').map(|(_, rest)| rest).filter(|rest| rest.contains(' '));
+        (
+            Concept::of(&entry.business_name, entry.category),
+            shorter.map(|name| Concept::of(name, entry.category)),
+        )
+    };
+    let concepts: Vec<_> = entries.par_iter().map(concepts).collect();
+    let mut seen = FxHashSet::default();
+    for ((impact, _), (concept, shorter)) in entries.iter_mut().zip(concepts) {
+        if !seen.insert(concept) || shorter.is_some_and(|shorter| seen.contains(&shorter)) {
             *impact *= REPEATED;
         }
     }

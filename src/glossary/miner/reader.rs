@@ -10,10 +10,12 @@ use super::prefixes::is_cobol_style;
 use super::selection;
 use super::survey::Survey;
 use crate::analysis::{Analysis, MemberKind};
-use crate::glossary::Confidence;
 use crate::glossary::declarations::Site;
 use crate::glossary::qualified::Qualified;
-use crate::text::words::{acronym, is_business_word, marked_pieces, pieces, split_anyway, split_run};
+use crate::glossary::{Category, Confidence};
+use crate::text::words::{
+    acronym, is_business_word, is_filler, is_word, marked_pieces, pieces, split_anyway, split_run,
+};
 
 /// The chance that a reviewer keeps a name whose every word is right.
 const PLAIN_NAME: f32 = 0.96;
@@ -136,9 +138,14 @@ impl<'a> Reader<'a> {
             reader: self,
             hints,
             name: &name,
+            is_operation: sites
+                .first()
+                .is_some_and(|&site| selection::category(self.analysis, site) == Category::Operation),
             is_business: is_cobol_style(stem)
+                || own.are_of_business()
                 || sites.first().is_some_and(|&site| selection::is_mainframe(self.analysis, site))
                 || name.iter().any(|word| is_business_word(word)),
+            has_small_letters: stem.contains(char::is_lowercase),
             is_value: member.is_some_and(|member| member.kind == MemberKind::Value),
         };
         let mut parts = Vec::<Part>::new();
@@ -186,17 +193,24 @@ impl<'a> Reader<'a> {
         };
         for (at, hint) in read.hints.iter().enumerate().filter(|(_, hint)| is_name(hint)) {
             let text = hint.text.split(['(', '[']).next().unwrap_or_default();
+            // "Shop - Delete user" starts with the system's name.
+            let text = text.rsplit(" - ").next().filter(|last| last.trim().contains(' ')).unwrap_or(text);
             let (parts, sureness) = self.parts(text, &[], &read.sites);
             let articles =
                 parts.iter().take_while(|part| ["the", "a", "an"].contains(&part.short.as_str())).count();
-            if sureness > chance.max(0.4) && parts.len() > articles {
+            if sureness > chance.max(0.6) && parts.len() > articles && text.len() > 2 {
                 read.business_name = sentence(parts[articles..].iter().map(|part| part.text.as_ref()));
                 read.named_by = Some(at);
-                return Some(sureness.sqrt() * if hint.kind == HintKind::Label { 0.76 } else { 0.64 });
+                return Some(
+                    sureness.sqrt()
+                        * if hint.kind == HintKind::Label && parts.len() > 1 { 0.76 } else { 0.62 },
+                );
             }
         }
-        // A member's eight letters are a code, and its pieces only mislead.
-        is_coded.then(|| {
+        // Such a name is a code, and its pieces only mislead.
+        let is_one_code =
+            chance < 0.2 && read.stem.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        (is_coded || is_one_code && !read.sites.is_empty()).then(|| {
             read.business_name = read.stem.to_owned();
             read.parts.clear();
             0.15
@@ -228,11 +242,16 @@ fn read_run<'a>(setting: &Setting<'a, '_>, run: &str, words: &[&str]) -> Vec<Par
 fn read_words<'a>(setting: &Setting<'a, '_>, run: &str, words: &[&str]) -> Vec<Part<'a>> {
     let mut parts: Vec<Part> = words.iter().map(|word| setting.meaning(word)).collect();
     if parts.len() > 1 {
-        let is_doubtful = |part: &&Part| matches!(part.source, Source::Unexplained | Source::Guess);
+        let is_doubtful = |part: &&Part| {
+            matches!(part.source, Source::Unexplained | Source::Guess)
+                || part.short.len() == 2 && part.chance < 0.6
+        };
         let doubtful: usize = parts.iter().filter(is_doubtful).map(|part| part.short.len()).sum();
         // In a name that marks its words with capitals, a piece that splits badly is one word.
         let is_marked = run.starts_with(char::is_uppercase) && run.ends_with(char::is_lowercase);
-        if doubtful * 2 >= run.len() || is_marked && doubtful > 1 {
+        // There, too, a run of capitals is an acronym unless it splits cleanly.
+        let is_acronym = setting.has_small_letters && !run.contains(char::is_lowercase);
+        if doubtful * 2 >= run.len() || is_marked && doubtful > 1 || is_acronym && doubtful > 0 {
             return vec![Part::unexplained(run)];
         }
         // The split itself may be wrong, the more so the shorter its words.
@@ -255,8 +274,11 @@ impl Interpretation<'_, '_> {
             self.bearing = Some(bearing(first));
             chance = match bearing(first) {
                 _ if first.is_pasted => chance * 0.8,
-                Bearing::Disagrees if first.words.len() <= 8 => chance * 0.8,
-                Bearing::Disagrees => chance * 0.9,
+                // A full definition avoids the words that it defines, but a few words name something else.
+                Bearing::Disagrees if first.words.iter().filter(|word| !is_filler(word)).count() <= 4 => {
+                    chance * 0.8
+                }
+                Bearing::Disagrees => chance * 0.93,
                 _ if self.named_by.is_some() || self.parts.iter().any(Part::is_unexplained) => chance,
                 Bearing::Echoes | Bearing::Agrees => chance + (1.0 - chance) * 0.2,
             };
@@ -275,7 +297,7 @@ impl Interpretation<'_, '_> {
 fn sentence<'t>(texts: impl Iterator<Item = &'t str>) -> String {
     let mut name = String::new();
     for word in texts.flat_map(str::split_whitespace) {
-        let word = if crate::text::words::is_word(word) { word } else { acronym(word).unwrap_or(word) };
+        let word = if is_word(word) { word } else { acronym(word).unwrap_or(word) };
         if name.is_empty() {
             let mut letters = word.chars();
             name.extend(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters));

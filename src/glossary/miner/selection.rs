@@ -41,12 +41,22 @@ pub fn category(analysis: &Analysis, site: Site) -> Category {
             _ => Category::Entity,
         },
         Some(member) => match member.kind {
-            MemberKind::Type if member.data.is_none() || member.parent.is_none() => Category::Entity,
+            MemberKind::Type if member.data.is_none() || is_record(analysis, site, member) => {
+                Category::Entity
+            }
             MemberKind::Type | MemberKind::Field => Category::Field,
             MemberKind::Constant | MemberKind::Value => Category::Constant,
             MemberKind::Operation => Category::Operation,
         },
     }
+}
+
+/// Whether a group item is a whole stored record, and not a part of one or of a table.
+pub fn is_record(analysis: &Analysis, site: Site, group: &Member) -> bool {
+    let kind = analysis[site.component].declared.kind;
+    group.parent.is_none()
+        && (group.is_stored || kind == ComponentKind::Copybook)
+        && kind != ComponentKind::Table
 }
 
 pub fn is_mainframe(analysis: &Analysis, site: Site) -> bool {
@@ -112,14 +122,14 @@ impl Selector<'_> {
             Some(member) => {
                 member.is_stored
                     || tells && (plain.len() > 2 || !member.doc.is_empty())
-                    || self.is_described(member)
+                    || self.is_described(site, member)
             }
         }
     }
 
     /// A field with a plain name and a comment of its own, such as `status`, is worth a line.
-    fn is_described(&self, member: &Member) -> bool {
-        member.doc.contains(' ') && member.name.len() > 3 && !self.survey.pasted.contains(&member.doc)
+    fn is_described(&self, site: Site, member: &Member) -> bool {
+        member.doc.contains(' ') && member.name.len() > 3 && !self.survey.pasted.is_on(self.analysis, site)
     }
 
     /// Whether it only gets or sets a field, which is the term.

@@ -53,6 +53,8 @@ fn the_dictionaries_read_names_with_no_code() {
         ("NO-MORE-DATA", "No more data"),
         ("2100-CALC-PREM", "Calculate premium"),
         ("md5Digest", "MD5 digest"),
+        ("reallocCols", "Reallocate columns"),
+        ("PREM-CALC", "Premium calculation"),
     ] {
         assert_eq!(name(&miner, identifier), expected);
     }
@@ -70,6 +72,11 @@ fn an_unexplained_fragment_is_never_green() {
 fn the_code_beats_the_dictionaries() {
     assert_eq!(name(&without_code(), "ctr"), "Counter");
     assert_eq!(name(&java("Contract ctr;"), "ctr"), "Contract");
+    assert_eq!(
+        name(&java("/** Net book value, less what was written off. */ int nbvAmt;"), "nbvAmt"),
+        "Net book value amount"
+    );
+    assert_eq!(name(&java("void rnwPol() {}"), "rnwPol"), "Renew policy");
     assert_eq!(name(&java("/** The pollution level. */ int polLvl;"), "polLvl"), "Pollution level");
     assert_eq!(name(&java("void run(HarbourMaster hm) {}"), "hm"), "Harbour master");
     assert_eq!(name(&java("@Column(name = \"BERTH_FEE\") int brthFee;"), "brthFee"), "Berth fee");

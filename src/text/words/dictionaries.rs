@@ -77,6 +77,13 @@ pub fn expansions(short: &str) -> &'static [Expansion] {
     EXPANSIONS.get(short).map_or(&[], Vec::as_slice)
 }
 
+/// Whether `word` is an ordinary word that is not also a usual short form, as `numb` and `temp` are.
+pub fn is_spelled_out(word: &str) -> bool {
+    let is_usual =
+        |sense: &Expansion| sense.sureness >= Sureness::Usual && sense.dictionary == Dictionary::General;
+    super::is_word(word) && !expansions(word).iter().any(is_usual)
+}
+
 /// The usual spelling of a known acronym, given in lower case.
 pub fn acronym(word: &str) -> Option<&'static str> {
     static ACRONYMS: LazyLock<FxHashMap<CompactString, &str>> = LazyLock::new(|| {

@@ -120,6 +120,17 @@ pub(super) fn derived_from(word: &str) -> Option<Known> {
     without_suffix.or_else(|| ["un", "re", "de"].iter().find_map(|prefix| listed(word.strip_prefix(prefix)?)))
 }
 
+/// The verb from which a noun is formed, unless it is much the rarer: `renew` for `renewal`.
+pub fn verb_of(noun: &str) -> Option<String> {
+    const ENDINGS: [(&str, &str); 4] = [("ation", "ate"), ("ation", "e"), ("wal", "w"), ("val", "ve")];
+    let rarest = look_up(noun)?.rarity + 2;
+    let mut verbs =
+        ENDINGS.iter().filter_map(|(ending, verb)| Some(format!("{}{verb}", noun.strip_suffix(ending)?)));
+    verbs.find(|verb| {
+        verb.len() > 4 && look_up(verb).is_some_and(|known| known.is_word && known.rarity <= rarest)
+    })
+}
+
 /// The plural of a noun in lower case.
 pub fn plural(word: &str) -> String {
     match (word.strip_suffix("is"), word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o']))) {
