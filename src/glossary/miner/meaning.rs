@@ -11,7 +11,7 @@ use super::own_words::{Word, lower};
 use super::reader::Reader;
 use crate::text::words::{
     Dictionary, Expansion, Sureness, abbreviates, acronym, common_words_like, expansions, is_filler,
-    is_spelled_out, is_word, look_up, plainly_abbreviates, plural, singular, verb_of,
+    is_spelled_out, is_usual_short_form, is_word, look_up, plainly_abbreviates, plural, singular, verb_of,
 };
 
 /// One word of a name, or a few that were read together.
@@ -306,9 +306,11 @@ impl<'a> Setting<'a, '_> {
     /// A listed short form with an ending or a prefix: `cols`, `realloc`.
     fn inflected(&self, short: &str) -> Option<Meaning<'a>> {
         let prefixed = |prefix: &&str| {
-            let stem = short.strip_prefix(prefix).filter(|stem| stem.len() > 2 && !is_word(short))?;
+            let stem =
+                short.strip_prefix(prefix).filter(|stem| stem.len() > 2 + usize::from(is_word(short)))?;
             let Meaning { text, source, chance } = self.by_dictionary(stem)?;
-            Some(Meaning::new(format!("{prefix}{text}"), source, chance - 0.12))
+            let long = format!("{prefix}{text}");
+            (is_word(&long) || !is_word(short)).then(|| Meaning::new(long, source, chance - 0.12))
         };
         self.plural(short).or_else(|| ["de", "pre", "re", "sub", "un"].iter().find_map(prefixed))
     }
@@ -316,12 +318,7 @@ impl<'a> Setting<'a, '_> {
     fn plural(&self, short: &str) -> Option<Meaning<'a>> {
         let stem = short.strip_suffix('s').filter(|stem| stem.len() > 1 && !stem.ends_with('s'))?;
         // `props` is the plural of a short form, but `plus` and `news` are words in their own right.
-        if is_word(short)
-            && (stem.len() < 3
-                || expansions(stem).first().is_none_or(|sense| {
-                    sense.sureness < Sureness::Usual || sense.dictionary != Dictionary::General
-                }))
-        {
+        if is_word(short) && (stem.len() < 3 || !is_usual_short_form(stem)) {
             return None;
         }
         if let Some(spelling) = acronym(stem) {

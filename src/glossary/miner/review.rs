@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::Miner;
 use super::meaning::Part;
 use super::own_words::{Word, lower};
-use crate::glossary::qualified::Qualified;
 use crate::glossary::{Entry, Glossary};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,19 +85,5 @@ impl Miner {
         const LEAST_DOUBT: f32 = 0.1;
         let doubt = 1.0 - entry.confidence.value() as f32;
         if entry.is_reviewed() { 0.0 } else { self.impact(&entry.identifier) * (doubt + LEAST_DOUBT) }
-    }
-
-    /// How much of the prompts' vocabulary is reviewed, from 0 to 1. A term counts once for each
-    /// component that mentions it, and one that prompts leave out does not count.
-    pub fn reviewed_share(&self, glossary: &Glossary) -> f32 {
-        let names = &self.analysis.names;
-        let (mut reviewed, mut all) = (0, 0);
-        for entry in glossary.entries().filter(|entry| entry.is_reviewed() || !entry.only_restates()) {
-            let uses =
-                names.find(Qualified::parse(&entry.identifier).name).map_or(1, |id| names.users(id).len());
-            all += uses;
-            reviewed += if entry.is_reviewed() { uses } else { 0 };
-        }
-        reviewed as f32 / all.max(1) as f32
     }
 }

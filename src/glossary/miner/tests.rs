@@ -182,7 +182,6 @@ fn correcting_an_abbreviation_renames_its_unreviewed_terms() {
     assert_eq!((commonest.short.as_str(), commonest.terms.len()), ("pol", 3));
     glossary.accept("polEnd", &SignOff::now("tester"));
     assert!(before.urgency(glossary.get("polEnd").unwrap()) < before.urgency(glossary.get("polNo").unwrap()));
-    assert_eq!(before.reviewed_share(&glossary), 0.25);
 
     let options = MiningOptions { abbreviations: [("pol".into(), "poll".into())].into(), provenance: None };
     let after = Miner::new(Arc::clone(&before.analysis), &options);

@@ -79,9 +79,14 @@ pub fn expansions(short: &str) -> &'static [Expansion] {
 
 /// Whether `word` is an ordinary word that is not also a usual short form, as `numb` and `temp` are.
 pub fn is_spelled_out(word: &str) -> bool {
+    super::is_word(word) && !is_usual_short_form(word)
+}
+
+/// Whether `word` is an abbreviation in any kind of code, more often than not.
+pub fn is_usual_short_form(word: &str) -> bool {
     let is_usual =
         |sense: &Expansion| sense.sureness >= Sureness::Usual && sense.dictionary == Dictionary::General;
-    super::is_word(word) && !expansions(word).iter().any(is_usual)
+    expansions(word).iter().any(is_usual)
 }
 
 /// The usual spelling of a known acronym, given in lower case.

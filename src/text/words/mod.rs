@@ -9,6 +9,7 @@ mod split;
 
 pub use dictionaries::{
     Dictionary, Expansion, Sureness, acronym, expansions, is_business_word, is_spelled_out,
+    is_usual_short_form,
 };
 pub use lexicon::{common_words_like, is_filler, is_technical, is_word, look_up, plural, singular, verb_of};
 pub use pieces::pieces;
