@@ -36,7 +36,7 @@ impl HintKind {
             Self::Descriptor => "descriptor",
             Self::Type => "type",
             Self::Moved => "moved to or from",
-            Self::Owner => "held by",
+            Self::Owner => "owner",
         }
     }
 }

@@ -81,7 +81,7 @@ fn from_hints(
         hints.iter().find_map(|hint| {
             let long = hint.spellings(short, words).find(|spelling| spelling.is_close)?.long;
             let relation = if hint.kind == HintKind::Moved { "is" } else { "has the" };
-            let kind = if hint.kind == HintKind::Owner { "owner" } else { hint.kind.as_str() };
+            let kind = hint.kind.as_str();
             let example = format!("{} {relation} {kind} \"{}\"", declared.name, hint.text);
             Some((short.clone(), Lesson { long, names: 1, example, place: hint.place }))
         })

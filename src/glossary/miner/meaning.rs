@@ -96,6 +96,10 @@ impl<'a> Setting<'a, '_> {
         if self.reader.team.contains_key(first) || self.reader.team.contains_key(second) {
             return None;
         }
+        if first.starts_with(|c: char| c.is_ascii_digit()) && ["st", "nd", "rd", "th"].contains(&second) {
+            let ordinal = format_compact!("{first}{second}");
+            return Some(Meaning::new(ordinal.to_string(), Source::Plain, WORD).of(ordinal));
+        }
         let is_numbered = second.starts_with(|c: char| c.is_ascii_digit());
         let short = format_compact!("{first}{}{second}", if is_numbered { "" } else { "-" });
         let meaning = self.by_team(&short).or_else(|| match acronym(&short) {
@@ -116,7 +120,7 @@ impl<'a> Setting<'a, '_> {
         if let Some(meaning) = self.by_team(short) {
             return Some(meaning);
         }
-        if short.starts_with(char::is_numeric) || short == "a" {
+        if short.starts_with(char::is_numeric) || short == "a" && self.has_small_letters {
             return Some(Meaning::new(short.to_owned(), Source::Plain, 0.96));
         }
         if short.len() == 1 {
@@ -219,7 +223,14 @@ impl<'a> Setting<'a, '_> {
         let is_repeated = lesson.names > 1;
         let chance = match listed {
             Some(listed) if listed.text == lesson.long => listed.chance.max(0.6 + 0.38 * share),
-            Some(listed) if listed.is_sure() && (lesson.names < 3 || share < 0.7) => return None,
+            Some(listed)
+                if listed.is_sure()
+                    && (lesson.names < 3
+                        || share < 0.7
+                        || self.reader.survey.words.uses_of(&listed.text) > 0) =>
+            {
+                return None;
+            }
             _ if is_listed(&lesson) => 0.55 + 0.35 * share,
             Some(_) if !is_repeated => return None,
             _ if (short.len() == 2 || lesson.long.contains(' ')) && !is_repeated => return None,
@@ -301,6 +312,12 @@ impl<'a> Setting<'a, '_> {
         };
         let uses = if is_ordinary_word { 0 } else { self.reader.survey.words.uses_of(sense.long) };
         prior + fit + 0.04 * (uses + 1).ilog2().min(5) as f32
+    }
+
+    /// The meaning of a run that is one word with a prefix, as `SUBPGM` is, though it splits in two.
+    pub fn prefixed_word(&self, written: &str) -> Option<Part<'a>> {
+        let short = lower(written);
+        self.inflected(&short).filter(|meaning| is_word(&meaning.text)).map(|meaning| meaning.of(short))
     }
 
     /// A listed short form with an ending or a prefix: `cols`, `realloc`.

@@ -85,7 +85,8 @@ fn after_storage(name: &str, is_cobol: bool) -> Option<&str> {
         let segment = lower(segment);
         let letters = segment.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_paragraph_number = letters.len() <= 1 && segment.len() - letters.len() >= 3;
-        let is_sorting_mark = letters.len() <= 1 && !matches!(letters, "e" | "x" | "y");
+        let is_sorting_mark =
+            letters.len() <= 1 && !matches!(letters, "x" | "y") && !rest.starts_with("MAIL");
         let is_listed = |list: &[&str]| list.contains(&letters) || list.contains(&segment.as_str());
         if is_listed(&STORAGE)
             || is_paragraph_number

@@ -9,7 +9,7 @@ use super::own_words::{Word, lower, lower_pieces};
 use super::prefixes::is_cobol_style;
 use super::selection;
 use super::survey::Survey;
-use crate::analysis::{Analysis, MemberKind};
+use crate::analysis::{Analysis, ComponentKind, MemberKind};
 use crate::glossary::declarations::Site;
 use crate::glossary::qualified::Qualified;
 use crate::glossary::{Category, Confidence};
@@ -23,6 +23,9 @@ const PLAIN_NAME: f32 = 0.96;
 const OBSCURE: f32 = 0.55;
 /// Hints are matched to names in more than linear time, and a longer name needs none.
 const MOST_WORDS_WITH_HINTS: usize = 24;
+
+/// Prefixes come off one at a time, each after a reading of the rest.
+const LONGEST_WITH_PREFIX: usize = 200;
 
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
@@ -107,10 +110,19 @@ impl<'a> Reader<'a> {
 
     /// A record's prefix stays if it reads as a word of the business, as `ACCT` does.
     fn stem<'i>(self, name: &'i str, hints: &[Hint], sites: &[Site]) -> &'i str {
+        const PASSED_DATA: [&str; 7] = [
+            "communication",
+            "communication area",
+            "linkage",
+            "parameter",
+            "parameters",
+            "subprogram",
+            "work",
+        ];
         let is_teams = |text: &str| {
             pieces(text).next().is_some_and(|first| self.team.contains_key(lower(first).as_str()))
         };
-        if is_teams(name) {
+        if is_teams(name) || name.len() > LONGEST_WITH_PREFIX {
             return name;
         }
         let stem = self.survey.prefixes.without_storage(name);
@@ -121,17 +133,20 @@ impl<'a> Reader<'a> {
         let is_meaningful = |part: &Part| {
             let is_guessed =
                 matches!(part.source, Source::Hint(_) | Source::Lesson(_)) && part.text.contains(' ');
-            part.short.len() > 2 && part.chance >= 0.6 && !is_guessed
+            part.short.len() > 2
+                && part.chance >= 0.6
+                && !is_guessed
+                && !PASSED_DATA.contains(&part.text.as_ref())
         };
         let is_kept = parts.iter().take(self.split(prefix).len()).all(is_meaningful);
-        if is_kept { stem } else { self.survey.prefixes.without_storage(rest) }
+        if is_kept || rest.eq_ignore_ascii_case("area") { stem } else { self.stem(rest, hints, sites) }
     }
 
     /// The meanings of the words of `stem`, and the chance that all are right.
     fn parts(self, stem: &str, hints: &[Hint], sites: &[Site]) -> (Vec<Part<'a>>, f32) {
         let own = &self.survey.words;
-        let runs: Vec<_> =
-            marked_pieces(stem, own).into_iter().map(|run| (run, split_run(run, own))).collect();
+        let runs = marked_pieces(stem, own).into_iter().map(|run| self.screen_field(run).unwrap_or(run));
+        let runs: Vec<_> = runs.map(|run| (run, split_run(run, own))).collect();
         let name: Vec<Word> = runs.iter().flat_map(|(_, words)| words).map(|word| lower(word)).collect();
         let member = sites.first().and_then(|site| site.member(self.analysis));
         let setting = Setting {
@@ -160,6 +175,18 @@ impl<'a> Reader<'a> {
         (parts, chance)
     }
 
+    /// The screen field of which `run` is the input or output side: `DOBDD` for `DOBDDI`.
+    fn screen_field(self, run: &str) -> Option<&str> {
+        let field = run
+            .strip_suffix(['I', 'O'])
+            .filter(|_| self.survey.find(run).is_none() && !is_word(&lower(run)))?;
+        self.survey.find(field).filter(|declared| self.is_on_screen(declared.sites[0])).map(|_| field)
+    }
+
+    fn is_on_screen(self, site: Site) -> bool {
+        self.analysis[site.component].declared.kind == ComponentKind::Map
+    }
+
     /// Puts the owner's name in front, unless the name already starts with it.
     fn qualify(self, parts: &mut Vec<Part<'a>>, chance: &mut f32, owner: &str) {
         const CONTAINERS: [&str; 8] =
@@ -182,7 +209,8 @@ impl<'a> Reader<'a> {
     fn rename_if_obscure(self, read: &mut Interpretation, chance: f32) -> Option<f32> {
         const MOST_WORDS: usize = 8;
         let is_coded = read.sites.first().is_some_and(|&site| selection::has_coded_name(self.analysis, site));
-        let is_obscure = chance < OBSCURE || is_coded && chance < 0.8;
+        let is_squeezed = is_coded || read.sites.first().is_some_and(|&site| self.is_on_screen(site));
+        let is_obscure = chance < OBSCURE || is_squeezed && chance < if is_coded { 0.8 } else { 0.7 };
         if !is_obscure || read.parts.iter().any(|part| matches!(part.source, Source::Team)) {
             return None;
         }
@@ -222,7 +250,13 @@ impl<'a> Reader<'a> {
 fn read_run<'a>(setting: &Setting<'a, '_>, run: &str, words: &[&str]) -> Vec<Part<'a>> {
     let chance = |parts: &[Part]| parts.iter().map(|part| part.chance).product::<f32>();
     let mut parts = read_words(setting, run, words);
-    if chance(&parts) >= 0.8 || parts.iter().any(|part| matches!(part.source, Source::Team)) {
+    if parts.iter().any(|part| matches!(part.source, Source::Team)) {
+        return parts;
+    }
+    if let Some(whole) = (words.len() == 2).then(|| setting.prefixed_word(run)).flatten() {
+        return vec![whole];
+    }
+    if chance(&parts) >= 0.8 {
         return parts;
     }
     if let Some(whole) =

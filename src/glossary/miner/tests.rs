@@ -53,6 +53,7 @@ fn the_dictionaries_read_names_with_no_code() {
         ("NO-MORE-DATA", "No more data"),
         ("2100-CALC-PREM", "Calculate premium"),
         ("md5Digest", "MD5 digest"),
+        ("SUBPGM-2ND-FIREPERIL", "Subprogram 2nd fire peril"),
         ("reallocCols", "Reallocate columns"),
         ("PREM-CALC", "Premium calculation"),
     ] {

@@ -60,25 +60,32 @@ pub fn split_run<'a>(run: &'a str, own: &impl Vocabulary) -> Vec<&'a str> {
     parts.flat_map(|part| split_run(part, own)).collect()
 }
 
-/// The two words or abbreviations that a fragment such as `tmpnam` or `rbuf` was made of, even
-/// though programmers know it as one.  One may be a letter, or a letter may stand between them.
+/// The words and abbreviations that a run such as `tmpnam` or `NSTMTDD` may be made of, although it
+/// is likelier to be one piece. One of them may be a stray letter.
 pub fn split_anyway(run: &str) -> Option<Vec<&str>> {
-    if !(4..=12).contains(&run.len()) || !run.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        return None;
+    let is_apt = (4..=14).contains(&run.len()) && run.bytes().all(|byte| byte.is_ascii_alphabetic());
+    is_apt.then(|| clear_parts(run, true)).flatten().map(|(_, parts)| parts).filter(|parts| parts.len() > 1)
+}
+
+/// The cheapest split of `run` in which every part is clear, with its cost.
+fn clear_parts(run: &str, may_stray: bool) -> Option<(f32, Vec<&str>)> {
+    if run.is_empty() {
+        return Some((0.0, Vec::new()));
     }
-    let cost = |part: &&str| {
-        let part = CompactString::from_str_to_lowercase(part);
-        let is_common_word = |known: Known| known.is_word && known.rarity <= 10;
-        let is_clear =
-            part.len() > 2 && (!expansions(&part).is_empty() || look_up(&part).is_some_and(is_common_word));
-        (is_clear || part.len() == 1).then(|| general_cost(&part, false))
+    let starting_with = |length: usize| {
+        let (first, rest) = run.split_at(length);
+        let word = CompactString::from_str_to_lowercase(first);
+        let is_ordinary = |known: Known| known.is_word && (length > 4 || known.rarity <= 11);
+        let is_clear = match length {
+            1 => may_stray,
+            2 => ["dd", "dt", "id", "mm", "no", "yy"].contains(&word.as_str()),
+            _ => !expansions(&word).is_empty() || look_up(&word).is_some_and(is_ordinary),
+        };
+        let (cost, mut parts) = is_clear.then(|| clear_parts(rest, may_stray && length > 1)).flatten()?;
+        parts.insert(0, first);
+        Some((cost + general_cost(&word, false), parts))
     };
-    let in_two = (1..run.len()).map(|at| vec![&run[..at], &run[at..]]);
-    let around_letter = (3..run.len() - 3).map(|at| vec![&run[..at], &run[at..=at], &run[at + 1..]]);
-    let costed = in_two
-        .chain(around_letter)
-        .filter_map(|parts| Some((parts.iter().map(cost).sum::<Option<f32>>()?, parts)));
-    costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, parts)| parts)
+    (1..=run.len()).filter_map(starting_with).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 fn is_capital_plural(run: &str) -> bool {
