@@ -6,52 +6,64 @@ use rustc_hash::FxHashMap;
 use super::draft::{Label, Part};
 use super::folders::tested_folder;
 use super::graph::{Tally, best};
-use super::scale::Scale;
 use super::units::Unit;
+use super::word_lists::SHARED_FOLDERS;
 use super::{Code, knob};
+use crate::text::words::pieces;
 
 /// Shared code is used by at least this many other modules.
 const FEWEST_SHARING: usize = 3;
 
 impl Code<'_> {
     /// Moves the units that most parts use, and none owns, into a part of their own.
-    pub fn set_shared_apart(&self, parts: &mut Vec<Part>, scale: &Scale) {
+    pub fn set_shared_apart(&self, parts: &mut Vec<Part>) {
         let homes = self.homes(parts);
-        let mut users = Tally::new(parts.len());
-        let others = parts.len().saturating_sub(1) as f32;
+        let is_for_sharing = |name: &str| pieces(name).any(|word| SHARED_FOLDERS.has(&word.to_lowercase()));
+        let has_shared_folder =
+            parts.iter().any(|part| matches!(&part.label, Label::Folder(name) if is_for_sharing(name)));
+        let others = parts.len().saturating_sub(1);
         let mut shared = Vec::new();
-        for (home, part) in parts.iter_mut().enumerate() {
+        for part in parts.iter_mut() {
             let is_folder = matches!(part.label, Label::Folder(_));
-            let mut is_shared = |member: &usize| {
-                let unit = &self.units[*member];
-                unit.users.iter().filter_map(|&user| homes[user]).for_each(|part| users.add(part, 1.0));
-                let at_home = users.get(home);
-                let sharing = users.take().iter().filter(|(part, _)| *part != home).count();
-                // A folder gives up only what stands on nothing else in it.
-                let is_rooted = is_folder && unit.uses.iter().any(|&(used, _)| homes[used] == Some(home));
-                sharing >= FEWEST_SHARING
-                    && sharing as f32 >= others * if is_folder { 0.75 } else { knob("spread", 0.4) }
-                    && at_home * 3.0 < unit.users.len() as f32
-                    && unit.users.len() > 2 * unit.uses.len()
-                    && !is_rooted
+            let is_shared = |&member: &usize| {
+                let sharing = self.sharing(member, &homes);
+                let is_wide = if is_folder {
+                    // A folder gives up only what stands on nothing else in it.
+                    4 * sharing >= 3 * others
+                        && self.units[member].uses.iter().all(|&(used, _)| homes[used] != homes[member])
+                } else {
+                    sharing as f32 >= others as f32 * knob("spread", 0.4)
+                };
+                sharing >= FEWEST_SHARING && is_wide && !self.is_subject(member, part)
             };
-            let found: Vec<_> = part
-                .members
-                .iter()
-                .copied()
-                .filter(|member| is_shared(member) && !self.is_subject(*member, part))
-                .collect();
-            // A folder of shared code is such a module already.
-            if !is_folder || !self.serves_others(part, &homes) || scale.is_tiny(&part.members) {
-                part.members.retain(|member| found.binary_search(member).is_err());
+            let (found, kept): (Vec<_>, Vec<_>) = part.members.iter().copied().partition(is_shared);
+            // Where the authors have set shared code apart themselves, their folders stand.
+            let stands = match part.label {
+                Label::Topic => false,
+                _ => has_shared_folder || (is_folder && found.len() >= kept.len()),
+            };
+            if !stands {
+                part.members = kept;
                 shared.extend(found);
             }
         }
         parts.retain(|part| !part.members.is_empty());
         if !shared.is_empty() {
             shared.sort();
-            parts.push(Part { label: Label::Shared, members: shared });
+            parts.push(Part::new(Label::Shared, shared));
         }
+    }
+
+    /// How many other parts use a unit. None count if its own part makes much of the use, or if it
+    /// needs nearly as much as it gives.
+    fn sharing(&self, member: usize, homes: &[Option<usize>]) -> usize {
+        let unit = &self.units[member];
+        let mut elsewhere: Vec<_> = unit.users.iter().filter_map(|&user| homes[user]).collect();
+        elsewhere.retain(|&part| Some(part) != homes[member]);
+        let serves = 3 * elsewhere.len() > 2 * unit.users.len() && unit.users.len() > 2 * unit.uses.len();
+        elsewhere.sort();
+        elsewhere.dedup();
+        if serves { elsewhere.len() } else { 0 }
     }
 
     /// Whether a unit is what its part is about, as the account record is for the account programs.
@@ -61,21 +73,6 @@ impl Code<'_> {
             let alike = others().filter(|&&other| self.wordings[other].title.contains(word)).count();
             alike > 0 && 3 * alike >= others().count()
         })
-    }
-
-    /// Whether most of the uses of a part come from outside it.
-    fn serves_others(&self, part: &Part, homes: &[Option<usize>]) -> bool {
-        let users = || {
-            part.members
-                .iter()
-                .flat_map(|&member| self.units[member].users.iter().map(move |&user| (member, user)))
-        };
-        let served = part
-            .members
-            .iter()
-            .filter(|&&member| self.units[member].users.iter().any(|&user| homes[user] != homes[member]));
-        2 * served.count() >= part.members.len()
-            && 2 * users().filter(|&(member, user)| homes[user] != homes[member]).count() > users().count()
     }
 
     /// For each unit, the position of its part.
@@ -110,7 +107,12 @@ impl Code<'_> {
                 _ => others.push(test),
             }
         }
-        (owned, others)
+        // Tests are either mostly with their build units or all in one place.
+        if 2 * others.len() > tests.len() {
+            (vec![Vec::new(); parts.len()], tests.to_vec())
+        } else {
+            (owned, others)
+        }
     }
 
     /// The units that the projection's provenance names as runtime or boilerplate.
@@ -120,8 +122,12 @@ impl Code<'_> {
             let folder = package.trim().trim_end_matches(['*', '.', '/']).replace('.', "/");
             format!("**/{folder}/**")
         };
+        // `Base.initialize()` names a member of the component `Base`.
+        let owner = |pattern: &String| {
+            pattern.split(['.', '(']).next().filter(|owner| *owner != "*").unwrap_or_default().to_owned()
+        };
         let runtime = patterns(provenance.runtime_library_packages.iter().map(package_pattern));
-        let boilerplate = patterns(provenance.known_boilerplate_patterns.iter().cloned());
+        let boilerplate = patterns(provenance.known_boilerplate_patterns.iter().map(owner));
         let label = |unit: &Unit| {
             let names = [self.analysis[unit.lead].declared.name.as_str(), unit.stem()];
             let is_boilerplate = names.iter().any(|name| boilerplate.is_match(name));
@@ -134,7 +140,7 @@ impl Code<'_> {
         let part = |label: Label| {
             let members =
                 (0..labels.len()).filter(|&member| labels[member].as_ref() == Some(&label)).collect();
-            Part { label, members }
+            Part::new(label, members)
         };
         [Label::Runtime, Label::Boilerplate]
             .map(part)

@@ -33,7 +33,7 @@ impl Code<'_> {
             }
         }
         if scale.is_top {
-            self.set_shared_apart(&mut parts, scale);
+            self.set_shared_apart(&mut parts);
         }
         if !is_whole {
             parts = self.absorb_tiny(parts, &self.dependencies(members), members, scale, |part| {
@@ -44,7 +44,7 @@ impl Code<'_> {
     }
 
     fn by_folders(&self, members: &[usize], scale: &Scale) -> Vec<Part> {
-        let whole = || vec![Part { label: Label::Topic, members: members.to_vec() }];
+        let whole = || vec![Part::new(Label::Topic, members.to_vec())];
         if self.options.style == GroupingStyle::Business {
             return whole();
         }
@@ -63,13 +63,10 @@ impl Code<'_> {
     }
 
     fn is_named(&self, part: &Part) -> bool {
-        let Label::Folder(names) = &part.label else { return true };
-        let reads = |name: &String| {
-            !name.ends_with(|c: char| c.is_ascii_digit())
-                && pieces(&self.miner.read(name).business_name)
-                    .any(|word| word.len() > 1 && is_word(&word.to_lowercase()))
-        };
-        names.last().is_some_and(reads)
+        let Label::Folder(name) = &part.label else { return true };
+        let reading = self.miner.read(name).business_name.to_lowercase();
+        !name.ends_with(|c: char| c.is_ascii_digit())
+            && pieces(&reading).any(|word| word.len() > 1 && is_word(word))
     }
 
     pub fn by_communities(&self, whole: Part, scale: &Scale) -> Vec<Part> {
@@ -78,11 +75,12 @@ impl Code<'_> {
         let keys: Vec<_> = members.iter().map(|&member| self.units[member].key()).collect();
         let resolution = scale.fineness * if scale.is_top { knob("res", 1.2) } else { knob("subres", 1.0) };
         let groups = grouped(members, &communities(&graph, &keys, resolution));
-        let parts = groups.into_iter().map(|members| Part { label: Label::Topic, members }).collect();
+        let parts = groups.into_iter().map(|members| Part::new(Label::Topic, members)).collect();
         // Below the top, code is divided only to fit, so a few full pages beat many thin ones.
         let is_thin = |part: &Part| !scale.is_top && scale.tokens(&part.members) < scale.budget / 4;
-        let parts = self
+        let mut parts = self
             .absorb_tiny(parts, &graph, members, scale, |part| scale.is_tiny(&part.members) || is_thin(part));
+        whole.hand_down(&mut parts);
         if parts.len() > 1 { parts } else { vec![whole] }
     }
 

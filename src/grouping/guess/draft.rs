@@ -8,12 +8,12 @@ const MOST_CHILDREN: usize = 16;
 /// Why some code is together, which tells what to call it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Label {
-    /// A folder, by its names from the top down.
-    Folder(Vec<String>),
-    /// What is left of a folder once its larger folders are taken out.
-    Rest(Vec<String>),
-    /// A folder with no large folders in it.
-    Flat(Vec<String>),
+    /// A folder, by its name.
+    Folder(String),
+    /// A folder's own files and tiny folders, once its larger folders are taken out.
+    Rest,
+    /// The same where the tiny folders make up most of it. Holds their names, the largest first.
+    Folders(Vec<String>),
     /// Its ties and words.
     Topic,
     /// A stretch of one unit that is over budget.
@@ -29,6 +29,22 @@ pub enum Label {
 pub struct Part {
     pub label: Label,
     pub members: Vec<usize>,
+    /// The folder that it was taken out of, where no parent module stands for that folder.
+    pub within: Option<String>,
+}
+
+impl Part {
+    pub fn new(label: Label, members: Vec<usize>) -> Self {
+        Self { label, members, within: None }
+    }
+
+    /// Has `parts`, which take its place, remember it.
+    pub fn hand_down<'a>(&self, parts: impl IntoIterator<Item = &'a mut Self>) {
+        let folder = if let Label::Folder(name) = &self.label { Some(name) } else { self.within.as_ref() };
+        for part in parts.into_iter().filter(|part| part.within.is_none()) {
+            part.within = folder.cloned();
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -44,16 +60,17 @@ impl Draft {
         Self { part, children, components: Vec::new() }
     }
 
-    /// Its children in its place, or itself if it has none. They take over a label that sets it apart.
-    fn unfolded(self) -> Vec<Self> {
-        let mut children = self.children;
-        if children.is_empty() {
-            return vec![Self { children, ..self }];
+    pub fn leaf(part: Part, components: Vec<ComponentIndex>) -> Self {
+        Self { part, children: Vec::new(), components }
+    }
+
+    /// Its children in its place, or itself if it has none.
+    fn unfolded(mut self) -> Vec<Self> {
+        if self.children.is_empty() {
+            return vec![self];
         }
-        if self.part.label == Label::Tests {
-            children.iter_mut().for_each(|child| child.part.label = Label::Tests);
-        }
-        children
+        self.part.hand_down(self.children.iter_mut().map(|child| &mut child.part));
+        self.children
     }
 }
 

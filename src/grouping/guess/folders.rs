@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::draft::{Label, Part};
 use super::scale::Scale;
 use super::units::Unit;
-use super::word_lists::{KIND_FOLDERS, SOURCE_FOLDERS, TEST_FOLDERS};
+use super::word_lists::{DULL_FOLDERS, KIND_FOLDERS, SOURCE_FOLDERS, TEST_FOLDERS};
 use crate::text::words::pieces;
 
 /// Large folders are opened until there are this many modules side by side.
@@ -92,9 +92,10 @@ impl Cutter<'_> {
             let is_large = self.scale.dominates(&part.members)
                 || (are_few && self.share(&part) > super::knob("open", 0.2));
             let may_open = matches!(part.label, Label::Folder(_)) && self.scale.is_over_budget(&part.members);
-            let inner =
+            let mut inner =
                 if is_large && may_open && self.scale.is_top { self.open(&part.members) } else { Vec::new() };
             if inner.len() > 1 {
+                part.hand_down(&mut inner);
                 parts.extend(inner);
             } else {
                 closed.push(part);
@@ -116,30 +117,36 @@ impl Cutter<'_> {
             by_folder.entry(names(member).get(common.len()).copied()).or_default().push(member);
         }
         let mut loose = by_folder.remove(&None).unwrap_or_default();
-        let mut parts = Vec::new();
-        for members in by_folder.into_values() {
-            if self.scale.is_tiny(&members) {
-                loose.extend(members);
-            } else {
-                let folder = common_prefix(members.iter().map(|&member| names(member)));
-                parts.push(Part { label: Label::Folder(owned(folder)), members });
-            }
-        }
-        if !loose.is_empty() {
-            loose.sort();
-            let folder = owned(common_prefix(loose.iter().map(|&member| names(member))));
-            let label = if parts.is_empty() { Label::Flat(folder) } else { Label::Rest(folder) };
-            parts.push(Part { label, members: loose });
+        let own_files = self.scale.share(&loose);
+        let named = by_folder.into_values().map(|members| (self.name(&members, common.len()), members));
+        let (mut tiny, large): (Vec<_>, Vec<_>) = named.partition(|(_, members)| self.scale.is_tiny(members));
+        let mut parts: Vec<_> =
+            large.into_iter().map(|(name, members)| Part::new(Label::Folder(name), members)).collect();
+        tiny.sort_by(|a, b| self.scale.share(&b.1).total_cmp(&self.scale.share(&a.1)));
+        loose.extend(tiny.iter().flat_map(|(_, members)| members));
+        loose.sort();
+        if 3.0 * own_files < self.scale.share(&loose) {
+            parts.push(Part::new(Label::Folders(tiny.into_iter().map(|(name, _)| name).collect()), loose));
+        } else if !loose.is_empty() {
+            parts.push(Part::new(Label::Rest, loose));
         }
         parts
     }
+
+    /// The name for the folder at `depth` that holds `members`. Where it only leads on to one
+    /// folder, and that to another, it is the build unit among them, or else the last.
+    fn name(&self, members: &[usize], depth: usize) -> String {
+        let chain =
+            common_prefix(members.iter().map(|&member| self.units[member].folders.names(self.hierarchy)));
+        let package_start = self.units[members[0]].folders.package_start;
+        let is_build_unit = self.hierarchy == Hierarchy::Disk && depth < package_start;
+        let chain = &chain[depth..if is_build_unit { package_start.min(chain.len()) } else { chain.len() }];
+        let telling = chain.iter().rfind(|name| !DULL_FOLDERS.has(&name.to_lowercase()));
+        (*telling.unwrap_or(&chain[0])).to_owned()
+    }
 }
 
-fn owned(names: &[&str]) -> Vec<String> {
-    names.iter().map(|&name| name.to_owned()).collect()
-}
-
-pub fn common_prefix<'a, T: PartialEq>(lists: impl Iterator<Item = &'a [T]>) -> &'a [T] {
+fn common_prefix<'a, T: PartialEq>(lists: impl Iterator<Item = &'a [T]>) -> &'a [T] {
     lists.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]).unwrap_or_default()
 }
 

@@ -124,7 +124,7 @@ impl<'a> Code<'a> {
             if product.is_empty() { Vec::new() } else { self.divide(&product, &self.scale(&product, true)) };
         let (own_tests, other_tests) = self.tests_by_part(&parts, &tests);
         if !other_tests.is_empty() {
-            apart.push(Part { label: Label::Tests, members: other_tests });
+            apart.push(Part::new(Label::Tests, other_tests));
         }
         let tested =
             parts.into_par_iter().zip(own_tests).map(|(part, tests)| self.grow_with_tests(part, tests));
@@ -137,19 +137,11 @@ impl<'a> Code<'a> {
             return draft;
         }
         if draft.children.is_empty() {
-            let label = match &draft.part.label {
-                Label::Folder(names) => Label::Rest(names.clone()),
-                label => label.clone(),
-            };
-            let part = Part { label, members: draft.part.members.clone() };
-            draft.children.push(Draft {
-                part,
-                children: Vec::new(),
-                components: std::mem::take(&mut draft.components),
-            });
+            let part = Part::new(Label::Rest, draft.part.members.clone());
+            draft.children.push(Draft::leaf(part, std::mem::take(&mut draft.components)));
         }
         draft.part.members.extend(&tests);
-        draft.children.push(self.grow(Part { label: Label::Tests, members: tests }));
+        draft.children.push(self.grow(Part::new(Label::Tests, tests)));
         draft
     }
 
@@ -170,7 +162,7 @@ impl<'a> Code<'a> {
         }
         let components =
             part.members.iter().flat_map(|&member| &self.units[member].components).copied().collect();
-        Draft { part, children: Vec::new(), components }
+        Draft::leaf(part, components)
     }
 
     /// The children of a part. If it `must` be divided there are at least two, unless it is a
@@ -192,10 +184,7 @@ impl<'a> Code<'a> {
         let graph = self.affinity(members);
         let sizes: Vec<_> = members.iter().map(|&member| self.units[member].tokens).collect();
         let halves = graph.halves(&sizes);
-        units::grouped(members, &halves)
-            .into_iter()
-            .map(|members| Part { label: Label::Topic, members })
-            .collect()
+        units::grouped(members, &halves).into_iter().map(|members| Part::new(Label::Topic, members)).collect()
     }
 
     /// A unit is cut only to meet the real limit, or when a person asks for that very unit to be split.
@@ -204,11 +193,7 @@ impl<'a> Code<'a> {
         let limit = self.options.max_module_tokens;
         let budget =
             if self.units.len() == 1 && unit.tokens <= limit { unit.tokens.saturating_sub(1) } else { limit };
-        let draft = |components| Draft {
-            part: Part { label: Label::Stretch, members: vec![member] },
-            children: Vec::new(),
-            components,
-        };
+        let draft = |components| Draft::leaf(Part::new(Label::Stretch, vec![member]), components);
         stretches(self.analysis, &unit.components, budget).into_iter().map(draft).collect()
     }
 

@@ -46,7 +46,7 @@ impl<'a, 'b> Namer<'a, 'b> {
 
     fn name_level(&mut self, drafts: &[Draft], parent: &str) -> Vec<String> {
         let topics = Topic::of_siblings(self.code, &mut self.vocabulary, drafts, parent);
-        let prefix = common_first_word(drafts);
+        let prefix = product_prefix(drafts);
         let mut order: Vec<_> = (0..drafts.len()).collect();
         // Folders have the first claim to their names, then the larger topics.
         order.sort_by_key(|&at| {
@@ -64,50 +64,47 @@ impl<'a, 'b> Namer<'a, 'b> {
     }
 
     /// The names that would suit a draft, the best first. Never empty.
-    fn choices(&self, draft: &Draft, topic: &Topic, parent: &str, prefix: Option<&str>) -> Vec<String> {
+    fn choices(&self, draft: &Draft, topic: &Topic, parent: &str, prefix: &str) -> Vec<String> {
+        let units = || draft.part.members.iter().map(|&member| &self.code.units[member]);
+        let folder = |name: &String| self.folder_name(name, prefix);
         let topics = topic.names(&self.vocabulary, self.code.options.style);
-        let lead = self.lead_name(draft);
-        let within = |name: &str| joined(parent, name);
-        let mut choices = match &draft.part.label {
-            Label::Folder(folders) | Label::Flat(folders) => self.folder_names(folders, prefix),
-            Label::Rest(folders) => {
-                let names = self.folder_names(folders, prefix);
-                let core = names.first().map(|name| joined(name, "Core"));
-                names.into_iter().take(1).chain(core).collect()
+        let within = draft.part.within.as_ref().and_then(folder).unwrap_or_default();
+        let owner = if within.is_empty() { parent } else { &within };
+        let file = || self.read(self.code.units[draft.part.members[0]].stem());
+        let mut own = match &draft.part.label {
+            Label::Folder(name) => Vec::from_iter(folder(name)),
+            Label::Folders(names) => {
+                Vec::from_iter(listed(&names.iter().filter_map(folder).collect::<Vec<_>>()))
             }
+            Label::Rest if parent.is_empty() && draft.part.within.is_none() && units().count() < 3 => {
+                Vec::new()
+            }
+            Label::Rest => vec![joined(owner, "Core")],
             Label::Topic => Vec::new(),
-            Label::Stretch => {
-                let file = self.read(self.code.units[draft.part.members[0]].stem());
-                topics.iter().map(|name| joined(&file, name)).collect()
-            }
+            Label::Stretch => topics.iter().map(|name| joined(&file(), name)).collect(),
             Label::Shared => vec!["Shared Code".to_owned()],
-            Label::Tests => {
-                [within("Tests")].into_iter().chain(topics.iter().map(|name| joined(name, "Tests"))).collect()
-            }
+            Label::Tests => vec![joined(parent, "Tests")],
             Label::Runtime => vec!["Runtime Library".to_owned()],
             Label::Boilerplate => vec!["Boilerplate".to_owned()],
         };
-        let is_test = draft.part.members.iter().all(|&member| self.code.units[member].is_test);
-        choices.extend(topics.into_iter().flat_map(|name| [within(&name), name].into_iter().rev()));
-        choices.extend([lead.clone(), within(&lead)]);
-        choices.retain(|name| !name.is_empty());
-        choices.push(within("Other Code"));
-        if is_test {
+        own.extend(topics);
+        own.push(self.lead_name(draft));
+        own.retain(|name| !name.is_empty());
+        own.push("Other Code".to_owned());
+        let in_context = |name: &String| [joined(&within, name), joined(parent, &joined(&within, name))];
+        let mut choices: Vec<_> = own.iter().flat_map(in_context).collect();
+        if units().all(|unit| unit.is_test) {
             choices.iter_mut().filter(|name| !name.contains("Test")).for_each(|name| name.push_str(" Tests"));
         }
         choices
     }
 
-    /// The last folder's name, then with more and more of the folders above it.
-    fn folder_names(&self, folders: &[String], prefix: Option<&str>) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
-        for folder in folders.iter().rev().filter(|folder| !DULL_FOLDERS.has(&folder.to_lowercase())).take(3)
-        {
-            let rest = prefix.and_then(|prefix| folder.strip_prefix(prefix)).filter(|rest| rest.len() > 2);
-            let name = self.read(rest.unwrap_or(folder));
-            names.push(joined(&name, names.last().map_or("", String::as_str)));
-        }
-        names
+    /// `None` for a folder whose name says nothing.
+    fn folder_name(&self, folder: &str, prefix: &str) -> Option<String> {
+        let folder = folder.strip_prefix(prefix).filter(|rest| rest.len() > 1).unwrap_or(folder);
+        let says_something = !DULL_FOLDERS.has(&folder.to_lowercase())
+            && folder.chars().filter(|c| c.is_alphabetic()).count() > 1;
+        says_something.then(|| self.read(folder))
     }
 
     /// The name of its largest component.
@@ -134,24 +131,39 @@ fn rank(label: &Label) -> u8 {
 }
 
 /// The product's name in front of most folders, as in `shop-orders` and `shop-billing`.
-fn common_first_word(drafts: &[Draft]) -> Option<&str> {
+fn product_prefix(drafts: &[Draft]) -> &str {
+    let mut folders = BTreeSet::new();
+    for part in drafts.iter().map(|draft| &draft.part) {
+        let own = if let Label::Folder(name) = &part.label { Some(name) } else { None };
+        folders.extend(part.within.as_ref().or(own));
+    }
     let mut counts = BTreeMap::<_, usize>::new();
-    for draft in drafts {
-        if let Label::Folder(folders) = &draft.part.label
-            && let Some(folder) = folders.last()
-            && let Some(end) = folder.find(['-', '_', '.'])
-        {
+    for folder in &folders {
+        for (end, _) in folder.match_indices(['-', '_', '.']) {
             *counts.entry(&folder[..=end]).or_default() += 1;
         }
     }
-    counts.into_iter().find(|&(_, count)| count > 1 && 3 * count >= 2 * drafts.len()).map(|(word, _)| word)
+    let common = counts.into_iter().filter(|&(_, count)| count > 1 && 2 * count >= folders.len());
+    common.map(|(prefix, _)| prefix).max_by_key(|prefix| prefix.len()).unwrap_or_default()
+}
+
+/// "A", "A and B", "A, B and C", or "A, B and More".
+pub fn listed(names: &[String]) -> Option<String> {
+    match names {
+        [] => None,
+        [one] => Some(one.clone()),
+        [one, two] => Some(format!("{one} and {two}")),
+        [one, two, three] => Some(format!("{one}, {two} and {three}")),
+        [one, two, ..] => Some(format!("{one}, {two} and More")),
+    }
 }
 
 /// Two names as one, without the words of the first that the second has too.
 fn joined(first: &str, second: &str) -> String {
     let stem = |word: &str| singular(&word.to_lowercase()).into_owned();
     let repeated: Vec<_> = pieces(second).map(stem).collect();
-    let first = first.split(" and ").next().unwrap_or_default();
+    let first = first.split([',']).flat_map(|name| name.split(" and ")).next().unwrap_or_default();
+    let first = first.trim_end_matches("Tests");
     let words = first.split_whitespace().filter(|word| !repeated.contains(&stem(word)));
     words.chain(second.split_whitespace()).collect::<Vec<_>>().join(" ")
 }

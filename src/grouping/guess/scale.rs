@@ -55,8 +55,15 @@ impl<'a> Scale<'a> {
         let (share, tokens) = (self.share(members) * finer, self.tokens(members) as f32 * self.fineness);
         let budget = self.budget as f32;
         if self.is_top {
-            share < super::knob("tiny", 0.015)
-                || (self.files(members) == 1 && share < 0.06 && tokens < budget / 4.0)
+            let is_slight = tokens < budget / 4.0;
+            share
+                < if !is_slight {
+                    0.006
+                } else if self.files(members) == 1 {
+                    0.06
+                } else {
+                    0.015
+                }
         } else {
             share < 0.02 || (tokens < budget / 12.0 && self.files(members) < 5)
         }

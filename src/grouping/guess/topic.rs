@@ -82,7 +82,11 @@ impl Topic {
         let Some((&first, others)) = self.words.split_first() else { return Vec::new() };
         let phrase = |words: &[Word]| {
             let text = words.iter().map(|&word| vocabulary.text(word)).collect::<Vec<_>>().join(" ");
-            title_case(&if style == GroupingStyle::Business { plural(text) } else { text })
+            title_case(&if style == GroupingStyle::Business && words.len() == 1 {
+                plural(text)
+            } else {
+                text
+            })
         };
         let covered = self.share(|title| title.contains(&first));
         let pairs = others.iter().flat_map(|&other| [[first, other], [other, first]]);

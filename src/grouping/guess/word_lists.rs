@@ -33,6 +33,10 @@ pub static KIND_FOLDERS: WordList = word_list!(
 
 pub static TEST_FOLDERS: WordList = word_list!("test tests testing spec specs");
 
+/// Folders for code that all the rest may use.
+pub static SHARED_FOLDERS: WordList =
+    word_list!("common commons helper helpers shared support util utilities utils");
+
 /// Folders that are worth following but make a poor name.
 pub static DULL_FOLDERS: WordList =
     word_list!("app apps base code com impl internal lib libs module modules org packages pkg");
