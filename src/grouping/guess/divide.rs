@@ -124,6 +124,16 @@ impl Code<'_> {
             parts[heir].members.extend(moved);
             tokens[heir] += tokens[at];
         }
+        if let Some(at) = untied.filter(|&at| !scale.is_top && is_tiny(&parts[at])) {
+            let others = (0..parts.len()).filter(|&other| other != at && !parts[other].members.is_empty());
+            if let Some(smallest) = others
+                .min_by_key(|&other| tokens[other])
+                .filter(|&other| tokens[other] + tokens[at] <= scale.budget)
+            {
+                let moved = std::mem::take(&mut parts[at].members);
+                parts[smallest].members.extend(moved);
+            }
+        }
         parts.retain(|part| !part.members.is_empty());
         parts.iter_mut().for_each(|part| part.members.sort());
         parts

@@ -64,6 +64,10 @@ impl Draft {
         Self { part, children: Vec::new(), components }
     }
 
+    fn leaf_count(&self) -> usize {
+        self.children.iter().map(Self::leaf_count).sum::<usize>().max(1)
+    }
+
     /// Its children in its place, or itself if it has none.
     fn unfolded(mut self) -> Vec<Self> {
         if self.children.is_empty() {
@@ -83,18 +87,19 @@ pub fn limit_depth(drafts: Vec<Draft>, levels: usize) -> Vec<Draft> {
     drafts.into_iter().flat_map(limit).collect()
 }
 
-/// Saves levels below the top wherever that leaves a module with few enough children.
+/// Saves levels below a top module: all of them if it has few leaves, and otherwise those that
+/// stand for no folder, while there is room.
 pub fn compact(draft: &mut Draft) {
     draft.children.iter_mut().for_each(compact);
-    loop {
-        let room = MOST_CHILDREN.saturating_sub(draft.children.len());
-        let sizes = draft.children.iter().map(|child| child.children.len()).enumerate();
-        let Some((at, _)) =
-            sizes.filter(|&(_, size)| size > 0 && size - 1 <= room).min_by_key(|&(_, size)| size)
-        else {
-            return;
-        };
-        let unfolded = draft.children.remove(at).unfolded();
-        draft.children.splice(at..at, unfolded);
+    let is_small = draft.leaf_count() <= MOST_CHILDREN;
+    let mut room = MOST_CHILDREN.saturating_sub(draft.children.len());
+    for child in std::mem::take(&mut draft.children) {
+        let added = child.children.len().saturating_sub(1);
+        if is_small || (added <= room && !matches!(child.part.label, Label::Folder(_) | Label::Tests)) {
+            room = room.saturating_sub(added);
+            draft.children.extend(child.unfolded());
+        } else {
+            draft.children.push(child);
+        }
     }
 }

@@ -162,8 +162,8 @@ pub fn listed(names: &[String]) -> Option<String> {
 fn joined(first: &str, second: &str) -> String {
     let stem = |word: &str| singular(&word.to_lowercase()).into_owned();
     let repeated: Vec<_> = pieces(second).map(stem).collect();
-    let first = first.split([',']).flat_map(|name| name.split(" and ")).next().unwrap_or_default();
-    let first = first.trim_end_matches("Tests");
+    // A list makes a poor qualifier.
+    let first = if first.contains(" and ") { "" } else { first.trim_end_matches("Tests") };
     let words = first.split_whitespace().filter(|word| !repeated.contains(&stem(word)));
     words.chain(second.split_whitespace()).collect::<Vec<_>>().join(" ")
 }
