@@ -74,7 +74,9 @@ impl Code<'_> {
         let graph = self.affinity(members);
         let keys: Vec<_> = members.iter().map(|&member| self.units[member].key()).collect();
         let resolution = scale.fineness * if scale.is_top { knob("res", 1.2) } else { knob("subres", 1.0) };
-        let groups = grouped(members, &communities(&graph, &keys, resolution));
+        let by_subject = self.options.style == GroupingStyle::Business || knob("subj", 0.0) > 0.0;
+        let subjects = by_subject.then(|| self.by_subject(members, scale)).flatten();
+        let groups = subjects.unwrap_or_else(|| grouped(members, &communities(&graph, &keys, resolution)));
         let parts = groups.into_iter().map(|members| Part::new(Label::Topic, members)).collect();
         // Below the top, code is divided only to fit, so a few full pages beat many thin ones.
         let is_thin = |part: &Part| !scale.is_top && scale.tokens(&part.members) < scale.budget / 4;

@@ -27,14 +27,16 @@ pub enum Hierarchy {
 }
 
 impl<'a> Folders<'a> {
-    pub fn of(path: &'a str, is_mainframe: bool) -> Self {
+    /// `library` is the one folder, if there is just one, below `include`.
+    pub fn of(path: &'a str, is_mainframe: bool, library: Option<&str>) -> Self {
         let mut folders = Self { on_disk: Vec::new(), package_start: 0 };
         let names: Vec<_> = path.split('/').collect();
         for (depth, name) in names[..names.len() - 1].iter().enumerate() {
             let is_source_set = depth > 0 && names[depth - 1] == "src" && is_language(names[depth + 1]);
+            let is_library = depth > 0 && names[depth - 1] == "include" && library == Some(name);
             if depth > 1 && names[depth - 2] == "src" && is_language(name) {
                 folders.package_start = folders.on_disk.len();
-            } else if !is_source_set && !tells_only_kind(name, is_mainframe) {
+            } else if !is_source_set && !is_library && !tells_only_kind(name, is_mainframe) {
                 folders.on_disk.push(name);
             }
         }
@@ -44,6 +46,13 @@ impl<'a> Folders<'a> {
     pub fn names(&self, hierarchy: Hierarchy) -> &[&'a str] {
         &self.on_disk[if hierarchy == Hierarchy::Packages { self.package_start } else { 0 }..]
     }
+}
+
+/// The name under which a C library publishes all its headers, as in `include/shop/order.h`.
+pub fn header_library<'a>(paths: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let mut folders = paths.filter_map(|path| Some(path.split_once("include/")?.1.split_once('/')?.0));
+    let first = folders.next()?;
+    folders.all(|folder| folder == first).then_some(first)
 }
 
 fn is_language(name: &str) -> bool {
@@ -87,7 +96,8 @@ impl Cutter<'_> {
         while let Some(largest) =
             (0..parts.len()).max_by(|&a, &b| self.share(&parts[a]).total_cmp(&self.share(&parts[b])))
         {
-            let are_few = ((parts.len() + closed.len()) as f32) < ENOUGH_MODULES * self.scale.fineness;
+            let weighty = parts.iter().chain(&closed).filter(|part| self.share(part) > 0.04).count();
+            let are_few = (weighty as f32) < ENOUGH_MODULES * self.scale.fineness;
             let part = parts.remove(largest);
             let is_large = self.scale.dominates(&part.members)
                 || (are_few && self.share(&part) > super::knob("open", 0.2));
@@ -170,13 +180,13 @@ mod tests {
 
     #[test]
     fn folders_that_only_tell_the_kind_of_file_are_seen_through() {
-        let java = Folders::of("shop-web/src/main/java/acme/orders/Order.java", false);
+        let java = Folders::of("shop-web/src/main/java/acme/orders/Order.java", false, None);
         assert_eq!(java.names(Hierarchy::Disk), ["shop-web", "acme", "orders"]);
         assert_eq!(java.names(Hierarchy::Packages), ["acme", "orders"]);
         for path in ["loans/cpy-bms/A.cpy", "loans/Local Data Areas/A.NSL", "loans/PROD.COPYLIB/A"] {
-            assert_eq!(Folders::of(path, true).names(Hierarchy::Disk), ["loans"]);
+            assert_eq!(Folders::of(path, true, None).names(Hierarchy::Disk), ["loans"]);
         }
-        assert_eq!(Folders::of("maps/tile.py", false).names(Hierarchy::Disk), ["maps"]);
+        assert_eq!(Folders::of("maps/tile.py", false, None).names(Hierarchy::Disk), ["maps"]);
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod leiden;
 mod naming;
 mod scale;
 mod stretches;
+mod subjects;
 mod topic;
 mod units;
 mod vocabulary;
@@ -105,7 +106,18 @@ impl<'a> Code<'a> {
         components.dedup();
         let units = units::units(analysis, &components);
         let mut vocabulary = Vocabulary::new(miner, options.style);
-        let wordings = units.iter().map(|unit| vocabulary.wording(analysis, unit)).collect();
+        let wordings: Vec<Wording> = units.iter().map(|unit| vocabulary.wording(analysis, unit)).collect();
+        if knob("dump", 0.0) > 0.0 {
+            for (u, w) in units.iter().zip(&wordings) {
+                eprintln!(
+                    "{} {:?} {:?} | {:.90}",
+                    u.stem(),
+                    w.subjects.iter().map(|s| vocabulary.text(s.0)).collect::<Vec<_>>(),
+                    w.title.iter().map(|s| vocabulary.text(*s)).collect::<Vec<_>>().join(" "),
+                    analysis[u.lead].declared.doc
+                );
+            }
+        }
         (Self { analysis, miner, options, units, wordings }, vocabulary)
     }
 

@@ -30,14 +30,14 @@ impl<'a> Scale<'a> {
         members.iter().map(|&member| self.units[member].tokens).sum()
     }
 
-    fn files(&self, members: &[usize]) -> usize {
+    pub fn files(&self, members: &[usize]) -> usize {
         members.iter().map(|&member| self.units[member].files).sum()
     }
 
-    /// The mean of their shares of the files and of the tokens.
+    /// Their share of the whole. Files count for more than tokens, which one huge file can skew.
     pub fn share(&self, members: &[usize]) -> f32 {
         let of = |part: usize, whole: usize| part as f32 / whole.max(1) as f32;
-        (of(self.files(members), self.files) + of(self.tokens(members), self.tokens)) / 2.0
+        (3.0 * of(self.files(members), self.files) + of(self.tokens(members), self.tokens)) / 4.0
     }
 
     pub fn is_over_budget(&self, members: &[usize]) -> bool {

@@ -38,14 +38,17 @@ impl Topic {
         for (&word, share) in coverages.iter().flatten() {
             *everywhere.entry(word).or_default() += share;
         }
-        let said: Vec<_> = pieces(parent).map(|word| singular(&word.to_lowercase()).into_owned()).collect();
-        for (topic, coverage) in topics.iter_mut().zip(coverages) {
+        // A word that most siblings are full of, such as a library's prefix, names none of them.
+        let is_common = |word: &Word| drafts.len() > 1 && everywhere[word] > 0.5 * drafts.len() as f32;
+        for ((topic, coverage), draft) in topics.iter_mut().zip(coverages).zip(drafts) {
+            let file = (draft.part.label == Label::Stretch).then(|| code.units[draft.part.members[0]].stem());
+            let said =
+                [Some(parent), draft.part.within.as_deref(), file].into_iter().flatten().flat_map(pieces);
+            let said: Vec<_> = said.map(|word| singular(&word.to_lowercase()).into_owned()).collect();
             let mut scores: Vec<_> = coverage
                 .into_iter()
-                .map(|(word, share)| {
-                    (word, vocabulary.text(word), share * (share / everywhere[&word]).sqrt())
-                })
-                .filter(|(_, text, _)| !said.iter().any(|said| said == text))
+                .map(|(word, share)| (word, vocabulary.text(word), share * (share / everywhere[&word])))
+                .filter(|(word, text, _)| !is_common(word) && !said.iter().any(|said| said == text))
                 .collect();
             scores.sort_by(|a, b| b.2.total_cmp(&a.2).then(a.1.cmp(b.1)));
             let readable = scores.into_iter().filter(|(_, text, _)| is_word(text));

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::folders::Folders;
+use super::folders::{Folders, header_library};
 use super::graph::{Tally, label_count, numbered};
 use crate::analysis::{Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind};
 
@@ -52,8 +52,9 @@ pub fn units<'a>(analysis: &'a Analysis, components: &[ComponentIndex]) -> Vec<U
         let bound = pairs(analysis, component).chain(only_user(analysis, component)).filter_map(position);
         bound.chain(file_mate).for_each(|other| sets.join(at, other));
     }
+    let library = header_library(analysis.files.iter().map(|file| file.path.as_str()));
     let mut units: Vec<_> =
-        sets.groups(components).into_iter().map(|members| unit(analysis, members)).collect();
+        sets.groups(components).into_iter().map(|members| unit(analysis, members, library)).collect();
     units.sort_by_key(|unit| unit.path);
     tie(analysis, &mut units);
     units
@@ -82,14 +83,16 @@ fn is_active(kind: ComponentKind) -> bool {
     !is_layout(kind) && kind != ComponentKind::Resources
 }
 
-fn unit(analysis: &Analysis, components: Vec<ComponentIndex>) -> Unit<'_> {
+fn unit<'a>(analysis: &'a Analysis, components: Vec<ComponentIndex>, library: Option<&str>) -> Unit<'a> {
     let mut files = BTreeMap::<_, usize>::new();
     for &component in &components {
         *files.entry(analysis[component].file).or_default() += analysis[component].tokens as usize;
     }
     let rank = |&component: &ComponentIndex| {
         let code = &analysis[component];
-        (is_active(code.declared.kind), files[&code.file], code.tokens)
+        let is_header =
+            [".h", ".hh", ".hpp", ".hxx"].iter().any(|end| analysis[code.file].path.ends_with(end));
+        (is_active(code.declared.kind) && !is_header, files[&code.file], code.tokens)
     };
     let lead = components.iter().copied().max_by_key(rank).expect("a unit has a component");
     let path = &analysis.file_of(lead).path;
@@ -101,7 +104,7 @@ fn unit(analysis: &Analysis, components: Vec<ComponentIndex>) -> Unit<'_> {
     Unit {
         lead,
         path,
-        folders: Folders::of(path, is_mainframe),
+        folders: Folders::of(path, is_mainframe, library),
         files: files.len(),
         tokens: files.values().sum(),
         is_test: components.iter().all(|&component| analysis[component].declared.is_test),

@@ -24,6 +24,8 @@ pub type Word = usize;
 pub struct Wording {
     /// In reading order.
     pub title: Vec<Word>,
+    /// The words that may be its subject, each with how likely its place makes that.
+    pub subjects: Vec<(Word, f32)>,
     /// The most frequent first, each with its weight.
     pub body: Vec<(Word, f32)>,
 }
@@ -54,7 +56,22 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn wording(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Wording {
-        Wording { title: self.title(analysis, unit), body: self.body(analysis, unit) }
+        let summary =
+            if unit.is_mainframe { self.summary(&analysis[unit.lead].declared.doc) } else { Vec::new() };
+        let mut title = summary.concat();
+        title.truncate(SUMMARY_WORDS);
+        // Prose ends a phrase on its subject, "monthly sales report"; a name starts with it.
+        let mut likeliest_first: Vec<_> = summary.first().into_iter().flatten().rev().copied().collect();
+        if title.is_empty() {
+            title = self.name(analysis, unit);
+            likeliest_first.clone_from(&title);
+        }
+        let weights = [1.0].into_iter().chain(std::iter::repeat(0.6));
+        Wording {
+            title,
+            subjects: likeliest_first.into_iter().zip(weights).collect(),
+            body: self.body(analysis, unit),
+        }
     }
 
     /// The words of an identifier, with abbreviations expanded.
@@ -71,8 +88,8 @@ impl<'a> Vocabulary<'a> {
     }
 
     fn expand(&mut self, piece: &str) -> Vec<Word> {
-        if piece.len() < 2 || !piece.starts_with(char::is_alphabetic) {
-            return Vec::new();
+        if piece.len() < 2 || is_word(&piece.to_lowercase()) {
+            return Vec::from_iter(self.intern(piece));
         }
         let name = self.miner.read(piece).business_name;
         pieces(&name).filter_map(|word| self.intern(word)).collect()
@@ -97,43 +114,53 @@ impl<'a> Vocabulary<'a> {
         tells.then(|| self.words.insert_full(word.into_owned()).0)
     }
 
-    /// From its name where that can be read, else from its comment, its records or its folder.
-    fn title(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Vec<Word> {
+    /// The words of the first name that has any: its one record's, its file's, its own or its folder's.
+    fn name(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Vec<Word> {
         let lead = &analysis[unit.lead].declared;
-        let mut title = Vec::new();
-        if unit.is_mainframe {
-            title = self.summary(&lead.doc);
-            let records = lead
-                .members
-                .iter()
-                .filter(|member| member.parent.is_none() && member.kind == MemberKind::Type);
-            if let [record] = records.take(2).collect::<Vec<_>>()[..] {
-                title.extend(self.read(&record.name));
-            }
-        } else {
-            title.extend(self.read(unit.stem()));
-        }
-        if title.is_empty() {
-            title = self.read(&lead.name);
-        }
-        let folder = unit.folders.names(Hierarchy::Disk).last();
-        if let Some(folder) =
-            folder.filter(|_| title.is_empty() || unit.stem().eq_ignore_ascii_case("program"))
-        {
-            title = self.read(folder);
-        }
-        title
+        let mut records =
+            lead.members.iter().filter(|member| member.parent.is_none() && member.kind == MemberKind::Type);
+        let record = records.next().filter(|_| unit.is_mainframe && records.next().is_none());
+        let folder = unit.folders.names(Hierarchy::Disk).last().copied();
+        let names = [record.map(|record| record.name.as_str()), Some(unit.stem()), Some(&lead.name), folder];
+        names
+            .into_iter()
+            .flatten()
+            .map(|name| self.read_whole(name))
+            .find(|words| !words.is_empty())
+            .unwrap_or_default()
     }
 
-    /// The first telling words of a comment, from where it states a purpose if it does.
-    fn summary(&mut self, doc: &'a str) -> Vec<Word> {
-        let lower = doc.to_ascii_lowercase();
-        let labelled =
-            |label| lower.find(label).filter(|&at| doc[at + str::len(label)..].trim_start().starts_with(':'));
-        let start = ["function", "purpose", "description"].into_iter().find_map(labelled).unwrap_or(0);
-        let prose = doc[start..].split(|c: char| !c.is_alphanumeric()).take(3 * SUMMARY_WORDS);
-        let words = prose.filter(|word| is_word(&word.to_lowercase()));
-        words.filter_map(|word| self.literal(word)).take(SUMMARY_WORDS).collect()
+    /// Like `read`, but lets the miner find the breaks in a name such as `HTMLparser`.
+    fn read_whole(&mut self, name: &'a str) -> Vec<Word> {
+        if pieces(name).all(|piece| self.expansions.contains_key(piece) || is_word(&piece.to_lowercase())) {
+            return self.read(name);
+        }
+        self.expand(name)
+    }
+
+    /// The telling words of a comment's first sentence, phrase by phrase.
+    fn summary(&mut self, doc: &'a str) -> Vec<Vec<Word>> {
+        let sentence = doc.split(". ").next().unwrap_or_default();
+        let mut phrases = vec![Vec::new()];
+        for (position, token) in sentence.split_whitespace().take(3 * SUMMARY_WORDS).enumerate() {
+            let word = token.trim_matches(|c: char| !c.is_alphanumeric());
+            let lower = word.to_lowercase();
+            if position == 1 && ["a", "an", "the", "all"].contains(&lower.as_str()) {
+                // What came before was a verb.
+                phrases = vec![Vec::new()];
+            } else if word.is_empty() || (EMPTY_WORDS.has(&lower) && !LAYER_WORDS.has(&lower)) {
+                phrases.push(Vec::new());
+            } else {
+                let words =
+                    if is_word(&lower) { Vec::from_iter(self.literal(word)) } else { self.read(word) };
+                phrases
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|phrase| phrase.extend(words.iter().filter(|&&word| is_word(self.text(word)))));
+            }
+        }
+        phrases.retain(|phrase| !phrase.is_empty());
+        phrases
     }
 
     fn body(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Vec<(Word, f32)> {
