@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use super::folders::Hierarchy;
 use super::graph::{Edge, Graph, Tally, label_count, numbered};
+use super::vocabulary::Wording;
 use super::{Code, knob};
 use crate::projection::GroupingStyle;
 
@@ -34,7 +35,10 @@ impl Code<'_> {
             let accesses = components.flat_map(|&component| &self.analysis[component].data_access);
             accesses.map(|access| (&access.store, if access.writes { 1.0 } else { 0.6 })).collect()
         };
-        let title = |member: usize| self.wordings[member].title.iter().map(|&word| (word, 1.0)).collect();
+        let title = |member: usize| match &self.wordings[member] {
+            Wording { subjects, .. } if is_business && !subjects.is_empty() => subjects.clone(),
+            Wording { title, .. } => title.iter().map(|&word| (word, 1.0)).collect(),
+        };
         let body = |member: usize| self.wordings[member].body.clone();
         // Where names cannot be read, they still start alike: COACTUPC and COACTVWC.
         let starts = |member: usize| {
@@ -48,7 +52,7 @@ impl Code<'_> {
         let layers = [
             (self.dependencies(members), knob("dep", 1.0)),
             (likeness(members, stores), knob("data", 0.7)),
-            (likeness(members, title), if is_business { knob("btitle", 3.0) } else { knob("title", 1.0) }),
+            (likeness(members, title), if is_business { knob("btitle", 1.5) } else { knob("title", 1.0) }),
             (likeness(members, body), knob("body", 0.7)),
             (likeness(members, starts), knob("starts", 0.5)),
             (likeness(members, folders), if is_business { knob("bfold", 0.3) } else { knob("fold", 1.5) }),

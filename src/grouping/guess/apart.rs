@@ -3,12 +3,13 @@
 use globset::{GlobBuilder, GlobSet};
 use rustc_hash::FxHashMap;
 
+use super::Code;
 use super::draft::{Label, Part};
 use super::folders::tested_folder;
 use super::graph::{Tally, best};
 use super::units::Unit;
 use super::word_lists::SHARED_FOLDERS;
-use super::{Code, knob};
+use crate::analysis::ComponentKind;
 use crate::text::words::pieces;
 
 /// Shared code is used by at least this many other modules.
@@ -32,14 +33,14 @@ impl Code<'_> {
                     4 * sharing >= 3 * others
                         && self.units[member].uses.iter().all(|&(used, _)| homes[used] != homes[member])
                 } else {
-                    sharing as f32 >= others as f32 * knob("spread", 0.4)
+                    5 * sharing >= 2 * others || sharing >= 2 * FEWEST_SHARING
                 };
                 sharing >= FEWEST_SHARING && is_wide && !self.is_subject(member, part)
             };
             let (found, kept): (Vec<_>, Vec<_>) = part.members.iter().copied().partition(is_shared);
             // Where the authors have set shared code apart themselves, their folders stand.
             let stands = match part.label {
-                Label::Topic => false,
+                Label::Topic | Label::Subject(_) => false,
                 _ => has_shared_folder || (is_folder && found.len() >= kept.len()),
             };
             if !stands {
@@ -58,9 +59,14 @@ impl Code<'_> {
     /// needs nearly as much as it gives.
     fn sharing(&self, member: usize, homes: &[Option<usize>]) -> usize {
         let unit = &self.units[member];
-        let mut elsewhere: Vec<_> = unit.users.iter().filter_map(|&user| homes[user]).collect();
+        // CICS definitions serve the programs that they name.
+        let is_registry = self.analysis[unit.lead].declared.kind == ComponentKind::Resources;
+        let served =
+            if is_registry { unit.uses.iter().map(|&(used, _)| used).collect() } else { unit.users.clone() };
+        let mut elsewhere: Vec<_> = served.iter().filter_map(|&other| homes[other]).collect();
         elsewhere.retain(|&part| Some(part) != homes[member]);
-        let serves = 3 * elsewhere.len() > 2 * unit.users.len() && unit.users.len() > 2 * unit.uses.len();
+        let serves =
+            3 * elsewhere.len() > 2 * served.len() && (is_registry || served.len() > 2 * unit.uses.len());
         elsewhere.sort();
         elsewhere.dedup();
         if serves { elsewhere.len() } else { 0 }
@@ -76,7 +82,7 @@ impl Code<'_> {
     }
 
     /// For each unit, the position of its part.
-    fn homes(&self, parts: &[Part]) -> Vec<Option<usize>> {
+    pub fn homes(&self, parts: &[Part]) -> Vec<Option<usize>> {
         let mut homes = vec![None; self.units.len()];
         for (home, part) in parts.iter().enumerate() {
             part.members.iter().for_each(|&member| homes[member] = Some(home));

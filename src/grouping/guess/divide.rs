@@ -69,19 +69,28 @@ impl Code<'_> {
             && pieces(&reading).any(|word| word.len() > 1 && is_word(word))
     }
 
-    pub fn by_communities(&self, whole: Part, scale: &Scale) -> Vec<Part> {
+    /// By subject for the business, and into communities for what that leaves.
+    fn by_communities(&self, whole: Part, scale: &Scale) -> Vec<Part> {
         let members = &whole.members;
         let graph = self.affinity(members);
-        let keys: Vec<_> = members.iter().map(|&member| self.units[member].key()).collect();
+        let by_subject = self.options.style == GroupingStyle::Business
+            || members.iter().all(|&member| self.units[member].is_mainframe && knob("subj", 0.0) > 0.0);
+        let (mut parts, others) =
+            if by_subject { self.by_subject(members, &graph, scale) } else { (Vec::new(), members.clone()) };
+        let among_others = (!parts.is_empty()).then(|| self.affinity(&others));
+        let keys: Vec<_> = others.iter().map(|&member| self.units[member].key()).collect();
         let resolution = scale.fineness * if scale.is_top { knob("res", 1.2) } else { knob("subres", 1.0) };
-        let by_subject = self.options.style == GroupingStyle::Business || knob("subj", 0.0) > 0.0;
-        let subjects = by_subject.then(|| self.by_subject(members, scale)).flatten();
-        let groups = subjects.unwrap_or_else(|| grouped(members, &communities(&graph, &keys, resolution)));
-        let parts = groups.into_iter().map(|members| Part::new(Label::Topic, members)).collect();
-        // Below the top, code is divided only to fit, so a few full pages beat many thin ones.
-        let is_thin = |part: &Part| !scale.is_top && scale.tokens(&part.members) < scale.budget / 4;
-        let mut parts = self
-            .absorb_tiny(parts, &graph, members, scale, |part| scale.is_tiny(&part.members) || is_thin(part));
+        let labels = communities(among_others.as_ref().unwrap_or(&graph), &keys, resolution);
+        parts.extend(grouped(&others, &labels).into_iter().map(|members| Part::new(Label::Topic, members)));
+        let is_tiny = |part: &Part| match part.label {
+            // Below the top, code is divided only to fit, so a few full pages beat many thin ones.
+            _ if !scale.is_top => {
+                scale.is_tiny(&part.members) || scale.tokens(&part.members) < scale.budget / 4
+            }
+            Label::Subject(_) => false,
+            _ => scale.is_tiny(&part.members),
+        };
+        let mut parts = self.absorb_tiny(parts, &graph, members, scale, is_tiny);
         whole.hand_down(&mut parts);
         if parts.len() > 1 { parts } else { vec![whole] }
     }

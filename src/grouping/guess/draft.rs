@@ -1,5 +1,6 @@
 //! Modules before they have names.
 
+use super::vocabulary::Word;
 use crate::analysis::ComponentIndex;
 
 /// The most children that a module is given in order to save a level.
@@ -16,6 +17,8 @@ pub enum Label {
     Folders(Vec<String>),
     /// Its ties and words.
     Topic,
+    /// A word that is at the heart of its names.
+    Subject(Word),
     /// A stretch of one unit that is over budget.
     Stretch,
     Shared,

@@ -105,7 +105,7 @@ impl<'a> Code<'a> {
         components.sort();
         components.dedup();
         let units = units::units(analysis, &components);
-        let mut vocabulary = Vocabulary::new(miner, options.style);
+        let mut vocabulary = Vocabulary::new(miner);
         let wordings: Vec<Wording> = units.iter().map(|unit| vocabulary.wording(analysis, unit)).collect();
         if knob("dump", 0.0) > 0.0 {
             for (u, w) in units.iter().zip(&wordings) {

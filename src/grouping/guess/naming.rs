@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::Code;
 use super::draft::{Draft, Label};
 use super::folders::common_folder;
-use super::topic::Topic;
-use super::vocabulary::Vocabulary;
-use super::word_lists::DULL_FOLDERS;
+use super::topic::{Phrase, Topic};
+use super::vocabulary::{Vocabulary, Word};
+use super::word_lists::{DULL_FOLDERS, EMPTY_WORDS};
 use crate::grouping::Module;
-use crate::text::words::{pieces, singular};
+use crate::text::counted;
+use crate::text::words::{is_word, pieces, singular};
 
 /// Words that stay in lower case inside a name.
 const MINOR_WORDS: [&str; 8] = ["and", "for", "in", "of", "on", "the", "to", "with"];
@@ -67,10 +68,12 @@ impl<'a, 'b> Namer<'a, 'b> {
     fn choices(&self, draft: &Draft, topic: &Topic, parent: &str, prefix: &str) -> Vec<String> {
         let units = || draft.part.members.iter().map(|&member| &self.code.units[member]);
         let folder = |name: &String| self.folder_name(name, prefix);
-        let topics = topic.names(&self.vocabulary, self.code.options.style);
+        let subject = if let Label::Subject(word) = draft.part.label { Some(word) } else { None };
+        let phrases = topic.phrases(subject.is_some()).into_iter();
+        let topics: Vec<_> = phrases.map(|phrase| self.spell(phrase, subject)).collect();
         let within = draft.part.within.as_ref().and_then(folder).unwrap_or_default();
         let owner = if within.is_empty() { parent } else { &within };
-        let file = || self.read(self.code.units[draft.part.members[0]].stem());
+
         let mut own = match &draft.part.label {
             Label::Folder(name) => Vec::from_iter(folder(name)),
             Label::Folders(names) => {
@@ -80,8 +83,10 @@ impl<'a, 'b> Namer<'a, 'b> {
                 Vec::new()
             }
             Label::Rest => vec![joined(owner, "Core")],
-            Label::Topic => Vec::new(),
-            Label::Stretch => topics.iter().map(|name| joined(&file(), name)).collect(),
+            Label::Topic if units().count() == 1 => vec![self.unit_name(draft.part.members[0])],
+            Label::Topic if topics.is_empty() && !owner.is_empty() => vec![joined(owner, "Core")],
+            Label::Topic | Label::Subject(_) => Vec::new(),
+            Label::Stretch => self.stretch_names(draft, &topics),
             Label::Shared => vec!["Shared Code".to_owned()],
             Label::Tests => vec![joined(parent, "Tests")],
             Label::Runtime => vec!["Runtime Library".to_owned()],
@@ -97,6 +102,43 @@ impl<'a, 'b> Namer<'a, 'b> {
             choices.iter_mut().filter(|name| !name.contains("Test")).for_each(|name| name.push_str(" Tests"));
         }
         choices
+    }
+
+    /// A subject stands for all of its kind: "Orders", "Credit Cards".
+    fn spell(&self, phrase: Phrase, subject: Option<Word>) -> String {
+        let last = |word| if Some(word) == subject { plural(self.word(word)) } else { self.word(word) };
+        match phrase {
+            Phrase::One(word) => last(word),
+            Phrase::InARow(first, second) => format!("{} {}", self.word(first), last(second)),
+            Phrase::Both(first, second) => format!("{} and {}", last(first), self.word(second)),
+        }
+    }
+
+    /// The miner knows which short words are acronyms.
+    fn word(&self, word: Word) -> String {
+        let text = self.vocabulary.text(word);
+        Some(self.read(text))
+            .filter(|name| name.eq_ignore_ascii_case(text))
+            .unwrap_or_else(|| title_case(text))
+    }
+
+    fn unit_name(&self, member: usize) -> String {
+        let (unit, title) = (&self.code.units[member], &self.code.wordings[member].title);
+        let words = || title.iter().map(|&word| self.word(word)).collect::<Vec<_>>().join(" ");
+        let is_named = !unit.is_mainframe && !EMPTY_WORDS.has(&unit.stem().trim_matches('_').to_lowercase());
+        if is_named || title.is_empty() { self.read(unit.stem()) } else { words() }
+    }
+
+    /// The unit's name, with what tells this stretch from the others.
+    fn stretch_names(&self, draft: &Draft, topics: &[String]) -> Vec<String> {
+        let (unit, name) = (&self.code.units[draft.part.members[0]], self.unit_name(draft.part.members[0]));
+        let mut names = match (draft.components.contains(&unit.lead), unit.is_mainframe) {
+            (false, true) => vec![format!("{name} Layouts")],
+            (true, true) => vec![name.clone(), format!("{name} Program")],
+            _ => Vec::new(),
+        };
+        names.extend(topics.iter().map(|topic| joined(&name, topic)));
+        names
     }
 
     /// `None` for a folder whose name says nothing.
@@ -166,6 +208,13 @@ fn joined(first: &str, second: &str) -> String {
     let first = if first.contains(" and ") { "" } else { first.trim_end_matches("Tests") };
     let words = first.split_whitespace().filter(|word| !repeated.contains(&stem(word)));
     words.chain(second.split_whitespace()).collect::<Vec<_>>().join(" ")
+}
+
+/// Words that are seldom counted, by their ending, stay as they are.
+fn plural(noun: String) -> String {
+    let is_countable = !["s", "ing", "ed", "ly", "ity"].iter().any(|ending| noun.ends_with(ending));
+    let plural = counted(2, &noun).split_off("2 ".len());
+    if is_countable && is_word(&plural.to_lowercase()) { plural } else { noun }
 }
 
 /// Capitals that a word has already stay, so acronyms do.

@@ -23,9 +23,11 @@ pub fn stretches(
             vec![group]
         }
     };
-    let atoms: Vec<_> = sets.groups(components).into_iter().flat_map(fitting).collect();
-    let mut found = Vec::new();
-    halve(analysis, &atoms, budget, &mut found);
+    let atoms = sets.groups(components).into_iter().flat_map(fitting);
+    let (mut found, small): (Vec<_>, Vec<_>) = atoms.partition(|atom| tokens(analysis, atom) > budget);
+    if !small.is_empty() {
+        halve(analysis, &small, budget, &mut found);
+    }
     found
 }
 

@@ -1,35 +1,81 @@
-//! Grouping by subject: the order's entity, service and screen all have "order" at their heart.
+//! Grouping by subject: an order's entity, service and screen all have "order" at their heart.
 
 use std::collections::BTreeMap;
 
 use super::Code;
-use super::graph::{best, numbered};
+use super::draft::{Label, Part};
+use super::graph::{Graph, Tally, best};
 use super::scale::Scale;
-use super::units::grouped;
 use super::vocabulary::Word;
+use crate::analysis::ComponentKind;
+
+/// A unit with no subject joins the one that has this share of its ties.
+const DECISIVE_SHARE: f32 = 0.4;
 
 impl Code<'_> {
-    /// The units of each subject, and every other unit alone. `None` unless a few subjects cover
-    /// much of the code.
-    pub fn by_subject(&self, members: &[usize], scale: &Scale) -> Option<Vec<Vec<usize>>> {
+    /// A part for each subject of some size, and the units that belong to none. Finds no parts
+    /// unless subjects cover much of the code. `graph` is that of `members`.
+    pub fn by_subject(&self, members: &[usize], graph: &Graph, scale: &Scale) -> (Vec<Part>, Vec<usize>) {
+        let mut parts = self.subjects(members);
+        // A screen of its own makes even one program something that users know by name.
+        let stands = |part: &Part| {
+            !scale.is_tiny(&part.members)
+                || (self.has_screen(part) && scale.share(&part.members) > 0.008 / scale.fineness)
+        };
+        parts.retain(|part| scale.files(&part.members) > 1 && stands(part));
+        if parts.len() < 2 || parts.iter().map(|part| scale.share(&part.members)).sum::<f32>() < 1.0 / 3.0 {
+            return (Vec::new(), members.to_vec());
+        }
+        let homes = self.homes(&parts);
+        let mut homes: Vec<_> = members.iter().map(|&member| homes[member]).collect();
+        // The second round reaches what hangs on the first, such as the job of a program.
+        for _ in 0..2 {
+            homes = attracted(graph, &homes, parts.len());
+        }
+        parts.iter_mut().for_each(|part| part.members.clear());
+        let mut others = Vec::new();
+        for (&member, home) in members.iter().zip(homes) {
+            home.map_or(&mut others, |home| &mut parts[home].members).push(member);
+        }
+        (parts, others)
+    }
+
+    /// Each unit takes the likeliest of its words, and rather one that others have too.
+    fn subjects(&self, members: &[usize]) -> Vec<Part> {
         let mut support = BTreeMap::<Word, usize>::new();
         for (word, _) in members.iter().flat_map(|&member| &self.wordings[member].subjects) {
             *support.entry(*word).or_default() += 1;
         }
         // A word that most of the code has, such as the product's name, tells nothing apart.
         support.retain(|_, count| 5 * *count <= 3 * members.len());
-        let subject = |&member: &usize| {
-            let candidates = self.wordings[member].subjects.iter();
-            let scores = candidates.filter_map(|&(word, weight)| {
+        let mut groups = BTreeMap::<Word, Vec<usize>>::new();
+        for &member in members {
+            let score = |&(word, weight): &(Word, f32)| {
                 Some((word, weight * (*support.get(&word)? as f32).sqrt().sqrt()))
-            });
-            best(scores).map(|(word, _)| word).ok_or(member)
-        };
-        let groups = grouped(members, &numbered(members.iter().map(subject)));
-        let (subjects, others): (Vec<_>, Vec<_>) =
-            groups.into_iter().partition(|group| scale.files(group) > 1 && !scale.is_tiny(group));
-        let covered = scale.share(&subjects.concat());
-        let alone = others.into_iter().flatten().map(|member| vec![member]);
-        (subjects.len() > 1 && covered >= 0.5).then(|| subjects.into_iter().chain(alone).collect())
+            };
+            if let Some((subject, _)) = best(self.wordings[member].subjects.iter().filter_map(score)) {
+                groups.entry(subject).or_default().push(member);
+            }
+        }
+        groups.into_iter().map(|(subject, members)| Part::new(Label::Subject(subject), members)).collect()
     }
+
+    fn has_screen(&self, part: &Part) -> bool {
+        let mut components = part.members.iter().flat_map(|&member| &self.units[member].components);
+        components.any(|&component| self.analysis[component].declared.kind == ComponentKind::Map)
+    }
+}
+
+/// Gives each homeless node the home that most of its ties lead to, if one stands out.
+fn attracted(graph: &Graph, homes: &[Option<usize>], count: usize) -> Vec<Option<usize>> {
+    let mut ties = Tally::new(count);
+    let mut strongest = |node: usize| {
+        for (other, weight) in graph.neighbours(node) {
+            homes[other].into_iter().for_each(|home| ties.add(home, weight));
+        }
+        best(ties.take())
+            .filter(|&(_, weight)| weight >= DECISIVE_SHARE * graph.degree(node))
+            .map(|(home, _)| home)
+    };
+    homes.iter().enumerate().map(|(node, home)| home.or_else(|| strongest(node))).collect()
 }

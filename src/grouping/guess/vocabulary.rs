@@ -2,25 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::folders::Hierarchy;
 use super::units::Unit;
 use super::word_lists::{EMPTY_WORDS, LAYER_WORDS};
-use crate::analysis::{Analysis, MemberKind};
-use crate::glossary::Miner;
-use crate::projection::GroupingStyle;
+use crate::analysis::{Analysis, ComponentKind, MemberKind};
+use crate::glossary::{Band, Miner};
 use crate::text::words::{is_word, pieces, singular};
 
-/// The most words taken from a comment, and from what a unit declares.
-const SUMMARY_WORDS: usize = 8;
+/// The most words that are read of a comment, kept in a title, and kept of what a unit declares.
+const COMMENT_WORDS: usize = 24;
+const TITLE_WORDS: usize = 4;
 const BODY_WORDS: usize = 32;
 
 /// A word in the singular and in lower case, by its number in the [`Vocabulary`].
 pub type Word = usize;
 
-#[derive(Default)]
 pub struct Wording {
     /// In reading order.
     pub title: Vec<Word>,
@@ -30,10 +29,16 @@ pub struct Wording {
     pub body: Vec<(Word, f32)>,
 }
 
+#[derive(Clone, Copy)]
+struct Traits {
+    is_layer: bool,
+    /// A real word, or an acronym that the miner knows.
+    is_readable: bool,
+}
+
 pub struct Vocabulary<'a> {
     miner: &'a Miner,
-    style: GroupingStyle,
-    words: IndexSet<String, FxBuildHasher>,
+    words: IndexMap<String, Traits, FxBuildHasher>,
     /// What each piece of an identifier stands for, once it has been expanded.
     expansions: FxHashMap<&'a str, Vec<Word>>,
     /// The same for pieces that are taken as they stand, which costs far less.
@@ -41,35 +46,44 @@ pub struct Vocabulary<'a> {
 }
 
 impl<'a> Vocabulary<'a> {
-    pub fn new(miner: &'a Miner, style: GroupingStyle) -> Self {
+    pub fn new(miner: &'a Miner) -> Self {
         Self {
             miner,
-            style,
-            words: IndexSet::default(),
+            words: IndexMap::default(),
             expansions: FxHashMap::default(),
             literals: FxHashMap::default(),
         }
     }
 
     pub fn text(&self, word: Word) -> &str {
-        &self.words[word]
+        self.words.get_index(word).map_or("", |(text, _)| text)
     }
 
+    pub fn is_layer(&self, word: Word) -> bool {
+        self.words[word].is_layer
+    }
+
+    pub fn is_readable(&self, word: Word) -> bool {
+        self.words[word].is_readable
+    }
+
+    /// Mainframe members have eight letters for a name, so their comment speaks for them.
     pub fn wording(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Wording {
-        let summary =
-            if unit.is_mainframe { self.summary(&analysis[unit.lead].declared.doc) } else { Vec::new() };
-        let mut title = summary.concat();
-        title.truncate(SUMMARY_WORDS);
+        let lead = &analysis[unit.lead].declared;
+        let mut title = if unit.is_mainframe { self.first_phrase(&lead.doc) } else { Vec::new() };
         // Prose ends a phrase on its subject, "monthly sales report"; a name starts with it.
-        let mut likeliest_first: Vec<_> = summary.first().into_iter().flatten().rev().copied().collect();
-        if title.is_empty() {
+        let mut subjects: Vec<_> = title.iter().rev().copied().collect();
+        if title.is_empty() && lead.kind != ComponentKind::Resources {
             title = self.name(analysis, unit);
-            likeliest_first.clone_from(&title);
+            subjects.clone_from(&title);
         }
+        // A job's comment is mostly about its first step.
+        let has_subject = !matches!(lead.kind, ComponentKind::Job | ComponentKind::Procedure);
+        subjects.retain(|&word| has_subject && self.is_readable(word) && !self.is_layer(word));
         let weights = [1.0].into_iter().chain(std::iter::repeat(0.6));
         Wording {
             title,
-            subjects: likeliest_first.into_iter().zip(weights).collect(),
+            subjects: subjects.into_iter().zip(weights).collect(),
             body: self.body(analysis, unit),
         }
     }
@@ -79,7 +93,8 @@ impl<'a> Vocabulary<'a> {
         let mut words = Vec::new();
         for piece in pieces(identifier) {
             if !self.expansions.contains_key(piece) {
-                let expanded = self.expand(piece);
+                let expanded =
+                    if is_plain(piece) { Vec::from_iter(self.literal(piece)) } else { self.expand(piece) };
                 self.expansions.insert(piece, expanded);
             }
             words.extend(&self.expansions[piece]);
@@ -87,12 +102,14 @@ impl<'a> Vocabulary<'a> {
         words
     }
 
-    fn expand(&mut self, piece: &str) -> Vec<Word> {
-        if piece.len() < 2 || is_word(&piece.to_lowercase()) {
-            return Vec::from_iter(self.intern(piece));
-        }
-        let name = self.miner.read(piece).business_name;
-        pieces(&name).filter_map(|word| self.intern(word)).collect()
+    /// A reading that the miner doubts is no better than the letters as they stand.
+    fn expand(&mut self, identifier: &str) -> Vec<Word> {
+        let reading = self.miner.read(identifier);
+        let is_sure = reading.confidence.band() != Band::Red;
+        let text = if is_sure { reading.business_name } else { reading.words.join(" ") };
+        let words: Vec<_> = pieces(&text).filter_map(|word| self.intern(word)).collect();
+        words.iter().for_each(|&word| self.words[word].is_readable |= is_sure);
+        words
     }
 
     fn literal(&mut self, piece: &'a str) -> Option<Word> {
@@ -104,85 +121,102 @@ impl<'a> Vocabulary<'a> {
         word
     }
 
-    /// `None` for a word that tells nothing in this style of grouping.
+    /// `None` for a word that tells nothing.
     fn intern(&mut self, word: &str) -> Option<Word> {
         let lower = word.to_lowercase();
         let word = singular(&lower);
-        let is_layer = self.style == GroupingStyle::Business && LAYER_WORDS.has(&word);
-        let is_empty = EMPTY_WORDS.has(&lower) || EMPTY_WORDS.has(&word);
-        let tells = word.len() > 2 && word.starts_with(char::is_alphabetic) && !is_empty && !is_layer;
-        tells.then(|| self.words.insert_full(word.into_owned()).0)
+        if word.len() < 3
+            || !word.starts_with(char::is_alphabetic)
+            || EMPTY_WORDS.has(&lower)
+            || EMPTY_WORDS.has(&word)
+        {
+            return None;
+        }
+        self.words.get_index_of(&*word).or_else(|| {
+            let traits = Traits { is_layer: LAYER_WORDS.has(&word), is_readable: is_word(&word) };
+            Some(self.words.insert_full(word.into_owned(), traits).0)
+        })
     }
 
-    /// The words of the first name that has any: its one record's, its file's, its own or its folder's.
+    /// The words of the first name that can be read: its one record's, its file's or its folder's.
     fn name(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Vec<Word> {
         let lead = &analysis[unit.lead].declared;
         let mut records =
             lead.members.iter().filter(|member| member.parent.is_none() && member.kind == MemberKind::Type);
         let record = records.next().filter(|_| unit.is_mainframe && records.next().is_none());
         let folder = unit.folders.names(Hierarchy::Disk).last().copied();
-        let names = [record.map(|record| record.name.as_str()), Some(unit.stem()), Some(&lead.name), folder];
-        names
-            .into_iter()
-            .flatten()
-            .map(|name| self.read_whole(name))
-            .find(|words| !words.is_empty())
-            .unwrap_or_default()
-    }
-
-    /// Like `read`, but lets the miner find the breaks in a name such as `HTMLparser`.
-    fn read_whole(&mut self, name: &'a str) -> Vec<Word> {
-        if pieces(name).all(|piece| self.expansions.contains_key(piece) || is_word(&piece.to_lowercase())) {
-            return self.read(name);
-        }
-        self.expand(name)
-    }
-
-    /// The telling words of a comment's first sentence, phrase by phrase.
-    fn summary(&mut self, doc: &'a str) -> Vec<Vec<Word>> {
-        let sentence = doc.split(". ").next().unwrap_or_default();
-        let mut phrases = vec![Vec::new()];
-        for (position, token) in sentence.split_whitespace().take(3 * SUMMARY_WORDS).enumerate() {
-            let word = token.trim_matches(|c: char| !c.is_alphanumeric());
-            let lower = word.to_lowercase();
-            if position == 1 && ["a", "an", "the", "all"].contains(&lower.as_str()) {
-                // What came before was a verb.
-                phrases = vec![Vec::new()];
-            } else if word.is_empty() || (EMPTY_WORDS.has(&lower) && !LAYER_WORDS.has(&lower)) {
-                phrases.push(Vec::new());
-            } else {
-                let words =
-                    if is_word(&lower) { Vec::from_iter(self.literal(word)) } else { self.read(word) };
-                phrases
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|phrase| phrase.extend(words.iter().filter(|&&word| is_word(self.text(word)))));
+        for name in
+            [record.map(|record| record.name.as_str()), Some(unit.stem()), folder].into_iter().flatten()
+        {
+            // Given the whole name, the miner finds the break in one such as `HTMLparser`.
+            let words = if pieces(name).all(is_plain) { self.read(name) } else { self.expand(name) };
+            if words.iter().any(|&word| !unit.is_mainframe || self.is_readable(word)) {
+                return words;
             }
         }
-        phrases.retain(|phrase| !phrase.is_empty());
-        phrases
+        Vec::new()
+    }
+
+    /// The first run of telling words in a comment that has more in it than layers and routine verbs.
+    fn first_phrase(&mut self, comment: &'a str) -> Vec<Word> {
+        let mut phrase = Vec::new();
+        let has_subject = |this: &Self, phrase: &[Word]| phrase.iter().any(|&word| !this.is_layer(word));
+        let mut tokens = comment.split_whitespace().take(COMMENT_WORDS).peekable();
+        while let Some(token) = tokens.next() {
+            let is_verb = tokens
+                .peek()
+                .is_some_and(|next| ["a", "an", "the", "all"].contains(&next.to_lowercase().as_str()));
+            let words = if is_verb { Vec::new() } else { self.prose_words(token) };
+            let ends_phrase = words.is_empty() || token.ends_with(['.', ',', ':', ';', ')']);
+            phrase.extend(words);
+            if ends_phrase && has_subject(self, &phrase) {
+                break;
+            } else if ends_phrase {
+                phrase.clear();
+            }
+        }
+        phrase.truncate(if has_subject(self, &phrase) { TITLE_WORDS } else { 0 });
+        phrase
+    }
+
+    /// The nouns, roughly, among what stands between two spaces. Names from the code are not prose.
+    fn prose_words(&mut self, token: &'a str) -> Vec<Word> {
+        let token = token.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_prose = token.split(['-', '/']).all(|word| pieces(word).count() == 1);
+        let mut words = if is_prose { self.read(token) } else { Vec::new() };
+        let is_noun = |text: &str| text.len() < 6 || !(text.ends_with("ed") || text.ends_with("ly"));
+        words.retain(|&word| is_word(self.text(word)) && is_noun(self.text(word)));
+        words
     }
 
     fn body(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Vec<(Word, f32)> {
-        let mut counts = BTreeMap::<Word, u32>::new();
+        let mut words = Vec::new();
         for code in unit.components.iter().map(|&component| &analysis[component]) {
-            let mut count = |word| *counts.entry(word).or_default() += 1;
             if unit.is_mainframe {
                 // A program declares little of the data that it works on; copybooks do.
                 let names = code.mentions.iter().map(|mention| analysis.names.text(mention.name));
                 let names = names.chain(code.data_access.iter().map(|access| access.store.as_str()));
-                names.flat_map(|name| self.read(name)).for_each(count);
+                words.extend(names.flat_map(|name| self.read(name)));
             } else {
                 let names =
                     code.declared.members.iter().map(|member| &member.name).chain([&code.declared.name]);
-                names
-                    .flat_map(|name| pieces(name))
-                    .filter_map(|piece| self.literal(piece))
-                    .for_each(&mut count);
+                words.extend(names.flat_map(|name| pieces(name)).filter_map(|piece| self.literal(piece)));
             }
         }
+        let mut counts = BTreeMap::<Word, u32>::new();
+        words
+            .into_iter()
+            .filter(|&word| !self.is_layer(word))
+            .for_each(|word| *counts.entry(word).or_default() += 1);
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| self.text(a.0).cmp(self.text(b.0))));
         counts.into_iter().take(BODY_WORDS).map(|(word, count)| (word, (count as f32).sqrt())).collect()
     }
+}
+
+/// Whether a piece needs no expanding. A short word may be an abbreviation too: "pol", "bal".
+fn is_plain(piece: &str) -> bool {
+    piece.len() < 2
+        || !piece.starts_with(char::is_alphabetic)
+        || (piece.len() > 4 && is_word(&piece.to_lowercase()))
 }

@@ -43,7 +43,8 @@ pub static DULL_FOLDERS: WordList =
 
 /// Words that tell nothing about any code.
 pub static EMPTY_WORDS: WordList = word_list!(
-    "a about abstract accept after all also an and another any application are as at author base based be been before
+    "already ever everywhere except exist execute first just last need next previous run same too until very
+     a about abstract accept after all also an and another any application are as at author base based be been before
      being between both business but by call called can class cobol code copybook copyright could date-written default
      definition demo description do does each else end etc example file filler following for from function get given
      had has have here how if impl implementation in information init into is it its jcl job layer layout length lib
@@ -61,5 +62,5 @@ pub static LAYER_WORDS: WordList = word_list!(
      inquire inquiry insert interface internal item jsf jsp key list listener load local manager map mapper master
      message model number object output page persistence print processing provider read record remote repo repository
      request resource response rest result screen select service servlet status store table type ui update util utility
-     value view vo vsam web wrapper write"
+     close open value view vo vsam web wrapper write"
 );
