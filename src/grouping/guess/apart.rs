@@ -14,6 +14,8 @@ use crate::text::words::pieces;
 
 /// Shared code is used by at least this many other modules.
 const FEWEST_SHARING: usize = 3;
+/// With this many it is shared however many modules there are.
+const MANY_SHARING: usize = 6;
 
 impl Code<'_> {
     /// Moves the units that most parts use, and none owns, into a part of their own.
@@ -33,15 +35,16 @@ impl Code<'_> {
                     4 * sharing >= 3 * others
                         && self.units[member].uses.iter().all(|&(used, _)| homes[used] != homes[member])
                 } else {
-                    5 * sharing >= 2 * others || sharing >= 2 * FEWEST_SHARING
+                    5 * sharing >= 2 * others || sharing >= MANY_SHARING
                 };
                 sharing >= FEWEST_SHARING && is_wide && !self.is_subject(member, part)
             };
             let (found, kept): (Vec<_>, Vec<_>) = part.members.iter().copied().partition(is_shared);
             // Where the authors have set shared code apart themselves, their folders stand.
             let stands = match part.label {
-                Label::Topic | Label::Subject(_) => false,
-                _ => has_shared_folder || (is_folder && found.len() >= kept.len()),
+                Label::Folder(_) => has_shared_folder || found.len() >= kept.len(),
+                Label::Rest | Label::Folders(_) => has_shared_folder,
+                _ => false,
             };
             if !stands {
                 part.members = kept;
@@ -65,10 +68,11 @@ impl Code<'_> {
             if is_registry { unit.uses.iter().map(|&(used, _)| used).collect() } else { unit.users.clone() };
         let mut elsewhere: Vec<_> = served.iter().filter_map(|&other| homes[other]).collect();
         elsewhere.retain(|&part| Some(part) != homes[member]);
-        let serves =
-            3 * elsewhere.len() > 2 * served.len() && (is_registry || served.len() > 2 * unit.uses.len());
+        let is_owned = 3 * elsewhere.len() <= 2 * served.len();
         elsewhere.sort();
         elsewhere.dedup();
+        let serves = (!is_owned || elsewhere.len() >= MANY_SHARING)
+            && (is_registry || served.len() > 2 * unit.uses.len());
         if serves { elsewhere.len() } else { 0 }
     }
 

@@ -69,12 +69,12 @@ impl Code<'_> {
             && pieces(&reading).any(|word| word.len() > 1 && is_word(word))
     }
 
-    /// By subject for the business, and into communities for what that leaves.
+    /// By subject for the business and on the mainframe, and into communities for what that leaves.
     fn by_communities(&self, whole: Part, scale: &Scale) -> Vec<Part> {
         let members = &whole.members;
         let graph = self.affinity(members);
-        let by_subject = self.options.style == GroupingStyle::Business
-            || members.iter().all(|&member| self.units[member].is_mainframe && knob("subj", 0.0) > 0.0);
+        let mainframe = members.iter().filter(|&&member| self.units[member].is_mainframe).count();
+        let by_subject = self.options.style == GroupingStyle::Business || 2 * mainframe > members.len();
         let (mut parts, others) =
             if by_subject { self.by_subject(members, &graph, scale) } else { (Vec::new(), members.clone()) };
         let among_others = (!parts.is_empty()).then(|| self.affinity(&others));
@@ -82,6 +82,9 @@ impl Code<'_> {
         let resolution = scale.fineness * if scale.is_top { knob("res", 1.2) } else { knob("subres", 1.0) };
         let labels = communities(among_others.as_ref().unwrap_or(&graph), &keys, resolution);
         parts.extend(grouped(&others, &labels).into_iter().map(|members| Part::new(Label::Topic, members)));
+        if among_others.is_some() && scale.is_top {
+            self.gather_by_kind(&mut parts);
+        }
         let is_tiny = |part: &Part| match part.label {
             // Below the top, code is divided only to fit, so a few full pages beat many thin ones.
             _ if !scale.is_top => {

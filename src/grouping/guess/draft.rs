@@ -21,6 +21,9 @@ pub enum Label {
     Subject(Word),
     /// A stretch of one unit that is over budget.
     Stretch,
+    /// Jobs, and copybooks, that belong to no subject.
+    Jobs,
+    Layouts,
     Shared,
     Tests,
     Runtime,

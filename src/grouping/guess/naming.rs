@@ -14,7 +14,10 @@ use crate::text::counted;
 use crate::text::words::{is_word, pieces, singular};
 
 /// Words that stay in lower case inside a name.
-const MINOR_WORDS: [&str; 8] = ["and", "for", "in", "of", "on", "the", "to", "with"];
+const MINOR_WORDS: [&str; 9] = ["a", "and", "for", "in", "of", "on", "the", "to", "with"];
+
+/// Folders are listed in a name of up to this many bytes.
+const LONGEST_LIST: usize = 40;
 
 pub struct Namer<'a, 'b> {
     code: &'b Code<'a>,
@@ -47,7 +50,15 @@ impl<'a, 'b> Namer<'a, 'b> {
 
     fn name_level(&mut self, drafts: &[Draft], parent: &str) -> Vec<String> {
         let topics = Topic::of_siblings(self.code, &mut self.vocabulary, drafts, parent);
-        let prefix = product_prefix(drafts);
+        let build_units = self.code.analysis.build_units.iter().filter_map(|unit| unit.rsplit('/').next());
+        let folders = drafts.iter().filter_map(|draft| match &draft.part.label {
+            Label::Folder(name) => Some(name.as_str()),
+            _ => None,
+        });
+        let prefixes = [
+            product_prefix(build_units.filter(|name| !name.is_empty()).collect()),
+            product_prefix(folders.collect()),
+        ];
         let mut order: Vec<_> = (0..drafts.len()).collect();
         // Folders have the first claim to their names, then the larger topics.
         order.sort_by_key(|&at| {
@@ -56,7 +67,7 @@ impl<'a, 'b> Namer<'a, 'b> {
         });
         let mut names = vec![String::new(); drafts.len()];
         for at in order {
-            let choices = self.choices(&drafts[at], &topics[at], parent, prefix);
+            let choices = self.choices(&drafts[at], &topics[at], parent, &prefixes);
             let numbered = (2..).map(|number| format!("{} {number}", choices[0]));
             let mut all = choices.iter().cloned().chain(numbered);
             names[at] = all.find(|name| self.taken.insert(name.to_lowercase())).unwrap_or_default();
@@ -65,19 +76,26 @@ impl<'a, 'b> Namer<'a, 'b> {
     }
 
     /// The names that would suit a draft, the best first. Never empty.
-    fn choices(&self, draft: &Draft, topic: &Topic, parent: &str, prefix: &str) -> Vec<String> {
+    fn choices(&self, draft: &Draft, topic: &Topic, parent: &str, prefixes: &[&str]) -> Vec<String> {
         let units = || draft.part.members.iter().map(|&member| &self.code.units[member]);
-        let folder = |name: &String| self.folder_name(name, prefix);
+        let folder = |name: &String| self.folder_name(name, prefixes);
         let subject = if let Label::Subject(word) = draft.part.label { Some(word) } else { None };
-        let phrases = topic.phrases(subject.is_some()).into_iter();
-        let topics: Vec<_> = phrases.map(|phrase| self.spell(phrase, subject)).collect();
+        let phrases = topic.phrases(&self.vocabulary, subject.is_some()).into_iter();
+        let inherited =
+            topic.inherited().filter(|_| draft.part.within.is_none() && draft.part.label != Label::Stretch);
+        let inherited = inherited.map(|word| self.word(word)).unwrap_or_default();
+        // Pages alone are named for what one does on them: "Register", not "Registers".
+        let is_thing = units().any(|unit| self.code.analysis[unit.lead].declared.kind != ComponentKind::Page);
+        let spell = |phrase| joined(&inherited, &self.spell(phrase, subject.filter(|_| is_thing)));
+        let topics: Vec<_> = phrases.map(spell).collect();
         let within = draft.part.within.as_ref().and_then(folder).unwrap_or_default();
         let owner = if within.is_empty() { parent } else { &within };
 
         let mut own = match &draft.part.label {
             Label::Folder(name) => Vec::from_iter(folder(name)),
             Label::Folders(names) => {
-                Vec::from_iter(listed(&names.iter().filter_map(folder).collect::<Vec<_>>()))
+                let names: Vec<_> = names.iter().filter_map(folder).collect();
+                Vec::from_iter(listed(&names).filter(|list| names.len() == 1 || list.len() <= LONGEST_LIST))
             }
             Label::Rest if parent.is_empty() && draft.part.within.is_none() && units().count() < 3 => {
                 Vec::new()
@@ -87,6 +105,8 @@ impl<'a, 'b> Namer<'a, 'b> {
             Label::Topic if topics.is_empty() && !owner.is_empty() => vec![joined(owner, "Core")],
             Label::Topic | Label::Subject(_) => Vec::new(),
             Label::Stretch => self.stretch_names(draft, &topics),
+            Label::Jobs => vec!["Batch Jobs".to_owned()],
+            Label::Layouts => vec!["Data Layouts".to_owned()],
             Label::Shared => vec!["Shared Code".to_owned()],
             Label::Tests => vec![joined(parent, "Tests")],
             Label::Runtime => vec!["Runtime Library".to_owned()],
@@ -142,8 +162,11 @@ impl<'a, 'b> Namer<'a, 'b> {
     }
 
     /// `None` for a folder whose name says nothing.
-    fn folder_name(&self, folder: &str, prefix: &str) -> Option<String> {
-        let folder = folder.strip_prefix(prefix).filter(|rest| rest.len() > 1).unwrap_or(folder);
+    fn folder_name(&self, folder: &str, prefixes: &[&str]) -> Option<String> {
+        let after_dull =
+            folder.split_once('-').filter(|(first, _)| DULL_FOLDERS.has(first)).map(|(_, rest)| rest);
+        let shortened = prefixes.iter().filter_map(|prefix| folder.strip_prefix(prefix)).chain(after_dull);
+        let folder = shortened.filter(|rest| rest.len() > 1).min_by_key(|rest| rest.len()).unwrap_or(folder);
         let says_something = !DULL_FOLDERS.has(&folder.to_lowercase())
             && folder.chars().filter(|c| c.is_alphabetic()).count() > 1;
         says_something.then(|| self.read(folder))
@@ -165,7 +188,7 @@ impl<'a, 'b> Namer<'a, 'b> {
 
 fn rank(label: &Label) -> u8 {
     match label {
-        Label::Shared => 1,
+        Label::Jobs | Label::Layouts | Label::Shared => 1,
         Label::Runtime | Label::Boilerplate => 2,
         Label::Tests => 3,
         _ => 0,
@@ -173,14 +196,9 @@ fn rank(label: &Label) -> u8 {
 }
 
 /// The product's name in front of most folders, as in `shop-orders` and `shop-billing`.
-fn product_prefix(drafts: &[Draft]) -> &str {
-    let mut folders = BTreeSet::new();
-    for part in drafts.iter().map(|draft| &draft.part) {
-        let own = if let Label::Folder(name) = &part.label { Some(name) } else { None };
-        folders.extend(part.within.as_ref().or(own));
-    }
+fn product_prefix(folders: Vec<&str>) -> &str {
     let mut counts = BTreeMap::<_, usize>::new();
-    for folder in &folders {
+    for &folder in &folders {
         for (end, _) in folder.match_indices(['-', '_', '.']) {
             *counts.entry(&folder[..=end]).or_default() += 1;
         }

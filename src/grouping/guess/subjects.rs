@@ -6,6 +6,7 @@ use super::Code;
 use super::draft::{Label, Part};
 use super::graph::{Graph, Tally, best};
 use super::scale::Scale;
+use super::units::is_layout;
 use super::vocabulary::Word;
 use crate::analysis::ComponentKind;
 
@@ -22,8 +23,9 @@ impl Code<'_> {
             !scale.is_tiny(&part.members)
                 || (self.has_screen(part) && scale.share(&part.members) > 0.008 / scale.fineness)
         };
-        parts.retain(|part| scale.files(&part.members) > 1 && stands(part));
-        if parts.len() < 2 || parts.iter().map(|part| scale.share(&part.members)).sum::<f32>() < 1.0 / 3.0 {
+        let fewest_files = if scale.files(members) as f32 > 16.0 * scale.fineness { 3 } else { 2 };
+        parts.retain(|part| scale.files(&part.members) >= fewest_files && stands(part));
+        if parts.len() < 2 || parts.iter().map(|part| scale.share(&part.members)).sum::<f32>() < 0.25 {
             return (Vec::new(), members.to_vec());
         }
         let homes = self.homes(&parts);
@@ -58,6 +60,23 @@ impl Code<'_> {
             }
         }
         groups.into_iter().map(|(subject, members)| Part::new(Label::Subject(subject), members)).collect()
+    }
+
+    /// Puts the communities that are nearly all jobs together, and those that are all layouts:
+    /// with no subject to go by, their kind says most about them.
+    pub fn gather_by_kind(&self, parts: &mut Vec<Part>) {
+        let is_job = |kind| matches!(kind, ComponentKind::Job | ComponentKind::Procedure);
+        for (label, is_of_kind) in [(Label::Jobs, is_job as fn(_) -> bool), (Label::Layouts, is_layout)] {
+            let is_mostly = |part: &mut Part| {
+                let kinds =
+                    part.members.iter().map(|&member| self.analysis[self.units[member].lead].declared.kind);
+                part.label == Label::Topic
+                    && 3 * kinds.filter(|&kind| is_of_kind(kind)).count() > 2 * part.members.len()
+            };
+            let mut members: Vec<_> = parts.extract_if(.., is_mostly).flat_map(|part| part.members).collect();
+            members.sort();
+            parts.extend((!members.is_empty()).then(|| Part::new(label, members)));
+        }
     }
 
     fn has_screen(&self, part: &Part) -> bool {

@@ -61,7 +61,14 @@ impl Topic {
                 } else if said.iter().any(|said| said == vocabulary.text(word)) {
                     topic.known.push(word);
                 } else if !is_common {
-                    let worth = if vocabulary.is_layer(word) { MINOR } else { 1.0 };
+                    let is_titled = topic.titles.iter().any(|(title, _)| title.contains(&word));
+                    let worth = if !is_titled {
+                        MINOR * MINOR
+                    } else if vocabulary.is_layer(word) {
+                        MINOR
+                    } else {
+                        1.0
+                    };
                     scores.push((word, worth * share * share / everywhere[&word]));
                 }
             }
@@ -96,11 +103,20 @@ impl Topic {
         self.titles.iter().filter(|(title, _)| has(title)).map(|(_, share)| share).sum()
     }
 
+    /// The word of its parent's name that most of it is about.
+    pub fn inherited(&self) -> Option<Word> {
+        let shares = self.known.iter().map(|&word| (word, self.share(|title| title.contains(&word))));
+        best(shares).filter(|&(_, share)| share > 0.5).map(|(word, _)| word)
+    }
+
     /// Phrases that could name it, the best first. A draft made for one subject is named for that alone.
-    pub fn phrases(&self, is_one_subject: bool) -> Vec<Phrase> {
+    pub fn phrases(&self, vocabulary: &Vocabulary, is_one_subject: bool) -> Vec<Phrase> {
         let Some((&first, others)) = self.words.split_first() else { return Vec::new() };
         let covered = self.share(|title| title.contains(&first));
         let pairs = others.iter().chain(&self.known).flat_map(|&other| [[first, other], [other, first]]);
+        // "List cards" is an order, not a name; and a subject is more than one of its layers.
+        let pairs =
+            pairs.filter(|&[a, b]| !(vocabulary.is_layer(a) || (is_one_subject && vocabulary.is_layer(b))));
         let pairs = pairs.map(|pair| (pair, self.share(|title| title.windows(2).any(|two| two == pair))));
         let in_a_row = best(pairs)
             .filter(|&(_, share)| share > 0.0)

@@ -75,7 +75,7 @@ fn only_user(analysis: &Analysis, component: ComponentIndex) -> Option<Component
     users.next().filter(|_| is_layout(code.declared.kind) && users.next().is_none())
 }
 
-fn is_layout(kind: ComponentKind) -> bool {
+pub fn is_layout(kind: ComponentKind) -> bool {
     matches!(kind, ComponentKind::Map | ComponentKind::Copybook | ComponentKind::DataArea)
 }
 

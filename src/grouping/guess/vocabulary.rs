@@ -123,7 +123,7 @@ impl<'a> Vocabulary<'a> {
 
     /// `None` for a word that tells nothing.
     fn intern(&mut self, word: &str) -> Option<Word> {
-        let lower = word.to_lowercase();
+        let lower = word.to_lowercase().replace("isation", "ization");
         let word = singular(&lower);
         if word.len() < 3
             || !word.starts_with(char::is_alphabetic)
@@ -169,7 +169,10 @@ impl<'a> Vocabulary<'a> {
             let words = if is_verb { Vec::new() } else { self.prose_words(token) };
             let ends_phrase = words.is_empty() || token.ends_with(['.', ',', ':', ';', ')']);
             phrase.extend(words);
-            if ends_phrase && has_subject(self, &phrase) {
+            // "A summary view of orders" is about orders.
+            let leads_on =
+                token.eq_ignore_ascii_case("of") && phrase.last().is_some_and(|&word| self.is_layer(word));
+            if ends_phrase && !leads_on && has_subject(self, &phrase) {
                 break;
             } else if ends_phrase {
                 phrase.clear();
