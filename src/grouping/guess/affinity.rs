@@ -2,16 +2,19 @@
 
 use std::hash::Hash;
 
+use super::Code;
 use super::folders::Hierarchy;
 use super::graph::{Edge, Graph, Tally, label_count, numbered};
 use super::vocabulary::Wording;
-use super::{Code, knob};
 use crate::projection::GroupingStyle;
 
 /// Each unit is tied to this many of the units most like it.
 const NEAREST: usize = 8;
 /// Units that share a feature are compared with this many on either side, which keeps time linear.
 const WINDOW: usize = 16;
+
+/// Past this, being rarer does not make a feature more telling: about one unit in ten has it.
+const MOST_RARITY: f32 = 0.8;
 
 impl Code<'_> {
     /// The dependencies among these sorted units. A tie counts for less the more units use its
@@ -50,12 +53,12 @@ impl Code<'_> {
             (1..=names.len()).map(|depth| (&names[..depth], 1.0)).collect()
         };
         let layers = [
-            (self.dependencies(members), knob("dep", 1.0)),
-            (likeness(members, stores), knob("data", 0.7)),
-            (likeness(members, title), if is_business { knob("btitle", 1.5) } else { knob("title", 1.0) }),
-            (likeness(members, body), knob("body", 0.7)),
-            (likeness(members, starts), knob("starts", 0.5)),
-            (likeness(members, folders), if is_business { knob("bfold", 0.3) } else { knob("fold", 1.5) }),
+            (self.dependencies(members), 1.0),
+            (likeness(members, stores), 0.7),
+            (likeness(members, title), if is_business { 1.5 } else { 1.0 }),
+            (likeness(members, body), 0.7),
+            (likeness(members, starts), 0.5),
+            (likeness(members, folders), if is_business { 0.3 } else { 1.5 }),
         ];
         Graph::new(members.len(), layers.iter().flat_map(|(layer, worth)| balanced(layer, *worth)))
     }
@@ -85,13 +88,13 @@ fn likeness<F: Hash + Eq>(members: &[usize], features: impl Fn(usize) -> Vec<(F,
     }
 
     // For each node: its features, its place among their holders, and the length of its vector.
-    let cap = knob("rare", 0.8);
+
     let mut held = vec![Vec::new(); members.len()];
     let mut lengths = vec![0.0_f32; members.len()];
     for (feature, holders) in holders.iter_mut().enumerate() {
         let rarity = (members.len() as f32 / holders.len() as f32).sqrt().sqrt() - 1.0;
         for (place, (node, weight)) in holders.iter_mut().enumerate().filter(|_| rarity > 0.0) {
-            *weight *= rarity.min(cap);
+            *weight *= rarity.min(MOST_RARITY);
             lengths[*node] += *weight * *weight;
             held[*node].push((feature, place));
         }

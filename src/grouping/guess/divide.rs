@@ -1,12 +1,12 @@
 //! Divides one set of units into the parts of one level.
 
+use super::Code;
 use super::draft::{Label, Part};
 use super::folders::{Cutter, Hierarchy};
 use super::graph::{Graph, Tally, best, label_count};
 use super::leiden::communities;
 use super::scale::Scale;
 use super::units::grouped;
-use super::{Code, knob};
 use crate::projection::GroupingStyle;
 use crate::text::words::{is_word, pieces};
 
@@ -14,6 +14,9 @@ use crate::text::words::{is_word, pieces};
 const FEWEST_TO_CLUSTER: usize = 6;
 /// Below this modularity, folders follow the dependencies no better than chance.
 const CHANCE_MODULARITY: f32 = 0.05;
+
+/// Plain modularity favours a few large communities; readers want somewhat more.
+const TOP_RESOLUTION: f32 = 1.2;
 
 impl Code<'_> {
     /// By folders where they carry meaning, and by communities elsewhere. May give one part.
@@ -79,7 +82,7 @@ impl Code<'_> {
             if by_subject { self.by_subject(members, &graph, scale) } else { (Vec::new(), members.clone()) };
         let among_others = (!parts.is_empty()).then(|| self.affinity(&others));
         let keys: Vec<_> = others.iter().map(|&member| self.units[member].key()).collect();
-        let resolution = scale.fineness * if scale.is_top { knob("res", 1.2) } else { knob("subres", 1.0) };
+        let resolution = scale.fineness * if scale.is_top { TOP_RESOLUTION } else { 1.0 };
         let labels = communities(among_others.as_ref().unwrap_or(&graph), &keys, resolution);
         parts.extend(grouped(&others, &labels).into_iter().map(|members| Part::new(Label::Topic, members)));
         if among_others.is_some() && scale.is_top {

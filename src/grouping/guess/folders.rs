@@ -89,29 +89,35 @@ pub struct Cutter<'a> {
 
 impl Cutter<'_> {
     /// Opens the common folder of `members`, and then its largest folders for as long as they are
-    /// over budget and either few or dominant.
+    /// over budget and either few or dominant. A folder with only tiny ones beside it is opened too.
     pub fn cut(&self, members: &[usize]) -> Vec<Part> {
         let mut parts = self.open(members);
         let mut closed = Vec::new();
         while let Some(largest) =
             (0..parts.len()).max_by(|&a, &b| self.share(&parts[a]).total_cmp(&self.share(&parts[b])))
         {
-            let weighty = parts.iter().chain(&closed).filter(|part| self.share(part) > 0.04).count();
-            let are_few = (weighty as f32) < ENOUGH_MODULES * self.scale.fineness;
             let part = parts.remove(largest);
-            let is_large = self.scale.dominates(&part.members)
-                || (are_few && self.share(&part) > super::knob("open", 0.2));
-            let may_open = matches!(part.label, Label::Folder(_)) && self.scale.is_over_budget(&part.members);
-            let mut inner =
-                if is_large && may_open && self.scale.is_top { self.open(&part.members) } else { Vec::new() };
+            let others = || parts.iter().chain(&closed);
+            let is_alone = others().all(|other| self.scale.is_tiny(&other.members));
+            let may_open =
+                matches!(part.label, Label::Folder(_)) && (is_alone || self.is_too_large(&part, others()));
+            let mut inner = if may_open { self.open(&part.members) } else { Vec::new() };
             if inner.len() > 1 {
-                part.hand_down(&mut inner);
+                // The name of a folder that holds nearly everything tells its parts from nothing.
+                part.hand_down(inner.iter_mut().filter(|_| !is_alone && self.share(&part) < 0.8));
                 parts.extend(inner);
             } else {
                 closed.push(part);
             }
         }
         closed
+    }
+
+    fn is_too_large<'p>(&self, part: &Part, others: impl Iterator<Item = &'p Part>) -> bool {
+        let weighty = 1 + others.filter(|other| self.share(other) > 0.04).count();
+        let are_few = (weighty as f32) < ENOUGH_MODULES * self.scale.fineness;
+        let is_large = self.scale.dominates(&part.members) || (are_few && self.share(part) > 0.2);
+        self.scale.is_top && is_large && self.scale.is_over_budget(&part.members)
     }
 
     fn share(&self, part: &Part) -> f32 {

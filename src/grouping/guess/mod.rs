@@ -36,14 +36,8 @@ use stretches::stretches;
 use units::Unit;
 use vocabulary::{Vocabulary, Wording};
 
-fn knob(name: &str, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<String> =
-        std::sync::LazyLock::new(|| std::env::var("K").unwrap_or_default());
-    KNOBS
-        .split(',')
-        .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
-        .unwrap_or(default)
-}
+/// Code that fits is still divided along its folders once it fills this share of the budget.
+const AMPLE: f32 = 0.4;
 
 #[derive(Clone, Debug)]
 pub struct GuessOptions {
@@ -106,18 +100,7 @@ impl<'a> Code<'a> {
         components.dedup();
         let units = units::units(analysis, &components);
         let mut vocabulary = Vocabulary::new(miner);
-        let wordings: Vec<Wording> = units.iter().map(|unit| vocabulary.wording(analysis, unit)).collect();
-        if knob("dump", 0.0) > 0.0 {
-            for (u, w) in units.iter().zip(&wordings) {
-                eprintln!(
-                    "{} {:?} {:?} | {:.90}",
-                    u.stem(),
-                    w.subjects.iter().map(|s| vocabulary.text(s.0)).collect::<Vec<_>>(),
-                    w.title.iter().map(|s| vocabulary.text(*s)).collect::<Vec<_>>().join(" "),
-                    analysis[u.lead].declared.doc
-                );
-            }
-        }
+        let wordings = units.iter().map(|unit| vocabulary.wording(analysis, unit)).collect();
         (Self { analysis, miner, options, units, wordings }, vocabulary)
     }
 
@@ -161,9 +144,9 @@ impl<'a> Code<'a> {
     fn grow(&self, part: Part) -> Draft {
         let scale = self.scale(&part.members, false);
         let is_over_budget = scale.is_over_budget(&part.members);
-        // Code that fits is still divided along its folders, once there is enough of it.
+
         let is_ample = scale.tokens(&part.members) as f32 * scale.fineness * scale.fineness
-            > scale.budget as f32 * knob("ample", 0.4);
+            > scale.budget as f32 * AMPLE;
         let children = if is_over_budget || (is_ample && part.label != Label::Tests) {
             self.divided(&part, is_over_budget)
         } else {

@@ -9,6 +9,8 @@ use super::folders::common_folder;
 use super::topic::{Phrase, Topic};
 use super::vocabulary::{Vocabulary, Word};
 use super::word_lists::{DULL_FOLDERS, EMPTY_WORDS};
+use crate::analysis::ComponentKind;
+use crate::glossary::Band;
 use crate::grouping::Module;
 use crate::text::counted;
 use crate::text::words::{is_word, pieces, singular};
@@ -144,7 +146,10 @@ impl<'a, 'b> Namer<'a, 'b> {
 
     fn unit_name(&self, member: usize) -> String {
         let (unit, title) = (&self.code.units[member], &self.code.wordings[member].title);
-        let words = || title.iter().map(|&word| self.word(word)).collect::<Vec<_>>().join(" ");
+        // "List transactions" is the transaction list.
+        let (verbs, rest) =
+            title.split_at(title.iter().position(|&word| !self.vocabulary.is_layer(word)).unwrap_or(0));
+        let words = || rest.iter().chain(verbs).map(|&word| self.word(word)).collect::<Vec<_>>().join(" ");
         let is_named = !unit.is_mainframe && !EMPTY_WORDS.has(&unit.stem().trim_matches('_').to_lowercase());
         if is_named || title.is_empty() { self.read(unit.stem()) } else { words() }
     }
@@ -182,7 +187,15 @@ impl<'a, 'b> Namer<'a, 'b> {
     }
 
     fn read(&self, identifier: &str) -> String {
-        title_case(&self.code.miner.read(identifier).business_name)
+        let reading = self.code.miner.read(identifier);
+        let is_known = |word: &str| is_word(&word.to_lowercase());
+        // A doubtful expansion misleads more than the authors' own spelling does.
+        title_case(&match reading.confidence.band() {
+            Band::Green => reading.business_name,
+            Band::Yellow if !is_known(identifier) => reading.business_name,
+            _ if reading.words.iter().all(|word| is_known(word)) => reading.words.join(" "),
+            _ => pieces(identifier).collect::<Vec<_>>().join(" "),
+        })
     }
 }
 

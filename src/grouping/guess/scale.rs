@@ -46,7 +46,7 @@ impl<'a> Scale<'a> {
 
     /// Whether they would dwarf the modules beside them.
     pub fn dominates(&self, members: &[usize]) -> bool {
-        self.share(members) * self.fineness > super::knob("dom", 0.45)
+        self.share(members) * self.fineness > 0.45
     }
 
     /// Whether they are too little for a page of their own.

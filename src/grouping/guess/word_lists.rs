@@ -25,10 +25,11 @@ pub static SOURCE_FOLDERS: WordList =
 
 /// Folders and libraries that sort mainframe members by their kind.
 pub static KIND_FOLDERS: WordList = word_list!(
-    "area areas asm bms cbl cntl cob cobol code codes coblib cobsrc copy copybook copybooks copycode copycodes copylib
-     copys cpy csd ctl data dcl dclgen ddl ddm ddms function functions gda global helproutine helproutines jcl jcllib
-     job jobs lda lib libraries library local maclib map maps mapset mapsets members natural parameter pda pgm pgms
-     proc proclib procs prog program programs sql src srclib source subprogram subprograms subroutine subroutines"
+    "area areas asm bms cbl cntl cob coblib cobol cobsrc code codes copy copybook copybooks copycode
+     copycodes copylib copys cpy csd ctl data dcl dclgen ddl ddm ddms function functions gda global
+     helproutine helproutines jcl jcllib job jobs lda lib libraries library local maclib map maps mapset
+     mapsets members natural parameter pda pgm pgms proc proclib procs prog program programs source sql src
+     srclib subprogram subprograms subroutine subroutines"
 );
 
 pub static TEST_FOLDERS: WordList = word_list!("test tests testing spec specs");
@@ -43,24 +44,26 @@ pub static DULL_FOLDERS: WordList =
 
 /// Words that tell nothing about any code.
 pub static EMPTY_WORDS: WordList = word_list!(
-    "already ever everywhere except exist execute first just last need next previous run same too until very
-     a about abstract accept after all also an and another any application are as at author base based be been before
-     being between both business but by call called can class cobol code copybook copyright could date-written default
-     definition demo description do does each else end etc example file filler following for from function get given
-     had has have here how if impl implementation in information init into is it its jcl job layer layout length lib
-     logic main may mod module more most must my name natural new no not of on one only or other our out over
-     procedure process program purpose sample set shall should show simple so some source src step storage struct
-     structure such than that the their them then there these they this those through to two under up use used uses
-     using version via was we were what when where whether which while who will with within without working would you your"
+    "a about abstract accept after all already also an and another any application are as at author base
+     based be been before being between both business but by call called can class cobol code copybook
+     copyright could default definition demo description do does each else end etc ever everywhere example
+     except execute exist file filler first following for from function get given had has have here how if
+     impl implementation in information init into is it its jcl job just last layer layout length lib logic
+     main may mod module more most must my name natural need new next no not of on one only or other our out
+     over previous procedure process program purpose run same sample set shall should show simple so some
+     source src step storage struct structure such than that the their them then there these they this those
+     through to too two under until up use used uses using version very via was we were what when where
+     whether which while who will with within without working would you your"
 );
 
 /// Layers, patterns and routine verbs: what a business grouping looks past.
 pub static LAYER_WORDS: WordList = word_list!(
-    "action adapter add api app area array batch bean bo browse build command common component config configuration
-     controller core count create cursor dao data database db define delete detail display domain dto edit ejb endpoint
-     entity error event exception facade factory field flag form handler helper home id identifier image img index input
-     inquire inquiry insert interface internal item jsf jsp key list listener load local manager map mapper master
-     message model number object output page persistence print processing provider read record remote repo repository
-     request resource response rest result screen select service servlet status store table type ui update util utility
-     close open value view vo vsam web wrapper write"
+    "action adapter add api app area array batch bean bo browse build close command common component config
+     configuration controller core count create cursor dao data database db define delete detail display
+     domain dto edit ejb endpoint entity error event exception facade factory field flag form handler helper
+     home id identifier image img index input inquire inquiry insert interface internal item jsf jsp key
+     list listener load local manager map mapper master message model number object open output page
+     persistence print processing provider read record remote repo repository request resource response rest
+     result screen select service servlet status store table type ui update util utility value view vo vsam
+     web wrapper write"
 );
