@@ -2,7 +2,6 @@
 //!
 //! The public interface is the command line and the files; [`run`] is the only Rust item.
 //! The modules are declared in dependency order: each may use only those above it.
-#![allow(dead_code, unused_imports, unused_variables)]
 
 mod progress;
 

@@ -1,5 +1,4 @@
 //! Tests that run the real binary. One crate, so that it links once.
-#![allow(dead_code)]
 
 mod model_server;
 mod sandbox;

@@ -228,10 +228,9 @@ impl Workbench {
             advice.ties.iter().take(3).map(|(other, count)| format!("{} ({count})", other.name())).collect();
         let lines = [
             self.is_over_budget(placed).then(|| {
-                Line::styled(
-                    format!("Over budget, so sent in parts; {} splits it", self.keymap.label(Action::Split)),
-                    theme.warning,
-                )
+                let remedy = format!("; {} splits it", self.keymap.label(Action::Split));
+                let remedy = if placed.component_count > 1 { &remedy } else { "" };
+                Line::styled(format!("Over budget, so sent in parts{remedy}"), theme.warning)
             }),
             (!advice.misplaced.is_empty()).then(|| {
                 Line::styled(

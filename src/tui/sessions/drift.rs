@@ -1,7 +1,10 @@
 //! What happened while the user was away: edits left unsaved, changes to the code, and warnings.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use crossterm::event::KeyCode;
+use indexmap::IndexSet;
 
 use crate::analysis::ComponentIndex;
 use crate::text::counted;
@@ -104,10 +107,11 @@ impl Workbench {
             "Skipped files",
             analysis.skipped.iter().map(|file| format!("{}: {}", file.path, file.reason)).collect(),
         );
-        let absent = analysis
-            .unresolved
-            .iter()
-            .map(|call| format!("{}, in {}:{}", call.name, analysis.file_of(call.from).path, call.line));
+        let mut absent = BTreeMap::<&str, IndexSet<&str>>::new();
+        for call in &analysis.unresolved {
+            absent.entry(&call.name).or_default().insert(&analysis[call.from].declared.name);
+        }
+        let absent = absent.into_iter().map(|(name, users)| format!("{name}, in {}", Vec::from_iter(users).join(", ")));
         list("Called or included, but absent", absent.collect());
         if page.rows.is_empty() {
             return self.say("No drift, warning, skipped file or unresolved call.");

@@ -52,7 +52,7 @@ impl Workbench {
         let window = self.terms.cursor.window(self.terms.len(), list.height.into());
         let terms: Vec<&Term> = window.clone().filter_map(|row| self.terms.get(row)).collect();
         let widest = terms.iter().map(|term| Span::raw(&term.entry.identifier).width()).max().unwrap_or(0);
-        let column = widest.min(usize::from(list.width).saturating_sub(8) * 11 / 20);
+        let column = widest.min(usize::from(list.width).saturating_sub(8) / 2);
         for ((row, term), area) in window.clone().zip(terms).zip(list.rows()) {
             text::draw(buffer, area, &self.term_line(term, column));
             if row == self.terms.cursor.index && self.focus != Pane::Modules {

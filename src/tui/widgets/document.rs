@@ -137,6 +137,8 @@ pub struct Reader {
     top: Position,
     /// The stop last jumped to, until the reader scrolls.
     stop: Option<usize>,
+    /// The row that it opened at, which may stand at the top even if that leaves space below.
+    opening: usize,
     area: Rect,
 }
 
@@ -153,7 +155,8 @@ impl Reader {
     /// Without stops, opens at the first row that reads as one of `landmarks`.
     pub fn opening_at(mut self, landmarks: &[&str]) -> Self {
         let is_landmark = |row: &Row| matches!(row, Row::Single(cell) if cell.text.spans.first().is_some_and(|span| landmarks.contains(&&*span.content)));
-        self.top = (self.document.rows.iter().position(is_landmark).unwrap_or(0), 0);
+        self.opening = self.document.rows.iter().position(is_landmark).unwrap_or(0);
+        self.top = (self.opening, 0);
         self
     }
 
@@ -189,7 +192,8 @@ impl Reader {
         if let Some(stop) = self.stop {
             self.top = self.moved((self.document.stops[stop], 0), -((height / 4).min(6) as isize));
         }
-        self.top = self.top.min(self.moved((self.document.rows.len(), 0), -(height as isize)));
+        let last_page = self.moved((self.document.rows.len(), 0), -(height as isize));
+        self.top = self.top.min(last_page.max((self.opening, 0)));
         let rows = self.document.rows.iter().skip(self.top.0);
         let lines = rows.flat_map(|row| row.wrap(area.width.into(), divider)).skip(self.top.1);
         text::draw_all(buffer, area, lines);

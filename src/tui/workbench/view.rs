@@ -53,7 +53,7 @@ impl Workbench {
             return vec![(self.focus, body)];
         }
         let [modules, glossary, prompt] = if body.width >= THREE_COLUMNS_FROM {
-            body.layout(&Layout::horizontal([Fill(26), Fill(32), Fill(42)]))
+            body.layout(&Layout::horizontal([Fill(25), Fill(36), Fill(39)]))
         } else {
             let [left, prompt] = body.layout(&Layout::horizontal([Fill(1), Fill(1)]));
             let share = if self.focus == Pane::Glossary { [Fill(3), Fill(7)] } else { [Fill(3), Fill(2)] };
