@@ -2,6 +2,7 @@
 //!
 //! `cargo build --release && cargo run --example record -- target/release/codebrief`
 
+#[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/it/workbench/terminal.rs"]
 mod terminal;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::dialect::{Dialect, LimitName, count_of, items_of, text_of};
+use super::dialect::{Dialect, LimitName, count_of, text_of};
 use super::message::{Completion, Ending};
 use super::options::Model;
 use super::{Message, Reply, Request, ToolCall, ToolResult, ToolSpec, Usage};

@@ -45,6 +45,7 @@ impl Transport {
             provider.key_variable()
         );
         // This fails only if a provider is installed already.
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but needs only a C compiler")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let mut builder = reqwest::Client::builder()
             .user_agent(concat!("codebrief/", env!("CARGO_PKG_VERSION")))

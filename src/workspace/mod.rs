@@ -23,7 +23,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub use definitions::{Offer, Refinement, request_prompt};
 pub use open::analyse;
 pub use options::OpenOptions;
-pub use proposals::{Proposal, Stage};
+pub use proposals::Stage;
 pub use saving::SavePlan;
 
 use location::Location;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::tree::{MAX_DEPTH, respelled};
+use super::tree::MAX_DEPTH;
 use super::{Module, ModulePath, ModuleTree};
 use crate::analysis::ComponentId;
 use crate::sign_off::SignOff;
@@ -72,11 +72,6 @@ pub enum TreeEdit {
         module: ModulePath,
         sign_off: Option<SignOff>,
     },
-    /// Gives every occurrence of an id a new spelling, when its code has moved.
-    Respell {
-        from: ComponentId,
-        to: ComponentId,
-    },
 }
 
 impl ModuleTree {
@@ -117,10 +112,6 @@ impl ModuleTree {
             TreeEdit::Accept { module, sign_off } => {
                 self.module_mut(&module)?.accepted = sign_off;
                 Ok(module)
-            }
-            TreeEdit::Respell { from, to } => {
-                self.modules = respelled(&self.modules, &|id| (*id == from).then(|| to.clone()));
-                Ok(ModulePath::root())
             }
         }
     }

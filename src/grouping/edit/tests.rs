@@ -74,7 +74,6 @@ fn only_modules_whose_code_changes_lose_their_sign_off() {
         tree.apply(TreeEdit::Accept { module: path(module), sign_off: Some(SignOff::now("me")) }).unwrap();
     }
     tree.apply(moving("a", "Sales/Orders", "Sales/Quotes")).unwrap();
-    tree.apply(TreeEdit::Respell { from: "d".into(), to: "f".into() }).unwrap();
     let accepted: Vec<_> = tree.walk().iter().map(|(_, module)| module.accepted.is_some()).collect();
     assert_eq!(accepted, [true, false, false, true]);
 }

@@ -111,7 +111,9 @@ impl Workbench {
         for call in &analysis.unresolved {
             absent.entry(&call.name).or_default().insert(&analysis[call.from].declared.name);
         }
-        let absent = absent.into_iter().map(|(name, users)| format!("{name}, in {}", Vec::from_iter(users).join(", ")));
+        let absent = absent
+            .into_iter()
+            .map(|(name, users)| format!("{name}, in {}", Vec::from_iter(users).join(", ")));
         list("Called or included, but absent", absent.collect());
         if page.rows.is_empty() {
             return self.say("No drift, warning, skipped file or unresolved call.");

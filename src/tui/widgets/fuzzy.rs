@@ -42,7 +42,7 @@ pub fn rank<'a, T: Sync, const N: usize>(
 mod tests {
     #[test]
     fn the_exact_name_comes_first_and_scattered_letters_are_dropped() {
-        let names = ["orderId", "promoterOfTheYard_eraser", "Order", "Café"];
+        let names = ["orderId", "promotingTheYardstickForever", "Order", "Café"];
         assert_eq!(super::rank("order", &names, |name| [*name]), [2, 0]);
         assert_eq!(super::rank("cafe", &names, |name| [*name]), [3]);
     }
