@@ -100,8 +100,8 @@ fn mainframe_libraries_are_seen_through_and_named_from_comments() {
         }
     }
     let found = leaves(&code, &[]);
-    assert_eq!(names(&found), ["Claim", "Policy"]);
-    assert_eq!(found["Policy"], ["XP000", "XP001", "XP002", "XPREC"]);
+    assert_eq!(names(&found), ["Claims", "Policies"]);
+    assert_eq!(found["Policies"], ["XP000", "XP001", "XP002", "XPREC"]);
 }
 
 #[test]

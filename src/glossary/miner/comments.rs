@@ -144,6 +144,43 @@ pub fn summary(doc: &str) -> Option<String> {
     is_prose(&text).then_some(text)
 }
 
+/// The start of a description that can serve as a name: its first clause, with no lead-in, and cut
+/// before a joining word if that has more than `most_words`.
+pub fn gist(description: &str, most_words: usize) -> Option<String> {
+    const LEAD_IN: [&str; 14] = [
+        "a",
+        "an",
+        "is",
+        "jcl",
+        "job",
+        "module",
+        "program",
+        "routine",
+        "subprogram",
+        "the",
+        "this",
+        "to",
+        "used",
+        "will",
+    ];
+    const JOINTS: [&str; 14] = [
+        "after", "and", "at", "based", "by", "for", "from", "in", "into", "on", "that", "to", "using",
+        "which",
+    ];
+    let is_in = |list: &[&str], word: &str| list.contains(&lower(word).as_str());
+    // "Shop - Delete user" starts with the system's name, and "Bill payment - Pay in full" with its own.
+    let clause = description.split(" - ").find(|part| part.trim().contains(' ')).unwrap_or(description);
+    let clause = clause.split(['(', '[', ';', ':']).next()?.trim_end_matches(['.', ' ']);
+    let mut words: Vec<_> = clause.split_whitespace().collect();
+    let has_lead_in = words.first().is_some_and(|first| is_in(&["this", "the", "a", "an"], first));
+    words.drain(..words.iter().take_while(|word| has_lead_in && is_in(&LEAD_IN, word)).count());
+    if words.len() > most_words {
+        let is_break = |&at: &usize| is_in(&JOINTS, words[at]) || words[at - 1].ends_with(',');
+        words.truncate((3..=most_words).find(is_break)?);
+    }
+    Some(words.join(" "))
+}
+
 fn without_border(line: &str) -> &str {
     let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '*' | '=' | '#' | '~' | '|'));
     let line =

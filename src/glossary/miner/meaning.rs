@@ -185,6 +185,9 @@ impl<'a> Setting<'a, '_> {
                         (long.into(), CONFIRMED)
                     }
                     Some(long) if listed.is_none_or(|listed| !listed.is_sure()) => (long.into(), 0.85),
+                    Some(long) if listed.is_some_and(|listed| self.uses_of(&listed.text) == 0) => {
+                        (long.into(), 0.8)
+                    }
                     _ if found.is_close && Self::may_overrule(hint, short, &found.long, listed) => {
                         (found.long.into(), if listed.is_some() || short.len() == 2 { 0.85 } else { 0.93 })
                     }
@@ -225,9 +228,7 @@ impl<'a> Setting<'a, '_> {
             Some(listed) if listed.text == lesson.long => listed.chance.max(0.6 + 0.38 * share),
             Some(listed)
                 if listed.is_sure()
-                    && (lesson.names < 3
-                        || share < 0.7
-                        || self.reader.survey.words.uses_of(&listed.text) > 0) =>
+                    && (lesson.names < 3 || share < 0.7 || self.uses_of(&listed.text) > 0) =>
             {
                 return None;
             }
@@ -256,6 +257,9 @@ impl<'a> Setting<'a, '_> {
         let is_ordinary = !senses.is_empty() && is_word(short);
         let weighed = || senses.iter().map(|sense| (sense, self.weight(sense, is_ordinary)));
         let (sense, weight) = weighed().rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        if let Some(local) = self.local_sense(short, sense.long) {
+            return Some(Meaning::new(local.long, Source::Dictionary(local.dictionary), 0.75));
+        }
         let rival = weighed()
             .filter(|(other, _)| other.long != sense.long)
             .map(|(_, weight)| weight)
@@ -310,8 +314,25 @@ impl<'a> Setting<'a, '_> {
             (_, false) if sense.sureness == Sureness::Sure => -0.1,
             (_, false) => -0.25,
         };
-        let uses = if is_ordinary_word { 0 } else { self.reader.survey.words.uses_of(sense.long) };
+        let uses = if is_ordinary_word { 0 } else { self.uses_of(sense.long) };
         prior + fit + 0.04 * (uses + 1).ilog2().min(5) as f32
+    }
+
+    fn uses_of(&self, phrase: &str) -> u32 {
+        self.reader.survey.words.uses_of(phrase)
+    }
+
+    /// A sense from the business's own lists that this code often spells out, where it never
+    /// spells out the usual one: `INT` among loans is interest.
+    fn local_sense(&self, short: &str, usual: &str) -> Option<&'static Expansion> {
+        let is_local =
+            |sense: &&Expansion| sense.dictionary != Dictionary::General && self.uses_of(sense.long) > 2;
+        let is_open = self.is_business && !is_word(short) && self.uses_of(usual) == 0;
+        expansions(short)
+            .iter()
+            .filter(|_| is_open)
+            .filter(is_local)
+            .max_by_key(|sense| self.uses_of(sense.long))
     }
 
     /// The meaning of a run that is one word with a prefix, as `SUBPGM` is, though it splits in two.

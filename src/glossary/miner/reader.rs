@@ -217,17 +217,15 @@ impl<'a> Reader<'a> {
         let is_name = |hint: &Hint| {
             let is_apt = hint.kind == HintKind::Label
                 || hint.kind == HintKind::Comment && (is_coded || hint.words.len() <= 4);
-            is_apt && !hint.is_pasted && (1..=MOST_WORDS).contains(&hint.words.len())
+            is_apt && !hint.is_pasted && (is_coded || hint.words.len() <= MOST_WORDS)
         };
         for (at, hint) in read.hints.iter().enumerate().filter(|(_, hint)| is_name(hint)) {
-            let text = hint.text.split(['(', '[']).next().unwrap_or_default();
-            // "Shop - Delete user" starts with the system's name.
-            let text = text.rsplit(" - ").next().filter(|last| last.trim().contains(' ')).unwrap_or(text);
-            let (parts, sureness) = self.parts(text, &[], &read.sites);
-            let articles =
-                parts.iter().take_while(|part| ["the", "a", "an"].contains(&part.short.as_str())).count();
-            if sureness > chance.max(0.6) && parts.len() > articles && text.len() > 2 {
-                read.business_name = sentence(parts[articles..].iter().map(|part| part.text.as_ref()));
+            let Some(text) = comments::gist(&hint.text, MOST_WORDS) else { continue };
+            // "The day's payments" would leave a stray letter.
+            let text = text.replace("'s ", " ").replace("'S ", " ");
+            let (parts, sureness) = self.parts(&text, &[], &read.sites);
+            if sureness > chance.max(0.6) && !parts.is_empty() && text.len() > 2 {
+                read.business_name = sentence(parts.iter().map(|part| part.text.as_ref()));
                 read.named_by = Some(at);
                 return Some(
                     sureness.sqrt()

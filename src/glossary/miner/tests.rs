@@ -70,6 +70,26 @@ fn an_unexplained_fragment_is_never_green() {
 }
 
 #[test]
+fn a_sense_that_the_code_spells_out_beats_the_usual_one() {
+    let data =
+        "01 WS-CALC-INT PIC 9.\n01 INTEREST-DUE PIC 9.\n01 INTEREST-PAID PIC 9.\n01 INTEREST-DAYS PIC 9.";
+    assert_eq!(name(&miner(&[("PAY100.cbl", &cobol(data, ""))]), "WS-CALC-INT"), "Calculate interest");
+    assert_eq!(name(&without_code(), "WS-CALC-INT"), "Calculate integer");
+}
+
+#[test]
+fn a_long_description_gives_its_first_clause_as_a_name() {
+    for (description, gist) in [
+        ("This is a fee calculator.", "fee calculator"),
+        ("Shop - Delete user", "Delete user"),
+        ("Bill payment - Pay the balance in full", "Bill payment"),
+        ("Take a payment at the counter and queue it for the night", "Take a payment"),
+    ] {
+        assert_eq!(comments::gist(description, 8).as_deref(), Some(gist));
+    }
+}
+
+#[test]
 fn the_code_beats_the_dictionaries() {
     assert_eq!(name(&without_code(), "ctr"), "Counter");
     assert_eq!(name(&java("Contract ctr;"), "ctr"), "Contract");

@@ -21,9 +21,10 @@ pub enum Label {
     Subject(Word),
     /// A stretch of one unit that is over budget.
     Stretch,
-    /// Jobs, and copybooks, that belong to no subject.
+    /// Jobs, copybooks and tables that belong to no subject.
     Jobs,
     Layouts,
+    Tables,
     Shared,
     Tests,
     Runtime,

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use super::Code;
 use super::draft::{Draft, Label};
-use super::folders::common_folder;
-use super::topic::{Phrase, Topic};
+use super::folders::{Hierarchy, common_folder};
+use super::topic::{Heading, Phrase, Topic};
 use super::vocabulary::{Vocabulary, Word};
 use super::word_lists::{DULL_FOLDERS, EMPTY_WORDS};
 use crate::analysis::ComponentKind;
 use crate::glossary::Band;
 use crate::grouping::Module;
 use crate::text::counted;
-use crate::text::words::{is_word, pieces, singular};
+use crate::text::words::{acronym, is_word, pieces, singular};
 
 /// Words that stay in lower case inside a name.
 const MINOR_WORDS: [&str; 9] = ["a", "and", "for", "in", "of", "on", "the", "to", "with"];
@@ -82,14 +82,14 @@ impl<'a, 'b> Namer<'a, 'b> {
         let units = || draft.part.members.iter().map(|&member| &self.code.units[member]);
         let folder = |name: &String| self.folder_name(name, prefixes);
         let subject = if let Label::Subject(word) = draft.part.label { Some(word) } else { None };
-        let phrases = topic.phrases(&self.vocabulary, subject.is_some()).into_iter();
+        let headings = topic.headings(&self.vocabulary, subject.is_some()).into_iter();
         let inherited =
             topic.inherited().filter(|_| draft.part.within.is_none() && draft.part.label != Label::Stretch);
         let inherited = inherited.map(|word| self.word(word)).unwrap_or_default();
         // Pages alone are named for what one does on them: "Register", not "Registers".
         let is_thing = units().any(|unit| self.code.analysis[unit.lead].declared.kind != ComponentKind::Page);
-        let spell = |phrase| joined(&inherited, &self.spell(phrase, subject.filter(|_| is_thing)));
-        let topics: Vec<_> = phrases.map(spell).collect();
+        let spell = |heading| joined(&inherited, &self.spell(heading, subject.filter(|_| is_thing)));
+        let topics: Vec<_> = headings.map(spell).collect();
         let within = draft.part.within.as_ref().and_then(folder).unwrap_or_default();
         let owner = if within.is_empty() { parent } else { &within };
 
@@ -103,12 +103,21 @@ impl<'a, 'b> Namer<'a, 'b> {
                 Vec::new()
             }
             Label::Rest => vec![joined(owner, "Core")],
-            Label::Topic if units().count() == 1 => vec![self.unit_name(draft.part.members[0])],
+            Label::Topic if units().count() == 1 => {
+                let name = self.unit_name(draft.part.members[0]);
+                Vec::from_iter(self.by_actions(topic, &inherited).into_iter().chain([name]))
+            }
             Label::Topic if topics.is_empty() && !owner.is_empty() => vec![joined(owner, "Core")],
-            Label::Topic | Label::Subject(_) => Vec::new(),
+            Label::Topic => {
+                let own_folder = self.own_folder(&draft.part.members).filter(|_| parent.is_empty());
+                let name = own_folder.and_then(|name| self.folder_name(name, prefixes));
+                Vec::from_iter(name.or_else(|| self.by_actions(topic, &inherited)))
+            }
+            Label::Subject(_) => Vec::new(),
             Label::Stretch => self.stretch_names(draft, &topics),
             Label::Jobs => vec!["Batch Jobs".to_owned()],
             Label::Layouts => vec!["Data Layouts".to_owned()],
+            Label::Tables => vec!["Database Tables".to_owned()],
             Label::Shared => vec!["Shared Code".to_owned()],
             Label::Tests => vec![joined(parent, "Tests")],
             Label::Runtime => vec!["Runtime Library".to_owned()],
@@ -127,13 +136,41 @@ impl<'a, 'b> Namer<'a, 'b> {
     }
 
     /// A subject stands for all of its kind: "Orders", "Credit Cards".
-    fn spell(&self, phrase: Phrase, subject: Option<Word>) -> String {
+    fn spell(&self, (first, second): Heading, subject: Option<Word>) -> String {
         let last = |word| if Some(word) == subject { plural(self.word(word)) } else { self.word(word) };
-        match phrase {
+        let spell = |phrase| match phrase {
             Phrase::One(word) => last(word),
             Phrase::InARow(first, second) => format!("{} {}", self.word(first), last(second)),
-            Phrase::Both(first, second) => format!("{} and {}", last(first), self.word(second)),
+        };
+        let first = spell(first);
+        // "Order Entry and Order List" says it twice.
+        let rest = |second: String| joined_after(&first, &second);
+        match second.map(spell).map(rest).filter(|rest| !rest.is_empty()) {
+            Some(second) => format!("{first} and {second}"),
+            None => first,
         }
+    }
+
+    /// Parts of one subject differ in what they do to it: "User List", "User Add and Delete".
+    fn by_actions(&self, topic: &Topic, subject: &str) -> Option<String> {
+        let actions: Vec<_> = topic.actions.iter().map(|&action| self.word(action)).collect();
+        let is_apt = !subject.is_empty() && !topic.has_own_subject(&self.vocabulary);
+        listed(&actions).filter(|_| is_apt).map(|actions| format!("{subject} {actions}"))
+    }
+
+    /// The folder that most of these units are in, if they are also most of it.
+    fn own_folder(&self, members: &[usize]) -> Option<&'a str> {
+        let units = &self.code.units;
+        let folder = |member: usize| units[member].folders.names(Hierarchy::Disk);
+        let mut weights = BTreeMap::<_, usize>::new();
+        members
+            .iter()
+            .for_each(|&member| *weights.entry(folder(member)).or_default() += units[member].tokens);
+        let all: usize = weights.values().sum();
+        let (names, tokens) = weights.into_iter().max_by_key(|&(_, tokens)| tokens)?;
+        let inside = (0..units.len()).filter(|&member| folder(member).starts_with(names));
+        let whole: usize = inside.map(|member| units[member].tokens).sum();
+        names.last().copied().filter(|_| 3 * tokens >= 2 * all && 3 * tokens >= whole)
     }
 
     /// The miner knows which short words are acronyms.
@@ -190,18 +227,34 @@ impl<'a, 'b> Namer<'a, 'b> {
         let reading = self.code.miner.read(identifier);
         let is_known = |word: &str| is_word(&word.to_lowercase());
         // A doubtful expansion misleads more than the authors' own spelling does.
-        title_case(&match reading.confidence.band() {
+        let name = match reading.confidence.band() {
             Band::Green => reading.business_name,
             Band::Yellow if !is_known(identifier) => reading.business_name,
             _ if reading.words.iter().all(|word| is_known(word)) => reading.words.join(" "),
             _ => pieces(identifier).collect::<Vec<_>>().join(" "),
-        })
+        };
+        title_case(&with_numbers_attached(&name, identifier))
     }
+}
+
+/// `ejb3` is "EJB3" and not "EJB 3". Known acronyms get their capitals.
+fn with_numbers_attached(name: &str, identifier: &str) -> String {
+    let identifier = identifier.to_lowercase();
+    let mut words = Vec::<String>::new();
+    for word in name.split_whitespace() {
+        let is_attached = |last: &String| identifier.contains(&format!("{last}{word}").to_lowercase());
+        match words.last_mut() {
+            Some(last) if word.starts_with(char::is_numeric) && is_attached(last) => last.push_str(word),
+            _ => words.push(word.to_owned()),
+        }
+    }
+    let spelled = |word: &String| acronym(word).filter(|_| !is_word(word)).unwrap_or(word).to_owned();
+    words.iter().map(spelled).collect::<Vec<_>>().join(" ")
 }
 
 fn rank(label: &Label) -> u8 {
     match label {
-        Label::Jobs | Label::Layouts | Label::Shared => 1,
+        Label::Jobs | Label::Layouts | Label::Tables | Label::Shared => 1,
         Label::Runtime | Label::Boilerplate => 2,
         Label::Tests => 3,
         _ => 0,
@@ -239,6 +292,12 @@ fn joined(first: &str, second: &str) -> String {
     let first = if first.contains(" and ") { "" } else { first.trim_end_matches("Tests") };
     let words = first.split_whitespace().filter(|word| !repeated.contains(&stem(word)));
     words.chain(second.split_whitespace()).collect::<Vec<_>>().join(" ")
+}
+
+/// The words of `second` that `first` does not have already.
+fn joined_after(first: &str, second: &str) -> String {
+    let words = second.split_whitespace().filter(|word| !first.split_whitespace().any(|said| said == *word));
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// Words that are seldom counted, by their ending, stay as they are.

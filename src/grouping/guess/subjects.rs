@@ -62,11 +62,14 @@ impl Code<'_> {
         groups.into_iter().map(|(subject, members)| Part::new(Label::Subject(subject), members)).collect()
     }
 
-    /// Puts the communities that are nearly all jobs together, and those that are all layouts:
+    /// Puts the communities that are nearly all jobs together, and likewise layouts and tables:
     /// with no subject to go by, their kind says most about them.
     pub fn gather_by_kind(&self, parts: &mut Vec<Part>) {
         let is_job = |kind| matches!(kind, ComponentKind::Job | ComponentKind::Procedure);
-        for (label, is_of_kind) in [(Label::Jobs, is_job as fn(_) -> bool), (Label::Layouts, is_layout)] {
+        let is_table = |kind| kind == ComponentKind::Table;
+        let kinds =
+            [(Label::Jobs, is_job as fn(_) -> bool), (Label::Layouts, is_layout), (Label::Tables, is_table)];
+        for (label, is_of_kind) in kinds {
             let is_mostly = |part: &mut Part| {
                 let kinds =
                     part.members.iter().map(|&member| self.analysis[self.units[member].lead].declared.kind);

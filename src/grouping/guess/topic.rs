@@ -16,6 +16,8 @@ const MINOR: f32 = 0.3;
 pub struct Topic {
     /// The titles of its units, each with its share of the draft.
     titles: Vec<(Vec<Word>, f32)>,
+    /// What its units do, the commonest first, if most of them say so.
+    pub actions: Vec<Word>,
     /// The most telling first.
     words: Vec<Word>,
     /// Words that its place in the tree says already. They may stand beside another, not alone.
@@ -28,9 +30,10 @@ pub enum Phrase {
     One(Word),
     /// As they follow each other in titles: "transaction report".
     InARow(Word, Word),
-    /// Two subjects: "orders and quotes".
-    Both(Word, Word),
 }
+
+/// One phrase, or two subjects: "orders and stock quotes".
+pub type Heading = (Phrase, Option<Phrase>);
 
 impl Topic {
     /// A word tells more the more of a draft it covers and the less of the siblings.
@@ -40,8 +43,10 @@ impl Topic {
         drafts: &[Draft],
         parent: &str,
     ) -> Vec<Self> {
-        let topic =
-            |draft| Self { titles: titles(code, vocabulary, draft), words: Vec::new(), known: Vec::new() };
+        let topic = |draft| {
+            let titles = titles(code, vocabulary, draft);
+            Self { actions: actions(code, draft, &titles), titles, words: Vec::new(), known: Vec::new() }
+        };
         let mut topics: Vec<_> = drafts.iter().map(topic).collect();
         let coverages: Vec<_> =
             topics.iter().zip(drafts).map(|(topic, draft)| topic.coverage(code, draft)).collect();
@@ -109,29 +114,70 @@ impl Topic {
         best(shares).filter(|&(_, share)| share > 0.5).map(|(word, _)| word)
     }
 
-    /// Phrases that could name it, the best first. A draft made for one subject is named for that alone.
-    pub fn phrases(&self, vocabulary: &Vocabulary, is_one_subject: bool) -> Vec<Phrase> {
-        let Some((&first, others)) = self.words.split_first() else { return Vec::new() };
-        let covered = self.share(|title| title.contains(&first));
-        let pairs = others.iter().chain(&self.known).flat_map(|&other| [[first, other], [other, first]]);
-        // "List cards" is an order, not a name; and a subject is more than one of its layers.
-        let pairs =
-            pairs.filter(|&[a, b]| !(vocabulary.is_layer(a) || (is_one_subject && vocabulary.is_layer(b))));
-        let pairs = pairs.map(|pair| (pair, self.share(|title| title.windows(2).any(|two| two == pair))));
-        let in_a_row = best(pairs)
-            .filter(|&(_, share)| share > 0.0)
-            .map(|([a, b], share)| (Phrase::InARow(a, b), share));
-        let adds = |other: Word| self.share(|title| title.contains(&other) && !title.contains(&first));
-        let second = best(others.iter().map(|&other| (other, adds(other))));
-        let second = second.filter(|&(_, share)| !is_one_subject && covered < 0.5 && share > 0.4 * covered);
-
-        let mut phrases = Vec::from_iter(second.map(|(other, _)| Phrase::Both(first, other)));
-        phrases.extend(in_a_row.filter(|&(_, share)| share >= 0.7 * covered).map(|(phrase, _)| phrase));
-        phrases.push(Phrase::One(first));
-        phrases.extend(in_a_row.map(|(phrase, _)| phrase));
-        phrases.extend(others.iter().map(|&other| Phrase::Both(first, other)));
-        phrases
+    /// Whether one word of its own, and no mere layer, stands in most of its titles.
+    pub fn has_own_subject(&self, vocabulary: &Vocabulary) -> bool {
+        let is_subject =
+            |word: &Word| !vocabulary.is_layer(*word) && self.share(|title| title.contains(word)) > 0.5;
+        self.words.iter().any(is_subject)
     }
+
+    /// What could name it, the best first. A draft made for one subject is named for that alone.
+    pub fn headings(&self, vocabulary: &Vocabulary, is_one_subject: bool) -> Vec<Heading> {
+        let Some((&first, others)) = self.words.split_first() else { return Vec::new() };
+        let covered = |word: Word| self.share(|title| title.contains(&word));
+        // "List cards" is an order, not a name; and a subject is more than one of its layers.
+        let is_name = |[a, b]: [Word; 2]| {
+            [a, b].iter().all(|&word| vocabulary.is_readable(word))
+                && !(a == b || vocabulary.is_layer(a) || (is_one_subject && vocabulary.is_layer(b)))
+        };
+        let usual = |word: Word| {
+            let pair = self.commonest_pair(word, is_name).filter(|&(_, share)| share >= 0.7 * covered(word));
+            pair.map_or(Phrase::One(word), |(pair, _)| pair)
+        };
+        let adds = |other: Word| self.share(|title| title.contains(&other) && !title.contains(&first));
+        let unlike = || others.iter().copied().filter(|&other| !vocabulary.are_akin(first, other));
+        let second = best(unlike().map(|other| (other, adds(other))));
+        let second = second
+            .filter(|&(_, share)| !is_one_subject && covered(first) < 0.5 && share > 0.4 * covered(first));
+
+        let mut headings = Vec::from_iter(second.map(|(other, _)| (usual(first), Some(usual(other)))));
+        headings.extend([(usual(first), None), (Phrase::One(first), None)]);
+        headings.extend(self.commonest_pair(first, is_name).map(|(pair, _)| (pair, None)));
+        headings.extend(unlike().map(|other| (Phrase::One(first), Some(Phrase::One(other)))));
+        headings
+    }
+
+    /// The word with the neighbour that it most often has in titles, and the share that has them.
+    fn commonest_pair(&self, word: Word, is_name: impl Fn([Word; 2]) -> bool) -> Option<(Phrase, f32)> {
+        let mut shares = BTreeMap::<[Word; 2], f32>::new();
+        for (title, share) in &self.titles {
+            let pairs = title.windows(2).map(|two| [two[0], two[1]]);
+            for pair in pairs.filter(|&pair| pair.contains(&word) && is_name(pair)) {
+                *shares.entry(pair).or_default() += share;
+            }
+        }
+        // Of two that are as common, the one whose other word tells more.
+        let is_telling = |pair: &[Word; 2]| pair.iter().all(|word| self.words.contains(word));
+        let scores =
+            shares.iter().map(|(pair, share)| (pair, share * if is_telling(pair) { 1.1 } else { 1.0 }));
+        best(scores).map(|(pair, _)| (Phrase::InARow(pair[0], pair[1]), shares[pair]))
+    }
+}
+
+fn actions(code: &Code, draft: &Draft, titles: &[(Vec<Word>, f32)]) -> Vec<Word> {
+    const MOST: usize = 3;
+    let mut shares = BTreeMap::<Word, f32>::new();
+    for (&member, (_, share)) in draft.part.members.iter().zip(titles) {
+        code.wordings[member]
+            .action
+            .into_iter()
+            .for_each(|action| *shares.entry(action).or_default() += share);
+    }
+    let mut shares: Vec<_> = shares.into_iter().filter(|&(_, share)| share > 0.12).collect();
+    shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+    shares.truncate(MOST);
+    let is_most = shares.iter().map(|(_, share)| share).sum::<f32>() > 0.5;
+    shares.into_iter().filter(|_| is_most).map(|(action, _)| action).collect()
 }
 
 /// Larger code has more say, but not so much that one file names a module of many.

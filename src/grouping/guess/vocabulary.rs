@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::folders::Hierarchy;
 use super::units::Unit;
-use super::word_lists::{EMPTY_WORDS, LAYER_WORDS};
+use super::word_lists::{ACTION_WORDS, EMPTY_WORDS, LAYER_WORDS};
 use crate::analysis::{Analysis, ComponentKind, MemberKind};
 use crate::glossary::{Band, Miner};
 use crate::text::words::{is_word, pieces, singular};
@@ -25,6 +25,8 @@ pub struct Wording {
     pub title: Vec<Word>,
     /// The words that may be its subject, each with how likely its place makes that.
     pub subjects: Vec<(Word, f32)>,
+    /// What it does to its subject: "update", "list".
+    pub action: Option<Word>,
     /// The most frequent first, each with its weight.
     pub body: Vec<(Word, f32)>,
 }
@@ -67,10 +69,23 @@ impl<'a> Vocabulary<'a> {
         self.words[word].is_readable
     }
 
+    /// Whether two words have one root, as "configure" and "configuration" do.
+    pub fn are_akin(&self, a: Word, b: Word) -> bool {
+        self.text(a).get(..6).is_some_and(|root| self.text(b).starts_with(root))
+    }
+
     /// Mainframe members have eight letters for a name, so their comment speaks for them.
     pub fn wording(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Wording {
         let lead = &analysis[unit.lead].declared;
-        let mut title = if unit.is_mainframe { self.first_phrase(&lead.doc) } else { Vec::new() };
+        let counts = self.counts(analysis, unit);
+        let mut title = Vec::new();
+        if unit.is_mainframe {
+            // A word of the comment that the code never uses is mostly just prose.
+            title = self.first_phrase(&lead.doc, |word| counts.contains_key(&word));
+            if title.is_empty() {
+                title = self.first_phrase(&lead.doc, |_| true);
+            }
+        }
         // Prose ends a phrase on its subject, "monthly sales report"; a name starts with it.
         let mut subjects: Vec<_> = title.iter().rev().copied().collect();
         if title.is_empty() && lead.kind != ComponentKind::Resources {
@@ -82,10 +97,17 @@ impl<'a> Vocabulary<'a> {
         subjects.retain(|&word| has_subject && self.is_readable(word) && !self.is_layer(word));
         let weights = [1.0].into_iter().chain(std::iter::repeat(0.6));
         Wording {
+            action: self.action(if unit.is_mainframe { &lead.doc } else { unit.stem() }),
             title,
             subjects: subjects.into_iter().zip(weights).collect(),
-            body: self.body(analysis, unit),
+            body: self.body(counts),
         }
+    }
+
+    fn action(&mut self, text: &str) -> Option<Word> {
+        let mut words =
+            pieces(text).take(COMMENT_WORDS).map(|word| singular(&word.to_lowercase()).into_owned());
+        self.intern(&words.find(|word| ACTION_WORDS.has(word))?)
     }
 
     /// The words of an identifier, with abbreviations expanded.
@@ -157,8 +179,8 @@ impl<'a> Vocabulary<'a> {
         Vec::new()
     }
 
-    /// The first run of telling words in a comment that has more in it than layers and routine verbs.
-    fn first_phrase(&mut self, comment: &'a str) -> Vec<Word> {
+    /// The first run of wanted words in a comment that has more in it than layers and routine verbs.
+    fn first_phrase(&mut self, comment: &'a str, is_wanted: impl Fn(Word) -> bool) -> Vec<Word> {
         let mut phrase = Vec::new();
         let has_subject = |this: &Self, phrase: &[Word]| phrase.iter().any(|&word| !this.is_layer(word));
         let mut tokens = comment.split_whitespace().take(COMMENT_WORDS).peekable();
@@ -166,7 +188,8 @@ impl<'a> Vocabulary<'a> {
             let is_verb = tokens
                 .peek()
                 .is_some_and(|next| ["a", "an", "the", "all"].contains(&next.to_lowercase().as_str()));
-            let words = if is_verb { Vec::new() } else { self.prose_words(token) };
+            let mut words = if is_verb { Vec::new() } else { self.prose_words(token) };
+            words.retain(|&word| self.is_layer(word) || is_wanted(word));
             let ends_phrase = words.is_empty() || token.ends_with(['.', ',', ':', ';', ')']);
             phrase.extend(words);
             // "A summary view of orders" is about orders.
@@ -192,7 +215,8 @@ impl<'a> Vocabulary<'a> {
         words
     }
 
-    fn body(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Vec<(Word, f32)> {
+    /// How many of the unit's names have each word, layers aside.
+    fn counts(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> BTreeMap<Word, u32> {
         let mut words = Vec::new();
         for code in unit.components.iter().map(|&component| &analysis[component]) {
             if unit.is_mainframe {
@@ -211,6 +235,10 @@ impl<'a> Vocabulary<'a> {
             .into_iter()
             .filter(|&word| !self.is_layer(word))
             .for_each(|word| *counts.entry(word).or_default() += 1);
+        counts
+    }
+
+    fn body(&self, counts: BTreeMap<Word, u32>) -> Vec<(Word, f32)> {
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| self.text(a.0).cmp(self.text(b.0))));
         counts.into_iter().take(BODY_WORDS).map(|(word, count)| (word, (count as f32).sqrt())).collect()

@@ -44,16 +44,22 @@ pub static DULL_FOLDERS: WordList =
 
 /// Words that tell nothing about any code.
 pub static EMPTY_WORDS: WordList = word_list!(
-    "a about abstract accept after all already also an and another any application are as at author base
+    "a about abstract accept after all already also an and another any anyone anything application are as at author base
      based be been before being between both business but by call called can class cobol code copybook
      copyright could default definition demo description do does each else end etc ever everywhere example
      except execute exist file filler first following for from function get given had has have here how if
      impl implementation in information init into is it its jcl job just last layer layout length lib logic
      main may mod module more most must my name natural need new next no not of on one only or other our out
-     over previous procedure process program purpose run same sample set shall should show simple so some
+     over previous procedure process program purpose run same sample set shall should show simple so some someone something
      source src step storage struct structure such than that the their them then there these they this those
      through to too two under until up use used uses using version very via was we were what when where
      whether which while who will with within without working would you your"
+);
+
+/// What a program does to its subject.
+pub static ACTION_WORDS: WordList = word_list!(
+    "add approve browse cancel create delete display export import inquire inquiry list load post print purge
+     search transfer unload update validate view"
 );
 
 /// Layers, patterns and routine verbs: what a business grouping looks past.

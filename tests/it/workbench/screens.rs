@@ -52,7 +52,7 @@ fn the_full_text_is_the_prompt_that_the_command_prints() {
     let sandbox = shop();
     let mut terminal = Terminal::start(command(&sandbox, &[]), 900, 200);
     terminal.see("Overview").press("r").answer("Selling").see("Renamed");
-    let screen = terminal.press("d 3 z /").frame("to filter");
+    let screen = terminal.press("d 3 z home /").frame("to filter");
     terminal.press("esc").save_and_quit();
     let shown: Vec<String> =
         screen.rows(2, 896).skip(2).take(195).map(|row| row.trim_end().to_owned()).collect();
