@@ -70,13 +70,16 @@ pub fn foreign(path: &str, text: &str) -> Option<Foreign> {
     }
 }
 
-/// A library's release opens with `/*! name v1.2.3`.
+/// A library's release opens with its version, in a comment that minifiers are told to keep.
 fn has_release_banner(text: &str) -> bool {
     let is_version = |word: &str| {
         let numbers = || word.trim_start_matches('v').split('.');
         numbers().count() == 3 && numbers().all(|number| number.parse::<u32>().is_ok())
     };
-    text.starts_with("/*!") && text.lines().take(2).flat_map(str::split_whitespace).any(is_version)
+    let words = || text.lines().take(3).flat_map(|line| line.split([' ', '\t', ',', '+', '-']));
+    let is_kept = text.starts_with("/*!")
+        || text.starts_with("/*") && words().any(|word| matches!(word, "@preserve" | "@license"));
+    is_kept && words().any(is_version)
 }
 
 /// On a top-level class, which is not indented.
