@@ -59,6 +59,17 @@ fn developers_get_the_layers_and_the_business_gets_its_subjects() {
 }
 
 #[test]
+fn a_subject_is_one_whatever_its_form_or_its_technology() {
+    let code = layered();
+    for name in ["OrderingService", "OrderingPage", "JpaOrderRepository", "JpaInvoiceRepository"] {
+        class(&code, "src/main/java", &format!("more.{name}"), &[]);
+    }
+    let business = leaves(&code, &["--projection", "business"]);
+    assert_eq!(names(&business), ["Customers", "Invoices", "Orders"]);
+    assert_eq!(business["Orders"].len(), 6);
+}
+
+#[test]
 fn a_flat_folder_is_clustered_and_widely_used_code_stands_apart() {
     let code = Sandbox::new(&[]);
     class(&code, "src", "all.Clock", &[]);

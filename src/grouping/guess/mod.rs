@@ -100,7 +100,8 @@ impl<'a> Code<'a> {
         components.dedup();
         let units = units::units(analysis, &components);
         let mut vocabulary = Vocabulary::new(miner);
-        let wordings = units.iter().map(|unit| vocabulary.wording(analysis, unit)).collect();
+        let mut wordings: Vec<_> = units.iter().map(|unit| vocabulary.wording(analysis, unit)).collect();
+        vocabulary.unite_subjects(&mut wordings);
         (Self { analysis, miner, options, units, wordings }, vocabulary)
     }
 

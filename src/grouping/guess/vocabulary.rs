@@ -74,6 +74,27 @@ impl<'a> Vocabulary<'a> {
         self.text(a).get(..6).is_some_and(|root| self.text(b).starts_with(root))
     }
 
+    /// Makes routes and routing one subject, under the word that more units have.
+    pub fn unite_subjects(&self, wordings: &mut [Wording]) {
+        let mut uses = vec![0_u32; self.words.len()];
+        wordings.iter().flat_map(|wording| &wording.subjects).for_each(|&(word, _)| uses[word] += 1);
+        let mut united: Vec<Word> = (0..uses.len()).collect();
+        for word in (0..uses.len()).filter(|&word| uses[word] > 0) {
+            let Some(stem) = self.text(word).strip_suffix("ing").filter(|stem| stem.len() > 3) else {
+                continue;
+            };
+            let roots = ["", "e"].map(|end| self.words.get_index_of(&format!("{stem}{end}")));
+            if let Some(root) = roots.into_iter().flatten().find(|&root| uses[root] > 0) {
+                let kept = if uses[word] >= uses[root] { word } else { root };
+                (united[word], united[root]) = (kept, kept);
+            }
+        }
+        wordings
+            .iter_mut()
+            .flat_map(|wording| &mut wording.subjects)
+            .for_each(|(word, _)| *word = united[*word]);
+    }
+
     /// Mainframe members have eight letters for a name, so their comment speaks for them.
     pub fn wording(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Wording {
         let lead = &analysis[unit.lead].declared;

@@ -64,12 +64,13 @@ pub static ACTION_WORDS: WordList = word_list!(
 
 /// Layers, patterns and routine verbs: what a business grouping looks past.
 pub static LAYER_WORDS: WordList = word_list!(
-    "action adapter add api app area array batch bean bo browse build close command common component config
-     configuration controller core count create cursor dao data database db define delete detail display
-     domain dto edit ejb endpoint entity error event exception facade factory field flag form handler helper
-     home id identifier image img index input inquire inquiry insert interface internal item jsf jsp key
-     list listener load local manager map mapper master message model number object open output page
-     persistence print processing provider read record remote repo repository request resource response rest
-     result screen select service servlet status store table type ui update util utility value view vo vsam
-     web wrapper write"
+    "action adapter add api app area array assembler batch bean bo browse build cannot change close command
+     common component config configuration controller converter core count create cursor dao data database db
+     define delete detail dialog display domain dto edit ejb endpoint entity error event exception facade
+     factory field flag form frame handler helper hibernate home id identifier illegal image img index input
+     inquire inquiry insert interface internal invalid item jdbc jms jpa jsf jsp key list listener load local
+     manager map mapper master message missing model number object open output page persistence print
+     processing provider read record remote repo repository request resource response rest result screen
+     select serializer service servlet status store table type ui unknown update util utility validator value
+     view vo vsam web wrapper write"
 );
