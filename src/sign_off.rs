@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -17,6 +18,15 @@ impl SignOff {
     pub fn now(by: &str) -> Self {
         Self { by: by.to_owned(), at: timestamp() }
     }
+
+    /// This one or, where `earlier` is from the same second, the next second's.
+    pub fn unlike(&self, earlier: Option<&Self>) -> Self {
+        let next = || self.at.parse::<Timestamp>().ok()?.checked_add(SignedDuration::from_secs(1)).ok();
+        match next().filter(|_| earlier == Some(self)) {
+            Some(next) => Self { by: self.by.clone(), at: format!("{next:.0}") },
+            None => self.clone(),
+        }
+    }
 }
 
 impl fmt::Display for SignOff {
@@ -28,7 +38,7 @@ impl fmt::Display for SignOff {
 
 /// The present moment as RFC 3339 in UTC, to the second.
 pub fn timestamp() -> String {
-    format!("{:.0}", jiff::Timestamp::now())
+    format!("{:.0}", Timestamp::now())
 }
 
 /// Git's user name as seen from `folder`, else the login name.
@@ -46,4 +56,16 @@ pub fn reviewer(folder: &Path) -> String {
         .chain(logins.into_iter().flatten())
         .find(|name| !name.is_empty())
         .unwrap_or_else(|| "unknown".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_sign_off_in_one_second_still_differs() {
+        let first = SignOff { by: "tester".into(), at: "2026-01-31T23:59:59Z".into() };
+        assert_eq!(first.unlike(Some(&first)).at, "2026-02-01T00:00:00Z");
+        assert_eq!(first.unlike(None), first);
+    }
 }

@@ -114,6 +114,16 @@ impl Glossary {
         }
     }
 
+    /// Signs a reviewed term off anew, with its words as they are. That is what settles a stale one.
+    pub fn sign_again(&mut self, identifier: &str, sign_off: &SignOff) {
+        if let Some(entry) = self.get(identifier) {
+            self.put(Entry {
+                reviewed: Some(sign_off.unlike(entry.reviewed.as_ref())),
+                ..Entry::clone(entry)
+            });
+        }
+    }
+
     /// Marks the term as edited, or as accepted if the wording is what it was.
     pub fn reword(&mut self, identifier: &str, wording: Wording, sign_off: &SignOff) {
         let Some(Slot { entry, .. }) = self.slot(identifier) else { return };

@@ -105,9 +105,7 @@ impl Workspace {
     /// Signs these reviewed terms off anew, as one edit, so that they are no longer stale.
     pub fn accept_stale(&mut self, identifiers: &[String]) {
         let (mut session, sign_off) = (self.session().clone(), self.sign_off());
-        for entry in identifiers.iter().filter_map(|identifier| self.session().glossary.get(identifier)) {
-            session.glossary.put(Entry { reviewed: Some(sign_off.clone()), ..Entry::clone(entry) });
-        }
+        identifiers.iter().for_each(|identifier| session.glossary.sign_again(identifier, &sign_off));
         self.replace(format!("Accept {}", counted(identifiers.len(), "stale term")), session);
     }
 }

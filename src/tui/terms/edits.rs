@@ -39,9 +39,8 @@ impl Workbench {
         let stale = self.drift.stale_terms.clone();
         self.edit(format!("{verb} {}", describe(&identifiers)), |session| {
             for identifier in &identifiers {
-                // A stale term is settled by a new sign-off, even though its words stay.
-                if let Some(entry) = session.glossary.get(identifier).filter(|_| stale.contains(identifier)) {
-                    session.glossary.put(Entry { reviewed: Some(sign_off.clone()), ..Entry::clone(entry) });
+                if stale.contains(identifier) {
+                    session.glossary.sign_again(identifier, &sign_off);
                 }
                 settle(&mut session.glossary, identifier, &sign_off);
             }
