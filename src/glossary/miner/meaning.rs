@@ -10,8 +10,9 @@ use super::learned::Lesson;
 use super::own_words::{Word, lower};
 use super::reader::Reader;
 use crate::text::words::{
-    Dictionary, Expansion, Sureness, abbreviates, acronym, common_words_like, expansions, is_filler,
-    is_spelled_out, is_usual_short_form, is_word, look_up, plainly_abbreviates, plural, singular, verb_of,
+    Dictionary, Expansion, Sureness, abbreviates, acronym, common_words_like, expansions, is_built_word,
+    is_filler, is_spelled_out, is_usual_short_form, is_word, look_up, plainly_abbreviates, plural, singular,
+    verb_of,
 };
 
 /// One word of a name, or a few that were read together.
@@ -142,7 +143,7 @@ impl<'a> Setting<'a, '_> {
         }
         let from_code =
             self.by_hints(short, listed.as_ref()).or_else(|| self.by_lessons(short, listed.as_ref()));
-        from_code.or(listed).or_else(|| self.unlisted(short))
+        from_code.or(listed).or_else(|| built_word(short)).or_else(|| self.unlisted(short))
     }
 
     fn by_team(&self, short: &str) -> Option<Meaning<'a>> {
@@ -338,7 +339,8 @@ impl<'a> Setting<'a, '_> {
     /// The meaning of a run that is one word with a prefix, as `SUBPGM` is, though it splits in two.
     pub fn prefixed_word(&self, written: &str) -> Option<Part<'a>> {
         let short = lower(written);
-        self.inflected(&short).filter(|meaning| is_word(&meaning.text)).map(|meaning| meaning.of(short))
+        let expanded = self.inflected(&short).filter(|meaning| is_word(&meaning.text));
+        expanded.or_else(|| built_word(&short)).map(|meaning| meaning.of(short))
     }
 
     /// A listed short form with an ending or a prefix: `cols`, `realloc`.
@@ -405,6 +407,10 @@ impl<'a> Meaning<'a> {
     fn is_sure(&self) -> bool {
         self.chance >= 0.9
     }
+}
+
+fn built_word<'a>(short: &str) -> Option<Meaning<'a>> {
+    is_built_word(short).then(|| Meaning::new(short.to_owned(), Source::Plain, 0.82))
 }
 
 /// The word that `short` is, but for one letter that was left out.

@@ -75,6 +75,11 @@ impl Miner {
         &self.analysis
     }
 
+    /// Surveys the code now, so that threads which then read side by side do not each do it.
+    pub fn prepare(&self) {
+        self.survey();
+    }
+
     /// The first guess, most useful first.
     pub fn glossary(&self) -> Glossary {
         let reader = self.reader();

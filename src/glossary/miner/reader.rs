@@ -204,6 +204,22 @@ impl<'a> Reader<'a> {
         parts.splice(..shared, owner);
     }
 
+    /// The parts of a label or a description, which as a name has no articles.
+    fn phrase(self, text: &str, sites: &[Site]) -> (Vec<Part<'a>>, f32) {
+        let words: Vec<Word> = text.split(' ').map(lower).collect();
+        let is_article = |at: usize| at + 1 < words.len() && ["a", "an", "the"].contains(&words[at].as_str());
+        let kept = text.split(' ').enumerate().filter(|&(at, _)| !is_article(at));
+        let kept: Vec<&str> =
+            kept.map(|(_, word)| word.trim_end_matches("'s").trim_end_matches("'S")).collect();
+        let (mut parts, chance) = self.parts(&kept.join(" "), &[], sites);
+        for part in &mut parts {
+            if words.iter().any(|word| word.strip_suffix("'s") == Some(&part.short)) {
+                part.text.to_mut().push_str("'s");
+            }
+        }
+        (parts, chance)
+    }
+
     /// Names a cryptic field by its label, and a cryptic program by its short description. Returns
     /// the new chance.
     fn rename_if_obscure(self, read: &mut Interpretation, chance: f32) -> Option<f32> {
@@ -217,13 +233,13 @@ impl<'a> Reader<'a> {
         let is_name = |hint: &Hint| {
             let is_apt = hint.kind == HintKind::Label
                 || hint.kind == HintKind::Comment && (is_coded || hint.words.len() <= 4);
-            is_apt && !hint.is_pasted && (is_coded || hint.words.len() <= MOST_WORDS)
+            // The layers of one function share a heading, whose initials are then in each name.
+            let is_own = !hint.is_pasted || is_coded && has_initials(read.stem, &hint.words);
+            is_apt && is_own && (is_coded || hint.words.len() <= MOST_WORDS)
         };
         for (at, hint) in read.hints.iter().enumerate().filter(|(_, hint)| is_name(hint)) {
             let Some(text) = comments::gist(&hint.text, MOST_WORDS) else { continue };
-            // "The day's payments" would leave a stray letter.
-            let text = text.replace("'s ", " ").replace("'S ", " ");
-            let (parts, sureness) = self.parts(&text, &[], &read.sites);
+            let (parts, sureness) = self.phrase(&text, &read.sites);
             if sureness > chance.max(0.6) && !parts.is_empty() && text.len() > 2 {
                 read.business_name = sentence(parts.iter().map(|part| part.text.as_ref()));
                 read.named_by = Some(at);
@@ -242,6 +258,12 @@ impl<'a> Reader<'a> {
             0.15
         })
     }
+}
+
+/// Whether the first letters of several `words` stand together in `name`.
+fn has_initials(name: &str, words: &[Word]) -> bool {
+    let initials: String = words.iter().filter_map(|word| word.chars().next()).collect();
+    words.len() > 1 && lower(name).contains(&initials)
 }
 
 /// The parts of one piece of a name, which splits into `words`.

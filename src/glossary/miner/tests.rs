@@ -56,6 +56,9 @@ fn the_dictionaries_read_names_with_no_code() {
         ("SUBPGM-2ND-FIREPERIL", "Subprogram 2nd fire peril"),
         ("reallocCols", "Reallocate columns"),
         ("PREM-CALC", "Premium calculation"),
+        ("swappableSubmenu", "Swappable submenu"),
+        ("rethrowInvoker", "Rethrow invoker"),
+        ("concatMutex", "Concatenate mutex"),
     ] {
         assert_eq!(name(&miner, identifier), expected);
     }
@@ -87,6 +90,25 @@ fn a_long_description_gives_its_first_clause_as_a_name() {
     ] {
         assert_eq!(comments::gist(description, 8).as_deref(), Some(gist));
     }
+}
+
+#[test]
+fn a_heading_names_a_program_unless_it_was_pasted_and_does_not_fit() {
+    let program = |id: &str, heading: &str| {
+        let text = format!("      * {heading}\n{}", cobol("", "").replace("PAY100", id));
+        (format!("{id}.cbl"), text)
+    };
+    let files = [
+        program("XQIC01", "Inquire Customer"),
+        program("XQICDB", "Inquire Customer"),
+        program("XQZZ01", "Inquire Customer"),
+        program("XQZZ02", "POST THE DAY'S FEES TO A LEDGER"),
+    ];
+    let miner = miner(&files.each_ref().map(|(path, text)| (path.as_str(), text.as_str())));
+    assert_eq!(
+        ["XQICDB", "XQZZ01", "XQZZ02"].map(|id| name(&miner, id)),
+        ["Inquire customer", "XQZZ01", "Post day's fees to ledger"]
+    );
 }
 
 #[test]

@@ -16,7 +16,7 @@ const LIST: &str = include_str!("lists/frequencies.txt");
 pub struct Known {
     /// The negative logarithm of its share among the pieces of identifiers.
     pub rarity: u8,
-    /// False for a fragment such as `mutex` or `ptr`.
+    /// False for a fragment such as `ioctl` or `ptr`.
     pub is_word: bool,
 }
 
@@ -103,6 +103,18 @@ pub fn common_words_like(short: &str) -> &'static [(&'static str, u8)] {
 /// Whether `word`, in lower case, is an ordinary English or computing word.
 pub fn is_word(word: &str) -> bool {
     look_up(word).map_or_else(|| derived_from(word).is_some(), |known| known.is_word)
+}
+
+/// Whether `word` is built on a listed one, although the list may have it only as a fragment:
+/// `submenu`, `invoker`, `swappable`.
+pub fn is_built_word(word: &str) -> bool {
+    const PREFIXES: [&str; 5] = ["multi", "non", "pre", "re", "sub"];
+    let doubled = || {
+        let stem = ["able", "ed", "er", "ing"].iter().find_map(|suffix| word.strip_suffix(suffix))?;
+        matches!(stem.as_bytes(), [.., a, b] if a == b && a.is_ascii()).then(|| &stem[..stem.len() - 1])
+    };
+    let mut stems = PREFIXES.iter().filter_map(|prefix| word.strip_prefix(prefix)).chain(doubled());
+    word.len() > 5 && (derived_from(word).is_some() || stems.any(|stem| stem.len() > 3 && is_word(stem)))
 }
 
 /// The listed word from which an unlisted one is regularly formed: `hashable`, `unescape`.
