@@ -128,6 +128,7 @@ impl Console {
     ) -> Result<Ending> {
         loop {
             self.screen.draw(|frame| workbench.draw(frame.buffer_mut()))?;
+            workbench.jobs.launch();
             if self.typed_ahead.is_empty() || workbench.jobs.holds_input() {
                 tokio::select! {
                     Some(reply) = replies.recv() => workbench.receive(reply),

@@ -33,15 +33,18 @@ impl Headless {
         let key: Key = key.parse().map_err(anyhow::Error::msg)?;
         self.workbench.take_input(&mut VecDeque::from([Event::Key(KeyEvent::new(key.code, key.modifiers))]));
         self.terminal.draw(|frame| self.workbench.draw(frame.buffer_mut()))?;
+        self.workbench.jobs.launch();
         Ok(())
     }
 
     /// Waits for the work that follows a key press, such as the header's totals.
     pub fn settle(&mut self) {
+        self.workbench.jobs.launch();
         while !self.workbench.jobs.is_idle()
             && let Some(reply) = self.replies.blocking_recv()
         {
             self.workbench.receive(reply);
+            self.workbench.jobs.launch();
         }
     }
 

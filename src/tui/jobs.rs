@@ -36,6 +36,8 @@ pub struct Jobs {
     shown: Vec<(u64, Running)>,
     /// The result of a job that ran alongside, until the workbench can take it.
     pub postponed: Option<Reply>,
+    /// Jobs wait here until the frame is drawn, which they would otherwise rob of its core.
+    queued: Vec<Box<dyn FnOnce() + Send>>,
     started: u64,
     finished: u64,
 }
@@ -43,7 +45,10 @@ pub struct Jobs {
 impl Jobs {
     pub fn new() -> (Self, UnboundedReceiver<Reply>) {
         let (sender, replies) = mpsc::unbounded_channel();
-        (Self { sender, shown: Vec::new(), postponed: None, started: 0, finished: 0 }, replies)
+        (
+            Self { sender, shown: Vec::new(), postponed: None, queued: Vec::new(), started: 0, finished: 0 },
+            replies,
+        )
     }
 
     pub fn running(&self) -> Option<&Running> {
@@ -98,14 +103,19 @@ impl Jobs {
     ) {
         self.started += 1;
         let sender = self.sender.clone();
-        thread::spawn(move || {
+        self.queued.push(Box::new(move || {
             let result = caught(work);
             // Sending fails only once the workbench has closed.
             let _ = sender.send(Box::new(move |workbench| {
                 workbench.jobs.finished += 1;
                 done(workbench, result?)
             }));
-        });
+        }));
+    }
+
+    /// Starts the jobs that were asked for since the last frame.
+    pub fn launch(&mut self) {
+        self.queued.drain(..).for_each(|job| drop(thread::spawn(job)));
     }
 
     /// Stops whatever runs, and forgets its result.

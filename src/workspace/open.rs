@@ -149,6 +149,7 @@ impl Given {
     ) {
         progress.start("Guessing modules and terms", 0);
         let miner = (self.tree.is_none() || self.glossary.is_none()).then(|| miner.get(analysis, session));
+        miner.iter().for_each(|miner| miner.prepare());
         let options = guess_options(session);
         let all: Vec<_> = analysis.indices().collect();
         let (tree, glossary) = rayon::join(

@@ -1,5 +1,7 @@
 //! What each view of the prompt pane holds.
 
+use std::{panic, thread};
+
 use anyhow::{Context, Result};
 use ratatui::text::Line;
 
@@ -97,7 +99,7 @@ impl Workbench {
                 &self.theme,
                 old,
                 new,
-                &self.text_before_edit().unwrap_or_default(),
+                || self.text_before_edit().unwrap_or_default(),
                 pane.side_by_side,
             ),
         };
@@ -145,8 +147,14 @@ impl Workbench {
             .as_ref()
             .or(target.old.as_ref())
             .context("This module has no code in scope, so it has no prompt.")?;
-        let old = target.old.as_ref().and_then(|id| self.changes.baseline.build(id));
-        let new = target.new.as_ref().and_then(|id| prompts.build(id));
+        let baseline = &self.changes.baseline;
+        let old = || target.old.as_ref().and_then(|id| baseline.build(id));
+        let new = || target.new.as_ref().and_then(|id| prompts.build(id));
+        // A thread of its own, since the pool may be busy with a comparison.
+        let (old, new) = thread::scope(|scope| {
+            let (old, new) = (scope.spawn(old), new());
+            (old.join().unwrap_or_else(|fault| panic::resume_unwind(fault)), new)
+        });
         let siblings = prompts.of_module(&id.module).len();
         let name = if id.module.is_root() { "Overview" } else { id.module.name() };
         let subject = id.part.map_or_else(|| name.to_owned(), |part| format!("{name}, part {part}"));

@@ -11,13 +11,22 @@ use crate::tui::widgets::{Cell, Document, Row, text};
 const CONTEXT: usize = 2;
 
 /// The changes, with the unchanged runs between them folded. It opens at the first change that
-/// the last edit made, given the text `before` that edit.
-pub fn diff(theme: &Theme, old: &str, new: &str, before: &str, side_by_side: bool) -> Document {
+/// the last edit made, and asks for the text `before` that edit only if there is a choice.
+pub fn diff(
+    theme: &Theme,
+    old: &str,
+    new: &str,
+    before: impl FnOnce() -> String,
+    side_by_side: bool,
+) -> Document {
     let mut document = Document::default();
+    let blocks = diff::blocks(old, new, CONTEXT);
+    let changes = blocks.iter().filter(|block| matches!(block, Block::Changed { .. })).count();
+    let before = if changes > 1 { before() } else { String::new() };
     let known: rustc_hash::FxHashSet<&str> = before.lines().collect();
     let is_known = |line: &ChangedLine| known.contains(line.text.as_str());
     let mut latest = None;
-    for block in diff::blocks(old, new, CONTEXT) {
+    for block in blocks {
         match block {
             Block::Same(lines) => document.rows.extend(lines.into_iter().map(|line| {
                 let cell = Cell { gutter: "  ".into(), text: plain(theme, line) };

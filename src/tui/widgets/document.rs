@@ -67,7 +67,7 @@ impl Document {
 
     /// The lines that it takes at this width, counted no further than `most`.
     pub fn height(&self, width: usize, most: usize) -> usize {
-        self.rows.iter().flat_map(|row| row.wrap(width, Style::new())).take(most).count()
+        self.rows.iter().flat_map(|row| 0..row.height(width)).take(most).count()
     }
 
     /// Marks `needle` and makes the rows that hold it the stops.
@@ -93,6 +93,10 @@ impl Cell {
         !found.is_empty()
     }
 
+    fn height(&self, width: usize) -> usize {
+        text::wrap(&self.text, width.saturating_sub(self.gutter.width())).len()
+    }
+
     /// Lines of exactly `width`, with the line's style in every span.
     fn wrap(&self, width: usize) -> Vec<Line<'static>> {
         let margin = self.gutter.width();
@@ -108,14 +112,27 @@ impl Cell {
     }
 }
 
+/// The widths on either side of the divider.
+fn halves(width: usize) -> (usize, usize) {
+    let half = width.saturating_sub(1) / 2;
+    (half, width.saturating_sub(half + 1))
+}
+
 impl Row {
+    fn height(&self, width: usize) -> usize {
+        match self {
+            Self::Single(cell) => cell.height(width),
+            Self::Pair(left, right) => left.height(halves(width).0).max(right.height(halves(width).1)),
+        }
+    }
+
     fn wrap(&self, width: usize, divider: Style) -> Vec<Line<'static>> {
         let (left, right) = match self {
             Self::Single(cell) => return cell.wrap(width),
             Self::Pair(left, right) => (left, right),
         };
-        let half = width.saturating_sub(1) / 2;
-        let (left, right) = (left.wrap(half), right.wrap(width.saturating_sub(half + 1)));
+        let (half, rest) = halves(width);
+        let (left, right) = (left.wrap(half), right.wrap(rest));
         (0..left.len().max(right.len()))
             .map(|index| {
                 let mut line = left.get(index).cloned().unwrap_or_else(|| " ".repeat(half).into());
@@ -192,8 +209,10 @@ impl Reader {
         if let Some(stop) = self.stop {
             self.top = self.moved((self.document.stops[stop], 0), -((height / 4).min(6) as isize));
         }
-        let last_page = self.moved((self.document.rows.len(), 0), -(height as isize));
-        self.top = self.top.min(last_page.max((self.opening, 0)));
+        if self.top.0 + height >= self.document.rows.len() {
+            let last_page = self.moved((self.document.rows.len(), 0), -(height as isize));
+            self.top = self.top.min(last_page.max((self.opening, 0)));
+        }
         let rows = self.document.rows.iter().skip(self.top.0);
         let lines = rows.flat_map(|row| row.wrap(area.width.into(), divider)).skip(self.top.1);
         text::draw_all(buffer, area, lines);
@@ -202,7 +221,7 @@ impl Reader {
 
     fn moved(&self, (mut row, line): Position, lines: isize) -> Position {
         let rows = &self.document.rows;
-        let height = |row: usize| rows[row].wrap(self.area.width.into(), Style::new()).len() as isize;
+        let height = |row: usize| rows[row].height(self.area.width.into()) as isize;
         let mut line = line as isize + lines;
         while line < 0 && row > 0 {
             row -= 1;

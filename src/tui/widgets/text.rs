@@ -13,11 +13,30 @@ use crate::text::printable;
 
 type Glyph = (compact_str::CompactString, Style);
 
+/// Whether each byte is one cell, as in most lines. That spares the Unicode tables.
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+}
+
+fn graphemes(text: &str) -> impl Iterator<Item = &str> {
+    let (plain, other) = if is_plain(text) { (text, "") } else { ("", text) };
+    (0..plain.len()).map(|at| &plain[at..=at]).chain(other.graphemes(true))
+}
+
+/// The line as it is shown, if that takes no measuring and no cut.
+fn whole(line: &Line, width: usize) -> Option<Line<'static>> {
+    let length: usize = line.spans.iter().map(|span| span.content.len()).sum();
+    (length <= width && line.spans.iter().all(|span| is_plain(&span.content))).then(|| {
+        let shown = |span: &Span| Span::styled(span.content.to_string(), line.style.patch(span.style));
+        Line::from_iter(line.spans.iter().map(shown)).style(line.style)
+    })
+}
+
 /// The line's graphemes as they will be shown: control characters visible, and tabs as spaces.
 fn glyphs<'a>(line: &'a Line) -> impl Iterator<Item = Glyph> + 'a {
     line.spans
         .iter()
-        .flat_map(|span| span.content.graphemes(true).map(move |glyph| (glyph, span.style)))
+        .flat_map(|span| graphemes(&span.content).map(move |glyph| (glyph, span.style)))
         .flat_map(move |(glyph, style)| {
             let (shown, times) = match glyph {
                 "\t" => (" ".into(), 4),
@@ -41,6 +60,9 @@ fn joined(glyphs: impl IntoIterator<Item = Glyph>, style: Style) -> Line<'static
 
 /// The line, cut with an ellipsis if it is wider than `width`.
 pub fn fit(line: &Line, width: usize) -> Line<'static> {
+    if let Some(line) = whole(line, width) {
+        return line;
+    }
     let mut kept: Vec<Glyph> = Vec::new();
     let mut used = 0;
     for glyph in glyphs(line) {
@@ -91,6 +113,9 @@ pub fn draw_all<'a>(buffer: &mut Buffer, area: Rect, lines: impl IntoIterator<It
 
 /// Breaks a line at spaces where it can. Continuations keep the line's indent, and hang under a bullet.
 pub fn wrap(line: &Line, width: usize) -> Vec<Line<'static>> {
+    if let Some(line) = whole(line, width) {
+        return vec![line];
+    }
     let glyphs: Vec<Glyph> = glyphs(line).collect();
     let spaces = glyphs.iter().take_while(|(glyph, _)| glyph == " ").count();
     let is_bullet = matches!(&glyphs[spaces..], [(dash, _), (space, _), ..] if dash == "-" && space == " ");
