@@ -68,7 +68,7 @@ fn animation(frames: &[(Screen, u32)]) -> Result<String> {
     }
     Ok(format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width:.0} {height:.0}\" xml:space=\"preserve\">\n\
-         <style>text{{font:14px 'DejaVu Sans Mono',Menlo,Consolas,monospace;white-space:pre}}\
+         <style>text{{font:13.95px 'DejaVu Sans Mono',Menlo,Consolas,monospace;white-space:pre}}\
          rect{{shape-rendering:crispEdges}}.b{{font-weight:bold}}\
          #film{{animation:play {}s step-end infinite}}@keyframes play{{{steps}}}</style>\n\
          <svg width=\"{width:.0}\" height=\"{height:.0}\"><g id=\"film\">\n{body}</g></svg></svg>\n",
