@@ -38,6 +38,8 @@ impl PartialEq for Layout {
     }
 }
 
+impl Eq for Layout {}
+
 /// The keys of a wrapped file, with `null` in the tree's place.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Wrapper(Option<Arc<Keys>>);

@@ -13,7 +13,8 @@ use crate::sign_off::SignOff;
 /// The deepest level that a file may hold or an edit may make.
 pub(super) const MAX_DEPTH: usize = 32;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+// With `Eq`, comparing two trees skips the modules that they share.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Module {
     pub name: String,
     /// As the file lists them: a parent lists its children's too.

@@ -191,7 +191,8 @@ fn assignment<'t>(out: &mut Outline<'t>, statement: Node<'t>, target: Node<'t>, 
             exports(out, statement, value, name.text())
         }
         ["exports" | "window", _] | ["module", "exports", _] => {
-            if !definition(out, statement, name, value) {
+            let is_defined = definition(out, statement, name, value);
+            if !is_defined {
                 out.member(None, statement, name, MemberKind::Field, None);
             }
         }
