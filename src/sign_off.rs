@@ -31,7 +31,7 @@ impl SignOff {
 
 impl fmt::Display for SignOff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let day = self.at.split('T').next().unwrap_or_default();
+        let day = self.at.split(['T', ' ']).next().unwrap_or_default();
         write!(f, "{} on {day}", self.by)
     }
 }
@@ -61,6 +61,13 @@ pub fn reviewer(folder: &Path) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_the_day_is_shown_whatever_follows_it() {
+        for at in ["2026-01-31T09:00:00Z", "2026-01-31 09:00:00Z", "2026-01-31"] {
+            assert_eq!(SignOff { by: "tester".into(), at: at.into() }.to_string(), "tester on 2026-01-31");
+        }
+    }
 
     #[test]
     fn a_second_sign_off_in_one_second_still_differs() {

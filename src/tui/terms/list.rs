@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use ratatui::layout::Rect;
 use rayon::prelude::*;
 
@@ -95,6 +96,15 @@ pub struct Term {
     pub is_rejected: bool,
     /// How often the scope's code uses it; in the whole glossary, how many components do.
     weight: u32,
+    /// Its identifier and business name. Filtering a copy in the row spares a cache miss for each.
+    names: [CompactString; 2],
+}
+
+impl Term {
+    fn new(entry: Arc<Entry>, is_rejected: bool, weight: u32) -> Self {
+        let names = [&entry.identifier, &entry.business_name].map(CompactString::new);
+        Self { entry, is_rejected, weight, names }
+    }
 }
 
 /// How far the review of the scope has come. Rejected terms count for neither side.
@@ -232,15 +242,12 @@ impl TermsPane {
             return;
         }
         let mut unlisted: rustc_hash::FxHashSet<&str> = changed.iter().map(String::as_str).collect();
-        let lengths = changed.iter().fold(0_u64, |bits, identifier| bits | 1 << (identifier.len() % 64));
         let mut gone = false;
-        for term in
-            self.terms.iter_mut().filter(|term| lengths >> (term.entry.identifier.len() % 64) & 1 == 1)
-        {
-            if unlisted.remove(term.entry.identifier.as_str()) {
+        for term in &mut self.terms {
+            if unlisted.remove(term.names[0].as_str()) {
                 term.is_rejected = new.is_rejected(&term.entry.identifier);
                 match new.get(&term.entry.identifier) {
-                    Some(entry) => term.entry = entry.clone(),
+                    Some(entry) => *term = Term::new(entry.clone(), term.is_rejected, term.weight),
                     None => gone |= !term.is_rejected,
                 }
             }
@@ -256,7 +263,7 @@ impl TermsPane {
     }
 
     fn stay_on(&mut self, identifier: &str) -> bool {
-        let row = self.shown.iter().position(|position| self.terms[*position].entry.identifier == identifier);
+        let row = self.shown.iter().position(|position| self.terms[*position].names[0] == identifier);
         self.cursor.index = row.unwrap_or(self.cursor.index);
         row.is_some()
     }
@@ -264,7 +271,7 @@ impl TermsPane {
     fn reload(&mut self, workspace: &Workspace) {
         let (analysis, glossary) = (workspace.analysis(), &workspace.session().glossary);
         let is_rejected = matches!(self.selection, Selection::Rejected);
-        let term = |entry: Arc<Entry>, weight| Term { entry, is_rejected, weight };
+        let term = |entry: Arc<Entry>, weight| Term::new(entry, is_rejected, weight);
         let users = |entry: &Entry| {
             analysis.names.find(&entry.identifier).map_or(1, |name| analysis.names.users(name).len() as u32)
         };
@@ -293,8 +300,7 @@ impl TermsPane {
     fn apply_query(&mut self) {
         let terms = &self.terms;
         let ranked = fuzzy::rank(&self.query, &self.selected, |position| {
-            let entry = &terms[*position].entry;
-            [&entry.identifier, &entry.business_name]
+            terms[*position].names.each_ref().map(CompactString::as_str)
         });
         self.shown = ranked.into_iter().map(|index| self.selected[index]).collect();
         self.cursor.index = 0;
