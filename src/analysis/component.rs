@@ -244,4 +244,9 @@ impl DataAccess {
     pub(super) fn mapped_table(table: &str) -> Self {
         Self { store: table.to_uppercase().into(), is_table: true, reads: true, writes: true }
     }
+
+    /// That of code which loads or saves what may be an entity. Linking makes it a table, or drops it.
+    pub(super) fn of_entity(name: &str, writes: bool) -> Self {
+        Self { store: name.to_uppercase().into(), is_table: false, reads: !writes, writes }
+    }
 }

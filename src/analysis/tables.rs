@@ -39,10 +39,11 @@ pub fn link(analysis: &mut Analysis, files: impl Iterator<Item = FileIndex>) {
         let mapped = queried.flat_map(|it| &analysis[it.target].data_access);
         data_access.extend(mapped.map(|access| DataAccess { writes: false, ..access.clone() }));
         let mut targets = Vec::new();
+        data_access.retain(|access| access.is_table || entities.contains_key(&access.store));
         for access in &mut data_access {
             if let Some((entity, table)) = entities.get(&access.store) {
                 targets.push(*entity);
-                access.store = table.clone();
+                (access.store, access.is_table) = (table.clone(), true);
             }
             // A schema is often written out once for each kind of database.
             let closeness = |table: &&ComponentIndex| {

@@ -133,6 +133,12 @@ pub fn read_member<'t>(out: &mut Outline<'t>, member: Node<'t>, name: Node<'t>, 
             "Test" | "ParameterizedTest" => out.declaration(holder).is_test = true,
             "Schedule" | "Scheduled" => out.entry_point(member, "timer"),
             "JmsListener" | "KafkaListener" | "RabbitListener" => out.entry_point(member, "message listener"),
+            "GET" | "POST" | "PUT" | "DELETE" | "PATCH" => {
+                let outer = member.ancestors().nth(1).and_then(|class| annotation(class, &["Path"]));
+                if let Some(own) = annotation(member, &["Path"]) {
+                    route(out, member, outer.and_then(|it| it.string(&["value"])).unwrap_or_default(), own);
+                }
+            }
             "RequestMapping" | "GetMapping" | "PostMapping" | "PutMapping" | "DeleteMapping"
             | "PatchMapping" => {
                 let outer =

@@ -5,6 +5,7 @@
 pub mod annotations;
 pub mod descriptors;
 pub mod pages;
+pub mod persistence;
 
 use super::linking::Project;
 use super::paths;

@@ -1,12 +1,15 @@
 //! Java.
 
-use crate::analysis::java_ee::{annotations, locate_page};
+use crate::analysis::java_ee::{annotations, locate_page, persistence};
 use crate::analysis::linking::{Binding, Origin, Role};
 use crate::analysis::syntax::{Holder, Language, Mark, Node, Outline};
 use crate::analysis::{ComponentKind, MemberKind};
 
 pub static JAVA: Language = Language {
-    finish: annotations::read_literals,
+    finish: |out, root| {
+        annotations::read_literals(out, root);
+        persistence::read_calls(out, root);
+    },
     label_places: "element_value_pair.key labeled_statement break_statement continue_statement",
     separators: &[".", "::"],
     blocks: "block constructor_body method_declaration constructor_declaration lambda_expression for_statement \

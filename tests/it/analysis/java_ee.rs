@@ -67,3 +67,24 @@ fn queries_reach_entities_and_tables() {
         json!([access("ORD", false), access("STOCK", true)])
     );
 }
+
+#[test]
+fn code_that_saves_an_entity_writes_its_table() {
+    let report = Report::of(&[
+        ("Order.java", "@Entity @Table(name = \"ord\") class Order {} @Entity class Line {}"),
+        ("Saver.java", "class Saver { void put(Order it) { em.persist(it); session.save(note); } }"),
+        ("Finder.java", "class Finder { void go(Order it) { em.find(Line.class, 1); list.remove(it); } }"),
+    ]);
+    let access =
+        |store, writes: bool| json!([{"store": store, "is_table": true, "reads": !writes, "writes": writes}]);
+    assert_eq!(report.component("::Saver")["data_access"], access("ORD", true));
+    assert_eq!(report.component("::Finder")["data_access"], access("LINE", false));
+}
+
+#[test]
+fn a_resource_lists_the_paths_of_its_methods() {
+    let report =
+        Report::of(&[("R.java", "@Path(\"/cargo\") class R { @POST @Path(\"reports\") void add() {} }")]);
+    let entry = report.component("::R")["entry_point"].to_string();
+    assert!(entry.contains("HTTP /cargo/reports"), "{entry}");
+}

@@ -84,6 +84,7 @@ impl Outline<'_> {
                 Pending::Import(import) => self.links.imports[import].owner = Some(owner),
                 Pending::Reference(reference) => self.links.references.push(Reference { owner, ..reference }),
                 Pending::EntryPoint(how) => declared.add_entry_point(&how),
+                Pending::Access(access) => self.parts[owner as usize].data_access.push(access),
             }
         }
         self.parts.iter_mut().for_each(|part| sort_members(&mut part.declared.members));

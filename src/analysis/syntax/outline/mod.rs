@@ -60,6 +60,7 @@ enum Pending {
     Import(usize),
     Reference(Reference),
     EntryPoint(String),
+    Access(DataAccess),
 }
 
 impl<'t> Outline<'t> {
@@ -300,6 +301,11 @@ impl<'t> Outline<'t> {
 
     pub fn access(&mut self, holder: Holder, access: DataAccess) {
         self.parts[holder.component].data_access.push(access);
+    }
+
+    /// The same for the component that owns `node`.
+    pub fn access_at(&mut self, node: Node<'t>, access: DataAccess) {
+        self.pending.push((node, Pending::Access(access)));
     }
 
     /// Says how the outside starts the component that owns `node`.
