@@ -168,6 +168,15 @@ pub fn advise(analysis: &Analysis, placement: &Placement, module: &ModulePath) -
     let all = inside + ties.iter().map(|(_, count)| count).sum::<usize>();
     let own = placement.get(module).into_iter().flat_map(|module| &module.own);
     let misplaced = own.filter_map(|&c| Some((c, better_home(analysis, placement, c, subtree.start)?)));
+    // Of two that each draw the other, only the first is told to move, or they would swap places.
+    let is_awaited = |component: ComponentIndex, fit: &Fit| {
+        neighbours(analysis, component).filter(|&other| other < component).any(|other| {
+            let home = placement.home_position(other).filter(|&at| placement.modules[at].path == fit.module);
+            home.and_then(|home| better_home(analysis, placement, other, home))
+                .is_some_and(|fit| fit.module == *module)
+        })
+    };
+    let misplaced = misplaced.filter(|(component, fit)| !is_awaited(*component, fit));
     Advice { cohesion: inside as f32 / all.max(1) as f32, ties, misplaced: misplaced.collect() }
 }
 

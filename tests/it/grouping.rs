@@ -70,6 +70,16 @@ fn a_subject_is_one_whatever_its_form_or_its_technology() {
 }
 
 #[test]
+fn scraps_are_not_named_after_a_chance_word() {
+    let code = layered();
+    for name in ["Zebra", "Anchor", "Violin"] {
+        class(&code, "src/main/java", &format!("odd.{name}"), &[]);
+    }
+    let business = leaves(&code, &["--projection", "business"]);
+    assert_eq!(business["Other Code"], ["Anchor", "Violin", "Zebra"]);
+}
+
+#[test]
 fn a_flat_folder_is_clustered_and_widely_used_code_stands_apart() {
     let code = Sandbox::new(&[]);
     class(&code, "src", "all.Clock", &[]);

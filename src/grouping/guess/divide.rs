@@ -37,6 +37,7 @@ impl Code<'_> {
         }
         if scale.is_top {
             self.set_shared_apart(&mut parts);
+            self.gather_scraps(&mut parts, scale);
         }
         if !is_whole {
             parts = self.absorb_tiny(parts, &self.dependencies(members), members, scale, |part| {

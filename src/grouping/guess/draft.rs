@@ -25,6 +25,8 @@ pub enum Label {
     Jobs,
     Layouts,
     Tables,
+    /// Scraps that have no subject and do not use each other.
+    Loose,
     Shared,
     Tests,
     Runtime,

@@ -118,6 +118,7 @@ impl<'a, 'b> Namer<'a, 'b> {
             Label::Jobs => vec!["Batch Jobs".to_owned()],
             Label::Layouts => vec!["Data Layouts".to_owned()],
             Label::Tables => vec!["Database Tables".to_owned()],
+            Label::Loose => vec!["Other Code".to_owned()],
             Label::Shared => vec!["Shared Code".to_owned()],
             Label::Tests => vec![joined(parent, "Tests")],
             Label::Runtime => vec!["Runtime Library".to_owned()],
@@ -254,7 +255,7 @@ fn with_numbers_attached(name: &str, identifier: &str) -> String {
 
 fn rank(label: &Label) -> u8 {
     match label {
-        Label::Jobs | Label::Layouts | Label::Tables | Label::Shared => 1,
+        Label::Jobs | Label::Layouts | Label::Tables | Label::Loose | Label::Shared => 1,
         Label::Runtime | Label::Boilerplate => 2,
         Label::Tests => 3,
         _ => 0,

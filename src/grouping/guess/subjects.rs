@@ -70,22 +70,38 @@ impl Code<'_> {
         let kinds =
             [(Label::Jobs, is_job as fn(_) -> bool), (Label::Layouts, is_layout), (Label::Tables, is_table)];
         for (label, is_of_kind) in kinds {
-            let is_mostly = |part: &mut Part| {
+            gather(parts, label, |part| {
                 let kinds =
                     part.members.iter().map(|&member| self.analysis[self.units[member].lead].declared.kind);
-                part.label == Label::Topic
-                    && 3 * kinds.filter(|&kind| is_of_kind(kind)).count() > 2 * part.members.len()
-            };
-            let mut members: Vec<_> = parts.extract_if(.., is_mostly).flat_map(|part| part.members).collect();
-            members.sort();
-            parts.extend((!members.is_empty()).then(|| Part::new(label, members)));
+                3 * kinds.filter(|&kind| is_of_kind(kind)).count() > 2 * part.members.len()
+            });
         }
+    }
+
+    /// Beside subjects, puts the slight communities whose members do not use each other together.
+    /// Only a chance word made them, and it would make a misleading name.
+    pub fn gather_scraps(&self, parts: &mut Vec<Part>, scale: &Scale) {
+        if scale.fineness > 1.0 || !parts.iter().any(|part| matches!(part.label, Label::Subject(_))) {
+            return;
+        }
+        gather(parts, Label::Loose, |part| {
+            scale.tokens(&part.members) < scale.budget / 24
+                && self.dependencies(&part.members).edges().next().is_none()
+        });
     }
 
     fn has_screen(&self, part: &Part) -> bool {
         let mut components = part.members.iter().flat_map(|&member| &self.units[member].components);
         components.any(|&component| self.analysis[component].declared.kind == ComponentKind::Map)
     }
+}
+
+/// Makes one part of the communities that are `wanted`.
+fn gather(parts: &mut Vec<Part>, label: Label, wanted: impl Fn(&Part) -> bool) {
+    let taken = parts.extract_if(.., |part| part.label == Label::Topic && wanted(part));
+    let mut members: Vec<_> = taken.flat_map(|part| part.members).collect();
+    members.sort();
+    parts.extend((!members.is_empty()).then(|| Part::new(label, members)));
 }
 
 /// Gives each homeless node the home that most of its ties lead to, if one stands out.
