@@ -226,8 +226,19 @@ impl<'a> Reader<'a> {
         const MOST_WORDS: usize = 8;
         let is_coded = read.sites.first().is_some_and(|&site| selection::has_coded_name(self.analysis, site));
         let is_squeezed = is_coded || read.sites.first().is_some_and(|&site| self.is_on_screen(site));
+        let is_teams = |part: &Part| matches!(part.source, Source::Team);
+        let is_helped = read.parts.iter().any(is_teams);
+        let is_spelled =
+            read.parts.iter().all(|part| is_teams(part) || part.short.starts_with(char::is_numeric));
+        if is_helped && (is_spelled || !is_squeezed) {
+            return None;
+        }
+        // One piece that the team explains does not make the rest of a squeezed name beat its label.
+        static NO_TEAM: BTreeMap<String, String> = BTreeMap::new();
+        let unhelped = || Self { team: &NO_TEAM, ..self }.parts(read.stem, &read.hints, &read.sites).1;
+        let chance = if is_helped { unhelped() } else { chance };
         let is_obscure = chance < OBSCURE || is_squeezed && chance < if is_coded { 0.8 } else { 0.7 };
-        if !is_obscure || read.parts.iter().any(|part| matches!(part.source, Source::Team)) {
+        if !is_obscure {
             return None;
         }
         let is_name = |hint: &Hint| {
@@ -252,7 +263,7 @@ impl<'a> Reader<'a> {
         // Such a name is a code, and its pieces only mislead.
         let is_one_code =
             chance < 0.2 && read.stem.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-        (is_coded || is_one_code && !read.sites.is_empty()).then(|| {
+        (!is_helped && (is_coded || is_one_code && !read.sites.is_empty())).then(|| {
             read.business_name = read.stem.to_owned();
             read.parts.clear();
             0.15

@@ -20,13 +20,14 @@ pub struct Abbreviation {
 }
 
 impl Miner {
-    /// The short forms in the glossary's identifiers, each with its commonest expansion. Most used first.
+    /// The short forms that the glossary's names rest on, each with its commonest expansion. Most used first.
     pub fn abbreviations(&self, glossary: &Glossary) -> Vec<Abbreviation> {
         let (reader, entries) = (self.reader(), glossary.entries().collect::<Vec<_>>());
         let is_short_form =
             |part: &Part| part.short.len() > 1 && (part.is_unexplained() || part.expansion().is_some());
         let short_forms = |entry: &&Arc<Entry>| {
-            reader.read(&entry.identifier).parts.into_iter().filter(is_short_form).collect()
+            let read = reader.read(&entry.identifier);
+            read.parts.into_iter().filter(|part| read.named_by.is_none() && is_short_form(part)).collect()
         };
         let found: Vec<Vec<Part>> = entries.par_iter().map(short_forms).collect();
         let mut uses = BTreeMap::<&str, (Vec<String>, BTreeMap<Option<&str>, usize>)>::new();

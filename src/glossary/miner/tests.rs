@@ -112,6 +112,15 @@ fn a_heading_names_a_program_unless_it_was_pasted_and_does_not_fit() {
 }
 
 #[test]
+fn explaining_a_screens_prefix_does_not_cost_a_field_its_label() {
+    let map = "QZ      DFHMSD TYPE=MAP\nQZ1     DFHMDI SIZE=(24,80)\n        DFHMDF POS=(4,1),LENGTH=9,INITIAL='Fund name'\n\
+               QZX2FNM DFHMDF POS=(4,12),LENGTH=9\n";
+    let abbreviations = [("qzx".to_owned(), "policy screen".to_owned())].into();
+    let miner = Miner::new(analysed(&[("QZ.bms", map)]), &MiningOptions { abbreviations, provenance: None });
+    assert_eq!([name(&miner, "QZX2FNM"), name(&miner, "QZX-TITLE")], ["Fund name", "Policy screen title"]);
+}
+
+#[test]
 fn the_code_beats_the_dictionaries() {
     assert_eq!(name(&without_code(), "ctr"), "Counter");
     assert_eq!(name(&java("Contract ctr;"), "ctr"), "Contract");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::glossary::{self, Abbreviation};
 use crate::text::counted;
@@ -45,17 +45,16 @@ impl Workbench {
     fn ask_expansion(&mut self, abbreviation: Abbreviation) {
         let Abbreviation { short, expansion, terms } = abbreviation;
         let examples = format!(
-            "Renames the unreviewed among {}: {}",
+            "Renames the unreviewed among {}: {}. Leave it empty to drop it from names.",
             counted(terms.len(), "term"),
             terms[..terms.len().min(6)].join(", ")
         );
         let form = Form::new(format!("What does {short} stand for?"), move |workbench, values| {
             let long = values.get("Expansion");
-            ensure!(!long.is_empty(), "Type what it stands for, or {short} itself to leave it as it is.");
-            workbench.expand(
-                &format!("{short} now reads \"{long}\""),
-                [(short.to_lowercase(), long.to_owned())].into(),
-            )?;
+            let outcome =
+                if long.is_empty() { "is now left out".into() } else { format!("now reads \"{long}\"") };
+            workbench
+                .expand(&format!("{short} {outcome}"), [(short.to_lowercase(), long.to_owned())].into())?;
             if let Some(first) = terms.first() {
                 workbench.show_diff_for_term(first);
             }
