@@ -27,7 +27,7 @@ pub struct SourceFlags {
     session: Option<String>,
     /// Start again from the first guess
     #[arg(long)]
-    fresh: bool,
+    pub fresh: bool,
     /// Who the pages are for; `codebrief projections` lists the choices
     #[arg(long, value_name = "NAME|FILE")]
     projection: Option<String>,
@@ -37,6 +37,9 @@ pub struct SourceFlags {
     /// Use this glossary (JSON or CSV) as it is
     #[arg(long, value_name = "FILE")]
     load_glossary: Option<PathBuf>,
+    /// Take the terms that were edited, accepted, rejected or added in this file, and keep the rest
+    #[arg(long, value_name = "FILE")]
+    merge_glossary: Option<PathBuf>,
     /// Copy your templates into a saved session, in place of those that it carries
     #[arg(long)]
     load_templates: bool,
@@ -139,6 +142,7 @@ impl SourceFlags {
             projection: flags.projection,
             load_grouping: flags.load_grouping,
             load_glossary: flags.load_glossary,
+            merge_glossary: flags.merge_glossary,
             load_templates: flags.load_templates,
             place_new: flags.place_new,
             include: split_patterns(&flags.include),

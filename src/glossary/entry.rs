@@ -157,7 +157,7 @@ pub enum Band {
 impl Confidence {
     pub const CERTAIN: Self = Self(1.0);
     /// For a proposal whose file gives none.
-    const UNSTATED: Self = Self(0.5);
+    pub(super) const UNSTATED: Self = Self(0.5);
 
     /// `None` outside 0 to 1.
     pub fn new(value: f64) -> Option<Self> {

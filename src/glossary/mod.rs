@@ -6,6 +6,7 @@ pub mod definitions;
 mod declarations;
 mod entry;
 mod files;
+mod import;
 mod meaning;
 mod miner;
 mod occurrences;

@@ -75,6 +75,11 @@ impl Glossary {
         self.slots.values().filter(|slot| slot.is_rejected).map(|slot| &slot.entry).take(self.rejected_count)
     }
 
+    /// Every term, the rejected ones last, with whether it is rejected.
+    pub fn with_rejected(&self) -> impl Iterator<Item = (&Arc<Entry>, bool)> {
+        self.entries().map(|entry| (entry, false)).chain(self.rejected().map(|entry| (entry, true)))
+    }
+
     /// Whether the term is here at all, rejected or not.
     pub fn contains(&self, identifier: &str) -> bool {
         self.slot(identifier).is_some()

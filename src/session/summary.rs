@@ -22,17 +22,17 @@ pub struct Summary {
     /// Those that left the tree.
     pub components_removed: Vec<ComponentId>,
     pub terms_changed: Vec<String>,
+    pub terms_removed: Vec<String>,
     /// The keys of `session.toml` that changed, and `templates` and `threads`.
     pub settings: Vec<String>,
 }
 
 impl Summary {
     pub fn between(old: &Session, new: &Session) -> Self {
-        let mut summary = Self {
-            terms_changed: old.glossary.differences(&new.glossary),
-            settings: changed_settings(old, new),
-            ..Self::default()
-        };
+        let terms = old.glossary.differences(&new.glossary).into_iter();
+        let (terms_changed, terms_removed) = terms.partition(|identifier| new.glossary.contains(identifier));
+        let mut summary =
+            Self { terms_changed, terms_removed, settings: changed_settings(old, new), ..Self::default() };
         if old.tree != new.tree {
             summary.compare_trees(&old.tree, &new.tree);
         }
@@ -67,8 +67,11 @@ impl Summary {
 
     /// One line for each kind of difference, with the first few names: "2 terms changed: a, b".
     pub fn lines(&self) -> Vec<String> {
-        let renames: Vec<_> =
-            self.modules_renamed.iter().map(|(old, new)| format!("{old} → {new}")).collect();
+        let rename = |(old, new): &(ModulePath, ModulePath)| match old.parent() == new.parent() {
+            true => format!("{} → {}", old.name(), new.name()),
+            false => format!("{old} → {new}"),
+        };
+        let renames: Vec<_> = self.modules_renamed.iter().map(rename).collect();
         let lines = [
             line("module", "added", &self.modules_added),
             line("module", "removed", &self.modules_removed),
@@ -78,6 +81,7 @@ impl Summary {
             line("component", "placed", &short_names(&self.components_placed)),
             line("component", "taken out", &short_names(&self.components_removed)),
             line("term", "changed", &self.terms_changed),
+            line("term", "removed", &self.terms_removed),
             line("setting", "changed", &self.settings),
         ];
         lines.into_iter().flatten().collect()

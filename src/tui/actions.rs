@@ -145,6 +145,7 @@ actions! {
         OpenSession "open-session" "" "" "Open another session",
         CompareSession "compare-session" "" "" "Compare with another session",
         CompareRevision "compare-revision" "" "" "Compare with a git revision of this session",
+        ImportGlossary "import-glossary" "" "" "Import the edits in a CSV or JSON glossary",
         ImportAbbreviations "import-abbreviations" "" "" "Import a list of abbreviations",
         Report "report" "w" "" "Show warnings, drift, skipped files and unresolved calls",
     }

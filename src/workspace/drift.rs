@@ -10,7 +10,7 @@ use super::Workspace;
 use super::mining::LazyMiner;
 use super::open::read_source;
 use crate::analysis::ComponentIndex;
-use crate::glossary::Entry;
+use crate::glossary::{self, Entry};
 use crate::grouping::{self, Fit, ModulePath, Occurrence, TreeEdit};
 use crate::progress::Progress;
 use crate::prompt::Prompts;
@@ -91,7 +91,8 @@ impl Workspace {
         Ok(session)
     }
 
-    /// Takes the ids that match no code out of the tree, as one edit.
+    /// Takes the ids that match no code out of the tree, and the unreviewed terms that went with
+    /// them out of the glossary, as one edit.
     pub fn drop_missing(&mut self) -> Result<()> {
         let missing = self.drift().missing;
         let entries = self.session().tree.occurrences(&missing);
@@ -99,7 +100,17 @@ impl Workspace {
             return Ok(());
         }
         let label = format!("Drop {}", counted(missing.len(), "missing component"));
-        self.edit(label, |session| session.edit_tree(TreeEdit::Remove { entries }).map(drop))
+        let analysis = self.analysis();
+        let went = |entry: &Entry| {
+            !entry.is_reviewed()
+                && entry.component_ids.iter().any(|id| missing.binary_search(id).is_ok())
+                && glossary::sites(analysis, &entry.identifier).is_empty()
+        };
+        let terms: Vec<_> = self.session().glossary.entries().filter(|entry| went(entry)).cloned().collect();
+        self.edit(label, |session| {
+            terms.iter().for_each(|entry| session.glossary.remove(&entry.identifier));
+            session.edit_tree(TreeEdit::Remove { entries }).map(drop)
+        })
     }
 
     /// Signs these reviewed terms off anew, as one edit, so that they are no longer stale.

@@ -1,11 +1,13 @@
 //! Edits, each of them one step to undo.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::Workspace;
+use crate::glossary::Glossary;
 use crate::grouping::{self, GuessOptions, Module, ModulePath};
 use crate::projection::Projection;
 use crate::session::Session;
@@ -76,6 +78,15 @@ impl Workspace {
             abbreviations
                 .extend(changed.iter().cloned().zip(expansions.values().map(|long| long.trim().to_owned())));
             Ok(miner.get(&analysis, session).rename_with(&mut session.glossary, &changed))
+        })
+    }
+
+    /// Takes the decisions in a CSV or JSON glossary into this one.
+    pub fn merge_glossary(&mut self, path: &Path) -> Result<()> {
+        let (other, sign_off) = (Glossary::read(path)?, self.sign_off());
+        self.edit("Import a glossary", |session| {
+            session.glossary.take_decisions(&other, &sign_off);
+            Ok(())
         })
     }
 

@@ -17,6 +17,7 @@ use crate::progress::Progress;
 use crate::projection::Projection;
 use crate::prompt::{self, Prompts};
 use crate::session::{Baseline, History, Session, Settings, store};
+use crate::text::counted;
 
 /// The analysis alone, with the session's filters but no tree or glossary.
 pub fn analyse(options: &OpenOptions, progress: &Progress) -> Result<Analysis> {
@@ -71,6 +72,9 @@ impl Workspace {
                 session.glossary = given.glossary.unwrap_or_else(|| saved.glossary.clone());
                 session.out_of_scope = saved.out_of_scope.clone();
                 warnings.extend(kept_tree_warning(options, &saved));
+                if options.load_glossary.is_some() {
+                    warnings.extend(lost_reviews_warning(&saved.glossary, &session.glossary));
+                }
                 (baseline, saved)
             }
             None => {
@@ -109,6 +113,9 @@ impl Workspace {
         }
         if self.options.place_new {
             self.place_new()?;
+        }
+        if let Some(path) = self.options.merge_glossary.clone() {
+            self.merge_glossary(&path)?;
         }
         Ok(())
     }
@@ -174,6 +181,15 @@ fn take_templates(session: &mut Session, root: &Path, replace: bool) -> Vec<Stri
         ));
     }
     warnings
+}
+
+fn lost_reviews_warning(saved: &Glossary, loaded: &Glossary) -> Option<String> {
+    let lost = saved.reviews_lost_to(loaded);
+    let first = lost.first()?;
+    Some(format!(
+        "--load-glossary leaves out {} of the session, such as that of {first}; --merge-glossary keeps them",
+        counted(lost.len(), "review")
+    ))
 }
 
 /// Flags that shape only a first guess seem to be ignored once a tree is saved.

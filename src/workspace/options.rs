@@ -18,6 +18,7 @@ pub struct OpenOptions {
     pub projection: Option<String>,
     pub load_grouping: Option<PathBuf>,
     pub load_glossary: Option<PathBuf>,
+    pub merge_glossary: Option<PathBuf>,
     pub load_templates: bool,
     pub place_new: bool,
     pub include: Vec<String>,

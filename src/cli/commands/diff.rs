@@ -10,6 +10,8 @@ use crate::cli::{Outcome, output};
 use crate::files::write_atomic;
 use crate::prompt::diff::Report;
 use crate::prompt::{Prompts, compare};
+use crate::session::store;
+use crate::text::counted;
 use crate::workspace::{OpenOptions, Workspace};
 
 #[derive(clap::Args)]
@@ -40,7 +42,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         output::with_progress(|progress| Workspace::open(&options, progress))
     };
     let (old, new) = (open(&args.a)?, open(&args.b)?);
-    let warnings: IndexSet<_> = old.warnings().into_iter().chain(new.warnings()).collect();
+    let warnings: IndexSet<_> = [caveats(&old, &new, args.flags.fresh), old.warnings(), new.warnings()]
+        .into_iter()
+        .flatten()
+        .collect();
     output::warn(&Vec::from_iter(warnings), args.flags.verbose);
     let (old, new) = (old.prompts(), &named_alike(old.prompts(), new.prompts()));
     let comparison = output::with_progress(|progress| compare(old, new, progress)).context("cancelled")?;
@@ -59,6 +64,19 @@ pub fn run(args: Args) -> Result<Outcome> {
         output::note(report.summary());
     }
     Ok(Outcome::findings_if(!comparison.changes.is_empty()))
+}
+
+/// What makes the diff say more, or less, than how the code has changed.
+fn caveats(old: &Workspace, new: &Workspace, is_fresh: bool) -> Vec<String> {
+    let is_saved = |side: &Workspace| !is_fresh && store::exists(side.folder());
+    let is_uneven = old.analysis().root != new.analysis().root && is_saved(old) != is_saved(new);
+    let uneven =
+        "only one side has a saved session; --session DIR gives both the same one, and --fresh neither";
+    let unplaced = [old, new].map(|side| side.drift().new.len()).into_iter().filter(|count| *count > 0);
+    let unplaced = unplaced.map(|count| {
+        format!("no prompt holds {}; --place-new adds new code", counted(count, "new component"))
+    });
+    is_uneven.then(|| uneven.to_owned()).into_iter().chain(unplaced).collect()
 }
 
 /// Two copies of a code base lie in folders of different names, which is no difference to report.

@@ -7,7 +7,7 @@ use crate::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Take the components whose code is gone out of the tree
+    /// Take the components whose code is gone out of the tree, with their unreviewed terms
     #[arg(long)]
     drop_missing: bool,
     /// Sign off again the reviewed terms whose declaration has changed

@@ -46,13 +46,10 @@ const REJECTED: &str = "rejected";
 const TITLE_ROWS: usize = 20;
 
 pub fn write(glossary: &Glossary) -> String {
-    let terms = || {
-        glossary.entries().map(|entry| (entry, false)).chain(glossary.rejected().map(|entry| (entry, true)))
-    };
-    let keys = terms().flat_map(|(entry, _)| entry.extra.keys().map(String::as_str));
+    let keys = glossary.with_rejected().flat_map(|(entry, _)| entry.extra.keys().map(String::as_str));
     let extra: IndexSet<&str> = keys.filter(|key| !COLUMNS.contains(key)).collect();
     let header: Vec<&str> = COLUMNS.into_iter().chain(extra.iter().copied()).collect();
-    let rows = terms().map(|(entry, is_rejected)| {
+    let rows = glossary.with_rejected().map(|(entry, is_rejected)| {
         let extra = extra.iter().map(|key| entry.extra.get(*key).map_or(String::new(), extra_cell));
         cells(entry, is_rejected).into_iter().chain(extra)
     });

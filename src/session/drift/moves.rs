@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sketch::Sketch;
 use crate::analysis::ComponentId;
+use crate::glossary::Entry;
 use crate::session::Session;
 
 /// A component that is on one side of the comparison only.
@@ -128,6 +129,29 @@ pub fn respell(session: &mut Session, moves: &BTreeMap<ComponentId, ComponentId>
     let new_id = |id| moves.get(id).unwrap_or(id).clone();
     let out_of_scope = session.out_of_scope.iter().map(|(id, reason)| (new_id(id), reason.clone()));
     session.out_of_scope = Arc::new(out_of_scope.collect());
+    for (entry, is_rejected) in session.glossary.clone().with_rejected() {
+        match followed(entry, moves) {
+            Some(entry) if is_rejected => session.glossary.put_rejected(entry),
+            Some(entry) => session.glossary.put(entry),
+            None => {}
+        }
+    }
+}
+
+/// The entry with the places where it is declared now, if any of them moved.
+fn followed(entry: &Entry, moves: &BTreeMap<ComponentId, ComponentId>) -> Option<Entry> {
+    fn files(ids: &[ComponentId]) -> Vec<String> {
+        ids.iter().filter_map(|id| Some(id.as_str().split_once("::")?.0.to_owned())).collect()
+    }
+    entry.component_ids.iter().find(|id| moves.contains_key(*id))?;
+    let component_ids: Vec<_> =
+        entry.component_ids.iter().map(|id| moves.get(id).unwrap_or(id).clone()).collect();
+    let left = files(&entry.component_ids);
+    let mut source_files = files(&component_ids);
+    source_files.extend(entry.source_files.iter().filter(|file| !left.contains(file)).cloned());
+    source_files.sort();
+    source_files.dedup();
+    Some(Entry { component_ids, source_files, ..entry.clone() })
 }
 
 #[cfg(test)]

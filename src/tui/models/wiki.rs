@@ -27,10 +27,11 @@ impl Workbench {
         self.jobs.start("Estimating", Mode::Exclusive, estimate, |workbench, estimate| {
             let mut page = Document::default();
             page.push(format!("{estimate}."));
-            page.section(
-                "Tool calls add to this. For a cost, give --input-price and --output-price.",
-                workbench.theme.muted,
-            );
+            let advice = match estimate.prices {
+                Some(_) => "The cost is in the currency of your prices.",
+                None => "For a cost, give --input-price and --output-price.",
+            };
+            page.section(format!("Tool calls add to this. {advice}"), workbench.theme.muted);
             workbench.open(Question::new("Write the wiki?", page).answer(
                 KeyCode::Enter,
                 "write it",

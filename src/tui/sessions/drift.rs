@@ -125,6 +125,9 @@ impl Workbench {
         if !drift.missing.is_empty() {
             report = report.answer(KeyCode::Char('x'), "drop missing", Self::drop_missing);
         }
+        if !drift.stale_terms.is_empty() {
+            report = report.answer(KeyCode::Char('t'), "review stale terms", Self::list_stale_terms);
+        }
         self.open(report);
     }
 }

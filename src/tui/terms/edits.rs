@@ -1,4 +1,4 @@
-//! Accepting, rejecting and splitting terms.
+//! Accepting, rejecting, importing and splitting terms.
 
 use std::sync::Arc;
 
@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use crate::glossary::{Entry, Glossary};
 use crate::sign_off::SignOff;
 use crate::text::counted;
-use crate::tui::dialogs::{Choice, Picker};
+use crate::tui::dialogs::{Choice, Form, Picker};
+use crate::tui::sessions::typed_path;
 use crate::tui::widgets::Motion;
 use crate::tui::workbench::Workbench;
 
@@ -30,6 +31,15 @@ impl Workbench {
 
     pub fn reject_terms(&mut self) -> Result<()> {
         self.review("Rejected", Glossary::reject)
+    }
+
+    pub fn ask_import_glossary(&mut self) {
+        let form = Form::new("Import a glossary", |workbench, values| {
+            let path = typed_path(values.get("File"))?;
+            workbench.change("Imported the glossary's edits", |workspace| workspace.merge_glossary(&path))
+        });
+        let advice = "CSV or JSON. Takes the terms that were edited, accepted, rejected or added there.";
+        self.open(form.line("File", "").explained(&self.theme, advice));
     }
 
     /// Settles the marked terms, or the current one and steps on to the next.

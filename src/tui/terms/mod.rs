@@ -102,16 +102,27 @@ impl Workbench {
         let fixed = |selection: Selection, detail: &str| {
             Choice::new(selection.name(), detail, move |workbench| workbench.select_terms(selection))
         };
-        let stale = Arc::new(self.drift.stale_terms.iter().cloned().collect());
         let choices = [
             fixed(Selection::Every, "whatever their state"),
             fixed(Selection::Unreviewed, "still a guess"),
             fixed(Selection::Reviewed, "accepted or edited"),
             Choice::new("with findings", "their definition breaks a rule", Self::select_findings),
-            fixed(Selection::Named("stale", stale), "their declaration changed after the review"),
+            fixed(self.stale_selection(), "their declaration changed after the review"),
             fixed(Selection::Rejected, "accepting one brings it back"),
         ];
         self.open(Picker::new("Show the terms that are", choices));
+    }
+
+    fn stale_selection(&self) -> Selection {
+        Selection::Named("stale", Arc::new(self.drift.stale_terms.iter().cloned().collect()))
+    }
+
+    pub fn list_stale_terms(&mut self) -> Result<()> {
+        self.terms.shows_all = true;
+        self.narrow_terms();
+        self.focus_on(Pane::Glossary);
+        self.say("Accepting or editing a stale term settles it.");
+        self.select_terms(self.stale_selection())
     }
 
     fn select_findings(&mut self) -> Result<()> {

@@ -69,6 +69,7 @@ impl Workbench {
             A::OpenSession => self.ask_open_session(),
             A::CompareSession => self.ask_compare_session(),
             A::CompareRevision => self.ask_compare_revision(),
+            A::ImportGlossary => self.ask_import_glossary(),
             A::ImportAbbreviations => self.ask_import_abbreviations(),
             A::Report => self.show_report(),
 

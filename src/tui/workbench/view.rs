@@ -98,7 +98,12 @@ impl Workbench {
     }
 
     pub fn selection(&self, pane: Pane) -> Style {
-        if self.focus == pane { self.theme.selected } else { self.theme.selected_unfocused }
+        // Behind a dialog all text is muted, which a bright band would drown.
+        if self.focus == pane && self.dialogs.is_empty() {
+            self.theme.selected
+        } else {
+            self.theme.selected_unfocused
+        }
     }
 
     fn header(&self, width: usize) -> Line<'static> {

@@ -38,9 +38,35 @@ fn a_move_a_deletion_and_an_addition_are_named_and_then_settled() {
     assert_eq!(read_json(&shop, TREE)["Sales"]["components"].as_array().unwrap().len(), 3);
     let entries = &read_json(&shop, GLOSSARY)["entries"];
     assert_eq!(entries["ordAmt"]["business_name"], "Agreed price");
+    assert_eq!(entries["ordAmt"]["source_files"], json!(["trade/Order.java"]));
+    assert_eq!(entries["Order"]["component_ids"], json!(["trade/Order.java::Order"]));
     assert_eq!(entries["refundAmt"]["status"], "proposed");
+    assert_eq!(entries["Fax"]["status"], "proposed");
     shop.stdout(&["save", "--drop-missing"]);
+    assert!(read_json(&shop, GLOSSARY)["entries"].get("Fax").is_none());
     assert_eq!(drift(&shop), json!({}));
+}
+
+#[test]
+fn a_sheet_is_merged_without_loss_or_loaded_with_a_warning() {
+    let shop = curated_shop();
+    shop.write("own.csv", "term,name\nFax,Facsimile\n");
+    let warning = shop.run(&["glossary", "--load-glossary", "own.csv"]).stderr;
+    assert!(warning.contains("such as that of ordAmt; --merge-glossary keeps them"), "{warning}");
+    shop.stdout(&["save", "--merge-glossary", "own.csv"]);
+    let entries = &read_json(&shop, GLOSSARY)["entries"];
+    assert_eq!(
+        [&entries["ordAmt"]["business_name"], &entries["Fax"]["business_name"]],
+        ["Agreed price", "Facsimile"]
+    );
+}
+
+#[test]
+fn a_diff_says_when_new_code_is_in_no_prompt() {
+    let shop = curated_shop();
+    shop.write("sales/Refund.java", REFUND);
+    assert!(shop.run(&["diff", ".", "."]).stderr.contains("no prompt holds 1 new component"));
+    assert!(!shop.run(&["diff", ".", ".", "--place-new"]).stderr.contains("no prompt holds"));
 }
 
 #[test]
