@@ -76,6 +76,7 @@ fn prompts(workspace: &Workspace) {
 }
 
 /// Each step is the keys to press, of which those after `|` are timed up to the finished frame.
+/// Background work ends at the bar, as it would while a person reads or types.
 fn keys(workspace: Workspace) -> Result<()> {
     let scenarios = [
         ("moving in the tree", "", "| down", 300, "home"),
@@ -92,8 +93,8 @@ fn keys(workspace: Workspace) -> Result<()> {
         let mut times = Vec::new();
         before.split_whitespace().try_for_each(|key| workbench.press(key))?;
         for _ in 0..repeats {
-            workbench.settle();
             untimed.split_whitespace().try_for_each(|key| workbench.press(key))?;
+            workbench.settle();
             measured.split_whitespace().try_for_each(|key| timed(&mut times, || workbench.press(key)))?;
         }
         if env::var_os("SHOW_SCREENS").is_some() {

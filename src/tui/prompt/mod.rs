@@ -128,14 +128,25 @@ impl Workbench {
     /// The diff of a module that uses the term, the current one if it does. If the user is reading
     /// term prompts, or no module uses it, that of the term's own prompt.
     pub fn show_diff_for_term(&mut self, identifier: &str) {
+        match self.module_using(identifier) {
+            Some(module) if self.prompt.term_view != Some(View::TermPrompt) => self.show_diff_of(&module),
+            _ => self.show_term_diff(),
+        }
+    }
+
+    pub fn module_using(&self, identifier: &str) -> Option<ModulePath> {
         let placement = self.workspace.prompts().placement();
         let users = glossary::components_using(self.workspace.analysis(), identifier);
         let homes = || users.iter().filter_map(|component| placement.home(*component)).map(|home| &home.path);
         let current = self.modules.current().item.module();
-        match homes().find(|home| home.is_within(&current)).or_else(|| homes().next()).cloned() {
-            Some(module) if self.prompt.term_view != Some(View::TermPrompt) => self.show_diff_of(&module),
-            _ => self.show_term_diff(),
-        }
+        homes().find(|home| home.is_within(&current)).or_else(|| homes().next()).cloned()
+    }
+
+    /// Builds the old sides of a diff that is likely to be wanted, while the user is in a dialog.
+    pub fn prepare_diff_of(&mut self, module: &ModulePath) {
+        let Some(id) = self.first_prompt_of(module) else { return };
+        let sides = [self.changes.baseline.clone(), self.workspace.prompts().clone()];
+        self.jobs.quietly(move || Ok(sides.map(|prompts| prompts.build(&id))), |_, _| Ok(()));
     }
 
     pub fn show_term_diff(&mut self) {
@@ -159,14 +170,17 @@ impl Workbench {
         }
     }
 
-    /// Aims at a module's first changed prompt, or its first.
     fn aim_at(&mut self, module: &ModulePath) {
+        self.aim(self.first_prompt_of(module));
+    }
+
+    /// A module's first changed prompt, or its first.
+    fn first_prompt_of(&self, module: &ModulePath) -> Option<PromptId> {
         let ids = self.workspace.prompts().of_module(module);
         let changed = |id: &&PromptId| {
             self.changes.comparison.changes.iter().any(|change| change.new.as_ref() == Some(id))
         };
-        let id = ids.iter().find(changed).or(ids.first()).cloned();
-        self.aim(id);
+        ids.iter().find(changed).or(ids.first()).cloned()
     }
 
     fn aim(&mut self, new: Option<PromptId>) {

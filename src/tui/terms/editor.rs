@@ -28,6 +28,9 @@ impl Workbench {
             }
         };
         identifiers.retain(|identifier| *identifier != shown.identifier);
+        if let Some(module) = self.module_using(&shown.identifier) {
+            self.prepare_diff_of(&module);
+        }
         self.open_editor(Entry::clone(&shown), identifiers, false);
         Ok(())
     }
