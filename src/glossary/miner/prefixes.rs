@@ -84,7 +84,9 @@ fn after_storage(name: &str, is_cobol: bool) -> Option<&str> {
     if let Some((segment, rest)) = first_segment(name) {
         let segment = lower(segment);
         let letters = segment.trim_end_matches(|c: char| c.is_ascii_digit());
-        let is_paragraph_number = letters.len() <= 1 && segment.len() - letters.len() >= 3;
+        // Transpiled paragraphs keep their round numbers, as in `A100_INIT`. `X509_CERT` names a standard.
+        let is_standard = !is_cobol && !letters.is_empty() && !segment.ends_with('0');
+        let is_paragraph_number = letters.len() <= 1 && segment.len() - letters.len() >= 3 && !is_standard;
         let is_sorting_mark =
             letters.len() <= 1 && !matches!(letters, "x" | "y") && !rest.starts_with("MAIL");
         let is_listed = |list: &[&str]| list.contains(&letters) || list.contains(&segment.as_str());

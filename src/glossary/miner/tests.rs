@@ -150,6 +150,17 @@ fn a_move_spells_out_and_a_record_prefix_is_dropped() {
 }
 
 #[test]
+fn a_paragraphs_number_is_dropped_and_a_standards_is_kept() {
+    let miner = without_code();
+    for paragraph in ["A125-READ-FILE", "1255_READ_FILE", "A100_READ_FILE"] {
+        assert_eq!(name(&miner, paragraph), "Read file", "{paragraph}");
+    }
+    for (identifier, number) in [("X509_CERT", "509"), ("H264_FRAME", "264"), ("V128_WORD", "128")] {
+        assert!(name(&miner, identifier).contains(number), "{identifier}");
+    }
+}
+
+#[test]
 fn only_a_real_comment_is_a_definition() {
     let miner = java(
         "/** What the buyer still owes. */ int owedAmt;\n/** The order total. */ int orderTotal;\n\
