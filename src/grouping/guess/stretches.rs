@@ -87,3 +87,40 @@ fn best_cut(sizes: &[usize], crossings: &[i32], budget: usize) -> usize {
     });
     best(scores).map_or(1, |(at, _)| at)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::fixtures::analysed;
+
+    /// One file of seven functions, each calling the one that `calls` names at its position.
+    fn functions(calls: &str) -> (Arc<Analysis>, Vec<ComponentIndex>) {
+        let code: String = ('a'..)
+            .zip(calls.chars())
+            .map(|(name, called)| format!("def {name}(): return {called}()\n"))
+            .collect();
+        (analysed(&[("all.py", &code)]), (0..7).map(ComponentIndex).collect())
+    }
+
+    #[test]
+    fn the_cut_falls_between_two_rings_of_calls() {
+        for (calls, cut) in [("bcaefgd", 3), ("bcdafge", 4)] {
+            let (analysis, all) = functions(calls);
+            assert_eq!(stretches(&analysis, &all, tokens(&analysis, &all) - 1), [&all[..cut], &all[cut..]]);
+        }
+    }
+
+    #[test]
+    fn every_budget_holds_and_nothing_is_lost() {
+        let (analysis, all) = functions("bcaefgd");
+        for budget in 1..=tokens(&analysis, &all) {
+            let found = stretches(&analysis, &all, budget);
+            assert!(found.iter().all(|part| part.len() == 1 || tokens(&analysis, part) <= budget));
+            let mut placed = found.concat();
+            placed.sort();
+            assert_eq!(placed, all, "{budget}");
+        }
+    }
+}

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::Report;
+use crate::sandbox::Sandbox;
 
 #[test]
 fn descriptors_tie_beans_and_name_entry_points() {
@@ -87,4 +88,43 @@ fn a_resource_lists_the_paths_of_its_methods() {
         Report::of(&[("R.java", "@Path(\"/cargo\") class R { @POST @Path(\"reports\") void add() {} }")]);
     let entry = report.component("::R")["entry_point"].to_string();
     assert!(entry.contains("HTTP /cargo/reports"), "{entry}");
+}
+
+#[test]
+fn spring_and_struts_descriptors_link_beans_forms_and_pages() {
+    let report = Report::of(&[
+        ("a/Billing.java", "package a; class Billing {}"),
+        ("a/Rates.java", "package a; class Rates {}"),
+        ("a/PayAction.java", "package a; class PayAction {}"),
+        ("a/PayForm.java", "package a; class PayForm {}"),
+        ("web/paid.jsp", "<p>Paid</p>"),
+        (
+            "beans.xml",
+            r#"<beans><bean id="prices" class="a.Rates"/>
+               <bean id="bills" class="a.Billing"><property name="p" ref="prices"/></bean></beans>"#,
+        ),
+        (
+            "web/WEB-INF/struts-config.xml",
+            r#"<struts-config><form-bean name="slip" type="a.PayForm"/>
+               <action path="/pay" type="a.PayAction" name="slip"><forward path="/paid.jsp"/></action>
+               </struts-config>"#,
+        ),
+    ]);
+    assert_eq!(report.uses("::Billing"), ["a/Rates.java::Rates"]);
+    let page = report.ids().into_iter().find(|id| id.starts_with("web/paid.jsp")).unwrap();
+    assert_eq!(report.uses("::PayAction"), ["a/PayForm.java::PayForm", page]);
+}
+
+#[test]
+fn hibernate_and_jpa_mappings_name_a_fields_column() {
+    let hibernate = r#"<hibernate-mapping package="a"><class name="Bill" table="BILLS">
+                       <property name="zq" column="DUE_DATE"/></class></hibernate-mapping>"#;
+    let jpa = r#"<entity-mappings><package>a</package><entity class="Bill"><table name="BILLS"/>
+                 <basic name="zq"><column name="DUE_DATE"/></basic></entity></entity-mappings>"#;
+    for mapping in [hibernate, jpa] {
+        let files = [("a/Bill.java", "package a; class Bill { int zq; }"), ("mapping.xml", mapping)];
+        let sandbox = Sandbox::new(&files);
+        assert!(sandbox.stdout(&["explain", "zq", "--in", ".", "--evidence"]).contains("DUE_DATE"));
+        assert!(sandbox.stdout(&["dictionary", "--table", "access"]).contains("BILLS"));
+    }
 }
