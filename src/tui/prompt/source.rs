@@ -4,7 +4,7 @@ use ratatui::text::{Line, Span};
 
 use super::content::Content;
 use crate::analysis::{ComponentIndex, Lines};
-use crate::glossary::{self, Entry};
+use crate::glossary::{self, Entry, Qualified};
 use crate::text::counted;
 use crate::tui::widgets::{Document, text};
 use crate::tui::workbench::Workbench;
@@ -65,8 +65,7 @@ impl Workbench {
 
     pub(super) fn term_source(&self, entry: &Entry) -> Content {
         let (analysis, theme) = (self.workspace.analysis(), &self.theme);
-        let qualified = entry.identifier.split(" OF ").next().unwrap_or_default();
-        let name = qualified.rsplit('.').next().unwrap_or_default();
+        let name = Qualified::parse(&entry.identifier).name;
         let mut page = Document::default();
         page.section("Evidence", theme.heading);
         page.push(self.term_facts(entry));
