@@ -9,6 +9,7 @@ use super::location::Location;
 use super::{OpenOptions, Workspace};
 use crate::files::write_atomic;
 use crate::glossary::Format;
+use crate::prompt::Prompts;
 use crate::session::store::{self, Changes, Stored, Texts, Update, Writer};
 use crate::session::{Baseline, Conflict, Session, Side, Summary, merge};
 use crate::text::counted;
@@ -63,6 +64,11 @@ impl Workspace {
     /// Whether this session was resumed or has been saved.
     pub fn is_on_disk(&self) -> bool {
         self.disk.stored.is_some()
+    }
+
+    /// The prompts as they were at the last save.
+    pub fn saved_prompts(&self) -> Prompts {
+        self.prompts().with_session(self.saved().clone())
     }
 
     pub fn plan_save(&self) -> Result<SavePlan> {

@@ -12,7 +12,7 @@ use crate::prompt::diff::Report;
 use crate::prompt::{Prompts, compare};
 use crate::session::store;
 use crate::text::counted;
-use crate::workspace::{OpenOptions, Workspace};
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 #[command(
@@ -37,10 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let open = |path| {
-        let options = OpenOptions { session_must_exist: true, ..args.flags.options(path) };
-        output::with_progress(|progress| Workspace::open(&options, progress))
-    };
+    let open = |path| output::with_progress(|progress| Workspace::open(&args.flags.options(path), progress));
     let (old, new) = (open(&args.a)?, open(&args.b)?);
     let warnings: IndexSet<_> = [caveats(&old, &new, args.flags.fresh), old.warnings(), new.warnings()]
         .into_iter()

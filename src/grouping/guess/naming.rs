@@ -12,8 +12,7 @@ use super::word_lists::{DULL_FOLDERS, EMPTY_WORDS};
 use crate::analysis::ComponentKind;
 use crate::glossary::Band;
 use crate::grouping::Module;
-use crate::text::counted;
-use crate::text::words::{acronym, is_word, pieces, singular};
+use crate::text::words::{self, acronym, is_word, pieces, singular};
 
 /// Words that stay in lower case inside a name.
 const MINOR_WORDS: [&str; 9] = ["a", "and", "for", "in", "of", "on", "the", "to", "with"];
@@ -304,7 +303,7 @@ fn joined_after(first: &str, second: &str) -> String {
 /// Words that are seldom counted, by their ending, stay as they are.
 fn plural(noun: String) -> String {
     let is_countable = !["s", "ing", "ed", "ly", "ity"].iter().any(|ending| noun.ends_with(ending));
-    let plural = counted(2, &noun).split_off("2 ".len());
+    let plural = words::plural(&noun);
     if is_countable && is_word(&plural.to_lowercase()) { plural } else { noun }
 }
 

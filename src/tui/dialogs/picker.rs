@@ -11,7 +11,7 @@ use ratatui::text::{Line, Span};
 use super::{Dialog, Effect, Response, draw_frame, inner_width};
 use crate::tui::keys::Key;
 use crate::tui::theme::Theme;
-use crate::tui::widgets::{Cursor, Field, Motion, draw_scrollbar, fuzzy, hints, row_at, text};
+use crate::tui::widgets::{Cursor, Field, Motion, draw_scrollbar, fuzzy, hints, text};
 use crate::tui::workbench::Workbench;
 
 pub struct Choice {
@@ -135,7 +135,7 @@ impl Dialog for Picker {
     }
 
     fn click(&mut self, mouse: Position) -> Response {
-        match row_at(self.list, mouse).and_then(|offset| self.cursor.row_at(offset, self.shown.len())) {
+        match self.cursor.row_at(self.list, mouse, self.shown.len()) {
             Some(row) => {
                 self.cursor.index = row;
                 self.pick()

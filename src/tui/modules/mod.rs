@@ -16,7 +16,7 @@ use ratatui::layout::{Position, Rect};
 pub use rows::{Item, Row, Shelf};
 
 use super::actions::Pane;
-use super::widgets::{Cursor, Motion, row_at};
+use super::widgets::{Cursor, Motion};
 use super::workbench::Workbench;
 use crate::grouping::{Advice, ModulePath, Occurrence};
 use crate::prompt::{self, PromptId, Prompts};
@@ -188,9 +188,7 @@ impl Workbench {
     pub fn click_row(&mut self, mouse: Position) {
         self.focus_on(Pane::Modules);
         let pane = &mut self.modules;
-        let Some(index) =
-            row_at(pane.list, mouse).and_then(|offset| pane.cursor.row_at(offset, pane.rows.len()))
-        else {
+        let Some(index) = pane.cursor.row_at(pane.list, mouse, pane.rows.len()) else {
             return;
         };
         let on_arrow = usize::from(mouse.x - pane.list.x) <= 2 * pane.rows[index].depth + 2;

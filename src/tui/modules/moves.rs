@@ -49,7 +49,9 @@ impl Workbench {
         let title = format!("Move {} to", self.describe(&entries));
         let is_elsewhere = |module: &ModulePath| entries.iter().any(|entry| entry.module != *module);
         let destinations = self.destinations(&self.code_of(&entries), is_elsewhere);
-        destinations.iter().take(1).for_each(|(likeliest, _)| self.prepare_diff_of(likeliest));
+        if let Some((likeliest, _)) = destinations.first() {
+            self.prepare_diff_of(likeliest);
+        }
         let choices = destinations.into_iter().map(|(module, reason)| {
             Choice::new(module.clone(), reason, move |workbench| {
                 workbench.move_entries(vec![(workbench.modules.target_entries(), module)])

@@ -1,8 +1,7 @@
 //! Drawing the tree.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
@@ -12,7 +11,7 @@ use crate::analysis::ComponentId;
 use crate::grouping::ModulePath;
 use crate::text::{counted, short_number};
 use crate::tui::actions::{Action, Pane};
-use crate::tui::widgets::{draw_divider, draw_scrollbar, text};
+use crate::tui::widgets::{draw_details, draw_scrollbar, text};
 use crate::tui::workbench::Workbench;
 
 /// A pane this tall has room for details below the tree.
@@ -32,17 +31,7 @@ impl Workbench {
         let mut list = self.draw_pane(buffer, area, Pane::Modules, ["Modules", "", &state], bottom);
         self.modules.shows_details = list.height >= DETAILS_FROM;
         if self.modules.shows_details {
-            let [tree, divider, details] =
-                list.layout(&Layout::vertical([Fill(1), Length(1), Length(DETAILS)]));
-            let details = details.inner(Margin::new(1, 0));
-            draw_divider(buffer, divider, self.border(Pane::Modules));
-            let lines = self.row_details();
-            text::draw_all(
-                buffer,
-                details,
-                lines.iter().flat_map(|line| text::wrap(line, details.width.into())),
-            );
-            list = tree;
+            list = draw_details(buffer, list, DETAILS, self.border(Pane::Modules), &self.row_details());
         }
         self.modules.list = list;
         let window = self.modules.cursor.window(self.modules.rows.len(), list.height.into());

@@ -22,7 +22,7 @@ impl Workbench {
     pub fn ask_save(&mut self, then: Option<Then>) -> Result<()> {
         let workspace = self.workspace.clone();
         let plan = move |progress: &_| {
-            let saved = workspace.prompts().with_session(workspace.saved().clone());
+            let saved = workspace.saved_prompts();
             let prompts = crate::prompt::compare(&saved, workspace.prompts(), progress).unwrap_or_default();
             Ok((workspace.plan_save()?, prompts.changes.len()))
         };

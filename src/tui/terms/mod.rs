@@ -19,7 +19,7 @@ use super::actions::Pane;
 use super::dialogs::{Choice, Picker};
 use super::jobs::Mode;
 use super::modules::Item;
-use super::widgets::{Motion, row_at};
+use super::widgets::Motion;
 use super::workbench::Workbench;
 use crate::glossary;
 
@@ -87,8 +87,7 @@ impl Workbench {
     pub fn click_term(&mut self, mouse: Position) -> Result<()> {
         let was_chosen = (self.focus == Pane::Glossary).then_some(self.terms.cursor.index);
         self.focus_on(Pane::Glossary);
-        let row = row_at(self.terms.list, mouse)
-            .and_then(|offset| self.terms.cursor.row_at(offset, self.terms.len()));
+        let row = self.terms.cursor.row_at(self.terms.list, mouse, self.terms.len());
         match row {
             Some(_) if row == was_chosen => return self.edit_terms(),
             Some(row) => self.terms.cursor.index = row,

@@ -1,8 +1,7 @@
 //! Drawing the glossary, with the current term's evidence below it.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
@@ -10,7 +9,7 @@ use super::list::{Order, Selection, Term};
 use crate::glossary::{self, Band, Entry, Evidence};
 use crate::text::counted;
 use crate::tui::actions::{Action, Pane};
-use crate::tui::widgets::{draw_divider, draw_scrollbar, text};
+use crate::tui::widgets::{draw_details, draw_scrollbar, text};
 use crate::tui::workbench::Workbench;
 
 /// A pane this tall has room for details below the list.
@@ -32,17 +31,8 @@ impl Workbench {
         let title = ["Glossary", &self.terms.scope.name, &state];
         let mut list = self.draw_pane(buffer, area, Pane::Glossary, title, bottom.into());
         if let Some(entry) = self.terms.current().filter(|_| list.height >= DETAILS_FROM) {
-            let height = Length((list.height * 2 / 5).min(14));
-            let [terms, divider, details] = list.layout(&Layout::vertical([Fill(1), Length(1), height]));
-            let details = details.inner(Margin::new(1, 0));
-            draw_divider(buffer, divider, self.border(Pane::Glossary));
-            let lines = self.term_details(entry);
-            text::draw_all(
-                buffer,
-                details,
-                lines.iter().flat_map(|line| text::wrap(line, details.width.into())),
-            );
-            list = terms;
+            let height = (list.height * 2 / 5).min(14);
+            list = draw_details(buffer, list, height, self.border(Pane::Glossary), &self.term_details(entry));
         }
         self.terms.list = list;
         self.draw_term_list(buffer, list);
@@ -70,11 +60,10 @@ impl Workbench {
                 ),
                 None => "No such terms.".to_owned(),
             };
-            let area = list.inner(Margin::new(1, 0));
-            text::draw_all(
+            text::draw_wrapped(
                 buffer,
-                area,
-                text::wrap(&Line::styled(advice, self.theme.muted), area.width.into()),
+                list.inner(Margin::new(1, 0)),
+                &[Line::styled(advice, self.theme.muted)],
             );
         }
         draw_scrollbar(buffer, list, window, self.terms.len());

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use ratatui::layout::{Position, Rect};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motion {
     Lines(isize),
@@ -42,8 +44,9 @@ impl Cursor {
         self.top..len.min(self.top + height)
     }
 
-    /// The row drawn this far below the first.
-    pub fn row_at(&self, offset: usize, len: usize) -> Option<usize> {
+    /// The row under the mouse, in a list that was drawn in `area`.
+    pub fn row_at(&self, area: Rect, mouse: Position, len: usize) -> Option<usize> {
+        let offset = area.contains(mouse).then(|| usize::from(mouse.y - area.y))?;
         Some(self.top + offset).filter(|row| offset < self.height && *row < len)
     }
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Position, Rect};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Widget};
@@ -34,8 +35,16 @@ pub fn draw_box(buffer: &mut Buffer, area: Rect, border: Style, top: &Line, bott
     area.inner(Margin::new(1, 1))
 }
 
+/// Draws `lines` in the last `height` rows of a box's inside, under a divider, and returns the rest.
+pub fn draw_details(buffer: &mut Buffer, inside: Rect, height: u16, border: Style, lines: &[Line]) -> Rect {
+    let [rest, divider, details] = inside.layout(&Layout::vertical([Fill(1), Length(1), Length(height)]));
+    draw_divider(buffer, divider, border);
+    text::draw_wrapped(buffer, details.inner(Margin::new(1, 0)), lines);
+    rest
+}
+
 /// Joins the sides of the box around `row`.
-pub fn draw_divider(buffer: &mut Buffer, row: Rect, border: Style) {
+fn draw_divider(buffer: &mut Buffer, row: Rect, border: Style) {
     let rule = format!("├{}┤", "─".repeat(row.width.into()));
     text::draw(
         buffer,
@@ -87,9 +96,4 @@ pub fn progress_line(theme: &Theme, status: &Status, elapsed: Duration) -> Line<
         line.push_span(Span::styled(format!("  {} of {}", status.done, status.total), theme.muted));
     }
     line
-}
-
-/// How far below the top of `area` the mouse is, if it is inside.
-pub fn row_at(area: Rect, mouse: Position) -> Option<usize> {
-    area.contains(mouse).then(|| usize::from(mouse.y - area.y))
 }

@@ -10,4 +10,4 @@ pub mod text;
 pub use cursor::{Cursor, Motion};
 pub use document::{Cell, Document, Reader, Row};
 pub use field::Field;
-pub use frame::{draw_box, draw_divider, draw_scrollbar, hints, progress_line, row_at};
+pub use frame::{draw_box, draw_details, draw_scrollbar, hints, progress_line};

@@ -111,6 +111,10 @@ pub fn draw_all<'a>(buffer: &mut Buffer, area: Rect, lines: impl IntoIterator<It
     }
 }
 
+pub fn draw_wrapped(buffer: &mut Buffer, area: Rect, lines: &[Line]) {
+    draw_all(buffer, area, lines.iter().flat_map(|line| wrap(line, area.width.into())));
+}
+
 /// Breaks a line at spaces where it can. Continuations keep the line's indent, and hang under a bullet.
 pub fn wrap(line: &Line, width: usize) -> Vec<Line<'static>> {
     if let Some(line) = whole(line, width) {

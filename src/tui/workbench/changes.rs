@@ -38,7 +38,7 @@ impl Pending {
 impl Changes {
     pub fn new(workspace: &Workspace) -> Self {
         Self {
-            baseline: workspace.prompts().with_session(workspace.saved().clone()),
+            baseline: workspace.saved_prompts(),
             pinned: None,
             comparison: Arc::default(),
             pending: None,
@@ -105,7 +105,7 @@ impl Workbench {
     }
 
     pub fn unpin(&mut self) {
-        self.set_baseline(Changes::new(&self.workspace).baseline, None);
+        self.set_baseline(self.workspace.saved_prompts(), None);
     }
 
     fn set_baseline(&mut self, baseline: Prompts, pinned: Option<String>) {

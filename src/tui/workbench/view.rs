@@ -21,7 +21,7 @@ impl Workbench {
         buffer.set_style(self.screen, self.theme.text);
         if self.screen.width < SMALLEST.0 || self.screen.height < SMALLEST.1 {
             let plea = format!("Make the window at least {} by {}.", SMALLEST.0, SMALLEST.1);
-            return text::draw_all(buffer, self.screen, text::wrap(&plea.into(), self.screen.width.into()));
+            return text::draw_wrapped(buffer, self.screen, &[plea.into()]);
         }
         let [header, body, status, footer] =
             self.screen.layout(&Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]));
