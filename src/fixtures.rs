@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use crate::analysis::{self, Analysis};
-use crate::progress::Progress;
+use crate::base::progress::Progress;
+use crate::facts::Analysis;
+use crate::readers;
 
 /// A temporary folder that holds these `(path, text)` files.
 pub fn folder(files: &[(&str, &str)]) -> TempDir {
@@ -22,6 +23,6 @@ pub fn folder(files: &[(&str, &str)]) -> TempDir {
 /// The analysis of these `(path, text)` files, with default options and no cache.
 pub fn analysed(files: &[(&str, &str)]) -> Arc<Analysis> {
     let folder = folder(files);
-    let options = analysis::Options::default();
-    Arc::new(analysis::analyse(folder.path(), &options, &Progress::default()).unwrap())
+    let options = readers::Options::default();
+    Arc::new(readers::analyse(folder.path(), &options, &Progress::default()).unwrap())
 }

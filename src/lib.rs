@@ -3,17 +3,13 @@
 //! The public interface is the command line and the files; [`run`] is the only Rust item.
 //! The modules are declared in dependency order: each may use only those above it.
 
-mod progress;
+mod base;
 
-mod sign_off;
+mod facts;
 
-mod text;
-
-mod files;
+mod readers;
 
 mod projection;
-
-mod analysis;
 
 mod glossary;
 
@@ -27,7 +23,7 @@ mod model;
 
 mod wiki;
 
-mod workspace;
+mod engine;
 
 mod tui;
 
@@ -39,13 +35,13 @@ mod fixtures;
 pub use cli::run;
 
 #[doc(hidden)]
-pub use analysis::mainframe::check_scanners;
+pub use readers::mainframe::check_scanners;
 
 /// What the benchmarks need. Not part of the public interface.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::analysis::bare_parse;
-    pub use crate::progress::Progress;
+    pub use crate::base::progress::Progress;
+    pub use crate::engine::{OpenOptions, Workspace};
+    pub use crate::readers::bare_parse;
     pub use crate::tui::Headless;
-    pub use crate::workspace::{OpenOptions, Workspace};
 }

@@ -10,11 +10,11 @@ use clap::Args;
 
 use super::output;
 use super::source::SourceFlags;
+use crate::base::progress::{Progress, Status};
+use crate::engine::{Stage, Workspace};
 use crate::grouping::ModulePath;
 use crate::model::{Client, ModelOptions, Prices, Provider, Usage};
-use crate::progress::{Progress, Status};
 use crate::wiki::Report;
-use crate::workspace::{Stage, Workspace};
 
 /// Unset flags come from the environment and the config file, which `model` reads.
 #[derive(Args, Clone, Debug)]

@@ -9,8 +9,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::progress::Progress;
-use crate::text::printable;
+use crate::base::progress::Progress;
+use crate::base::text::printable;
 
 /// Prints `text` exactly, except that a terminal is shown control characters as text.
 pub fn print(text: &str) -> io::Result<()> {

@@ -7,9 +7,9 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
 use super::output;
-use crate::analysis::Analysis;
+use crate::engine::{self, OpenOptions, Workspace};
+use crate::facts::Analysis;
 use crate::session::DocType;
-use crate::workspace::{self, OpenOptions, Workspace};
 
 #[derive(Args, Clone, Debug)]
 pub struct SourceArgs {
@@ -113,7 +113,7 @@ impl SourceArgs {
 
     /// The analysis alone, for commands that need no tree or glossary.
     pub fn analyse(&self) -> Result<Analysis> {
-        let analysis = output::with_progress(|progress| workspace::analyse(&self.options(), progress))?;
+        let analysis = output::with_progress(|progress| engine::analyse(&self.options(), progress))?;
         output::warn(&analysis.warnings, self.flags.verbose);
         Ok(analysis)
     }

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::source::SourceArgs;
 use super::{Outcome, output};
+use crate::engine::{self, Workspace};
 use crate::prompt::term::TermPrompt;
-use crate::workspace::{self, Workspace};
 
 #[derive(clap::Args)]
 pub struct RulesFlag {
@@ -26,7 +26,7 @@ impl RulesFlag {
     }
 
     pub fn print_requested(&self, file: &Path, source: &SourceArgs, json: bool) -> Result<Outcome> {
-        print_prompt(&workspace::request_prompt(file, &source.options(), self.rules.as_deref())?, json)
+        print_prompt(&engine::request_prompt(file, &source.options(), self.rules.as_deref())?, json)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::qualified::{Qualified, owners};
-use crate::analysis::{Analysis, ComponentIndex, Lines, Member, MemberKind};
+use crate::facts::{Analysis, ComponentIndex, Lines, Member, MemberKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::analysis::ComponentId;
-use crate::sign_off::SignOff;
+use crate::base::sign_off::SignOff;
+use crate::facts::ComponentId;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {

@@ -1,7 +1,7 @@
 //! Taking the decisions in another glossary, such as a returned sheet, into this one.
 
 use super::{Category, Confidence, Entry, Glossary, Status};
-use crate::sign_off::SignOff;
+use crate::base::sign_off::SignOff;
 
 impl Glossary {
     /// Takes the terms that a person edited, accepted, rejected or wrote in `other`, unless this

@@ -1,7 +1,7 @@
 //! Entries as the data dictionary shows them.
 
 use super::Glossary;
-use crate::analysis::dictionary::Meaning;
+use crate::facts::dictionary::Meaning;
 
 impl Glossary {
     /// The sense that `name` has in `record`, or else its plain entry.

@@ -12,7 +12,7 @@ use super::declarations::{members_named, sites, spelling};
 use super::phrases::Phrases;
 use super::qualified::Qualified;
 use super::{Category, Entry, Glossary};
-use crate::analysis::{Analysis, Component, ComponentIndex, DependencyKind, NameId};
+use crate::facts::{Analysis, Component, ComponentIndex, DependencyKind, NameId};
 
 #[derive(Clone, Debug)]
 pub struct TermUse {

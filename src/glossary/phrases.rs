@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::text::words::pieces;
+use crate::base::text::words::pieces;
 
 pub struct Phrases<'a> {
     words: Vec<Vec<&'a str>>,

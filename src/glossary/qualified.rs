@@ -1,6 +1,6 @@
 //! Identifiers that name one sense of a term: `Order.price`, `TRAN-CAT-KEY OF TRAN-CAT-RECORD`.
 
-use crate::analysis::{Declaration, Member};
+use crate::facts::{Declaration, Member};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Qualified<'a> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHasher;
 
 use super::qualified::Qualified;
 use super::{Confidence, Entry, Status, Wording};
-use crate::sign_off::SignOff;
+use crate::base::sign_off::SignOff;
 
 /// Entries in their file order, which for a mined glossary is by usefulness. Cloning is cheap, and
 /// so are an edit, `==` and `differences` between a glossary and its edited clone.

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::{ModulePath, Placement};
-use crate::analysis::{Analysis, ComponentIndex, DependencyKind};
-use crate::text::counted;
+use crate::base::text::counted;
+use crate::facts::{Analysis, ComponentIndex, DependencyKind};
 
 /// How many components on either side are looked at for company in a file or folder.
 const NEARBY: u32 = 16;

@@ -11,9 +11,9 @@ use serde_json::{Map, Value};
 
 use super::tree::MAX_DEPTH;
 use super::{Module, ModuleTree};
-use crate::analysis::ComponentId;
-use crate::files::{self, FileError};
-use crate::sign_off::SignOff;
+use crate::base::files::{self, FileError};
+use crate::base::sign_off::SignOff;
+use crate::facts::ComponentId;
 
 const TREE_KEY: &str = "module_tree";
 /// In the order in which a new module is written.

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::{PlacedModule, Placement, advise};
-use crate::analysis::Analysis;
-use crate::text::{counted, printable, short_number};
+use crate::base::text::{counted, printable, short_number};
+use crate::facts::Analysis;
 
 /// One line per module, with its size, its cohesion and what needs attention.
 pub fn outline(analysis: &Analysis, placement: &Placement, max_module_tokens: usize) -> String {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::{respelled, visit_ids};
 use super::{Module, ModulePath, ModuleTree};
-use crate::analysis::{Analysis, ComponentId, ComponentIndex};
+use crate::facts::{Analysis, ComponentId, ComponentIndex};
 
 /// A tree laid over an analysis. Quick enough to rebuild after each edit of the tree.
 #[derive(Clone, Debug, Default)]

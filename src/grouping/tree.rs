@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::ModulePath;
 use super::file::{Layout, Wrapper};
-use crate::analysis::{Analysis, ComponentId};
-use crate::sign_off::SignOff;
+use crate::base::sign_off::SignOff;
+use crate::facts::{Analysis, ComponentId};
 
 /// The deepest level that a file may hold or an edit may make.
 pub(super) const MAX_DEPTH: usize = 32;

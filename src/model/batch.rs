@@ -14,7 +14,7 @@ use super::openai::OpenAi;
 use super::options::Model;
 use super::refusal::{Cause, Refusal};
 use super::{ModelError, ModelOptions, Provider, Reply, Request, Usage};
-use crate::files::{FileError, write_atomic};
+use crate::base::files::{FileError, write_atomic};
 
 /// What one file may hold.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::options::Model;
 use super::{Reply, Request};
-use crate::files::{UserFolder, write_atomic};
+use crate::base::files::{UserFolder, write_atomic};
 
 /// The place for one request's reply.
 pub struct Slot(PathBuf);

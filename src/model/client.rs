@@ -15,7 +15,7 @@ use super::refusal::{Cause, Refusal};
 use super::transport::{Fault, Transport};
 use super::waiting::POLL;
 use super::{Element, Message, ModelError, ModelOptions, Prices, Reply, Request, Usage, endpoint, read_json};
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 
 const DEFAULT_CONCURRENCY: usize = 4;
 const MAX_CONCURRENCY: usize = 1_024;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Element;
-use crate::analysis::{Analysis, ComponentId, ComponentIndex};
+use crate::base::text::{counted, printable};
+use crate::facts::{Analysis, ComponentId, ComponentIndex};
 use crate::grouping::{Module, ModulePath};
-use crate::text::{counted, printable};
 
 const MAX_NAME_CHARS: usize = 80;
 const EXAMPLES: usize = 5;

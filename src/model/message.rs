@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{ModelError, Usage};
+use crate::base::text::tokens;
 use crate::prompt::Prompt;
-use crate::text::tokens;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Request {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::ModelError;
-use crate::text::{counted, short_number};
+use crate::base::text::{counted, short_number};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Usage {

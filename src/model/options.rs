@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::Prices;
-use crate::files::{UserFolder, read_toml};
+use crate::base::files::{UserFolder, read_toml};
 
 const DEFAULT_MAX_TOKENS: usize = 8_192;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::runtime::{Builder, Runtime};
 
 use super::ModelError;
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 
 /// How long a cancellation or a fatal error may go unnoticed.
 pub const POLL: Duration = Duration::from_millis(25);

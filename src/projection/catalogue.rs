@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use include_dir::{Dir, include_dir};
 
 use super::Projection;
-use crate::files::{UserFolder, read_text};
+use crate::base::files::{UserFolder, read_text};
 
 /// The project's `projections/` folder: the built-ins, the templates and the rules.
 pub static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/projections");

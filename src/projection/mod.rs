@@ -95,7 +95,7 @@ pub struct CodeProvenance {
 impl Projection {
     /// JSON with no nulls, unknown keys included, that `parse` and CodeWiki both read.
     pub fn to_json(&self) -> String {
-        crate::files::pretty_json(&self.document)
+        crate::base::files::pretty_json(&self.document)
     }
 }
 

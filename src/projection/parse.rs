@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Artifact, CodeProvenance, GroupingStyle, Projection, file_pattern};
-use crate::files::{FileError, parse_json, parse_toml};
-use crate::text::counted;
+use crate::base::files::{FileError, parse_json, parse_toml};
+use crate::base::text::counted;
 
 impl Projection {
     /// Parses and validates the text of a projection file; the extension of `path` gives the format.

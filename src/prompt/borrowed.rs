@@ -9,10 +9,8 @@ use serde::Serialize;
 
 use super::excerpt::{Shown, is_mainframe};
 use super::signature::{MAX_VALUES, own_signature, signature, summary};
-use crate::analysis::{
-    Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind, Member, MemberKind,
-};
-use crate::text::tokens;
+use crate::base::text::tokens;
+use crate::facts::{Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind, Member, MemberKind};
 
 const MORE_VALUES: &str = "… more values";
 

@@ -13,7 +13,7 @@ use super::outline::Outline;
 use super::prompts::State;
 use super::vocabulary::Reach;
 use super::{Pages, PromptId, Prompts, locked};
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 
 /// The prompts that differ between two states, in the order of `ids`; removed ones come last.
 #[derive(Clone, Debug, Default)]

@@ -11,8 +11,8 @@ use super::prompts::State;
 use super::supplementary::ShownFile;
 use super::vocabulary::{Term, terms};
 use super::{Pages, Prompt, PromptId, PromptKind};
-use crate::analysis::Analysis;
-use crate::text::tokens;
+use crate::base::text::tokens;
+use crate::facts::Analysis;
 
 #[derive(Serialize)]
 struct System<'a> {

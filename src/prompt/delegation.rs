@@ -8,8 +8,8 @@ use super::Prompts;
 use super::layout::{Layout, NodeIndex};
 use super::parts::Plan;
 use super::prompts::State;
-use crate::analysis::ComponentIndex;
-use crate::files::FileNames;
+use crate::base::files::FileNames;
+use crate::facts::ComponentIndex;
 use crate::grouping::{Module, ModulePath, TreeEdit};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::mainframe::Language;
-use crate::analysis::{Analysis, Component, ComponentIndex, Lines, NameId};
+use crate::facts::{Analysis, Component, ComponentIndex, Lines, NameId};
+use crate::readers::mainframe::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Excerpt {

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::Templates;
 use super::supplementary::Supplements;
-use crate::analysis::Analysis;
+use crate::facts::Analysis;
 use crate::session::Session;
 
 /// The most that one prompt holds of each thing, in tokens unless it says otherwise.

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parts::{Cutter, Plan};
-use crate::analysis::{Analysis, ComponentIndex};
-use crate::files::FileNames;
+use crate::base::files::FileNames;
+use crate::facts::{Analysis, ComponentIndex};
 use crate::grouping::{ModulePath, Placement};
 use crate::session::Session;
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::excerpt::Excerpt;
 use super::outline::Outline;
-use crate::analysis::{Analysis, DataAccess, DependencyKind, Lines};
+use crate::facts::{Analysis, DataAccess, DependencyKind, Lines};
 
 /// The most names in one list of facts.
 const MAX_NAMES: usize = 30;

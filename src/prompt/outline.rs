@@ -14,7 +14,7 @@ use super::layout::{Layout, NodeIndex, ROOT};
 use super::parts::Plan;
 use super::prompts::State;
 use super::{PromptId, PromptKind, Tool};
-use crate::analysis::{Analysis, ComponentIndex};
+use crate::facts::{Analysis, ComponentIndex};
 
 const MAX_NEIGHBOURS: usize = 20;
 

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::excerpt::Excerpt;
 use super::locked;
-use crate::analysis::{Analysis, ComponentIndex, Lines, MemberKind};
-use crate::text::tokens;
+use crate::base::text::tokens;
+use crate::facts::{Analysis, ComponentIndex, Lines, MemberKind};
 
 /// About what the line that introduces an excerpt costs, in tokens.
 const HEADING: usize = 30;

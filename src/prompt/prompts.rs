@@ -13,7 +13,7 @@ use super::outline::Outline;
 use super::parts::{Cutter, Plan};
 use super::supplementary::Supplements;
 use super::{Pages, Prompt, PromptId, PromptKind, Templates, Tool, locked};
-use crate::analysis::Analysis;
+use crate::facts::Analysis;
 use crate::grouping::{ModulePath, Placement};
 use crate::session::Session;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::text::printable;
+use crate::base::text::printable;
 
 /// The names of the tags that divide prompts, such as `GLOSSARY`.
 pub struct Tags(BTreeSet<String>);

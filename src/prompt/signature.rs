@@ -2,7 +2,7 @@
 
 use super::excerpt::is_mainframe;
 use super::quoting::one_line;
-use crate::analysis::{Analysis, ComponentIndex, ComponentKind, Lines, Member};
+use crate::facts::{Analysis, ComponentIndex, ComponentKind, Lines, Member};
 
 /// The most allowed values shown for one field or enum.
 pub const MAX_VALUES: usize = 12;

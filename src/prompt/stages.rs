@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::frame::Slots;
 use super::{Prompt, PromptKind, Prompts};
-use crate::analysis::{Analysis, ComponentIndex};
+use crate::base::text::tokens;
+use crate::facts::{Analysis, ComponentIndex};
 use crate::glossary::{self, Entry, Miner};
 use crate::grouping::{ModulePath, PlacedModule};
-use crate::text::tokens;
 
 const MAX_TIES: usize = 6;
 const MAX_SAMPLE: usize = 20;

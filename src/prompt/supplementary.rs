@@ -6,10 +6,11 @@ use globset::GlobSet;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::analysis::{Analysis, ComponentIndex, FileIndex, is_licence};
+use crate::base::text::mask::Masker;
+use crate::base::text::tokens;
+use crate::facts::{Analysis, ComponentIndex, FileIndex};
 use crate::projection::file_pattern;
-use crate::text::mask::Masker;
-use crate::text::tokens;
+use crate::readers::is_licence;
 
 const MAX_BYTES: usize = 50_000;
 

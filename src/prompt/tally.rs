@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use rustc_hash::FxHashMap;
 
 use super::locked;
-use crate::text::tokens;
+use crate::base::text::tokens;
 
 /// A shorter run is counted sooner than it is looked up.
 const MIN_BYTES: usize = 400;

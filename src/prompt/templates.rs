@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::locked;
 use super::quoting::{Tags, fence, one_line};
-use crate::files::{UserFolder, read_text};
+use crate::base::files::{UserFolder, read_text};
 use crate::glossary::{Band, Confidence};
 use crate::projection::SHIPPED;
 

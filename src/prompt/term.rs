@@ -8,12 +8,12 @@ use serde_json::json;
 
 use super::strategies::Strategies;
 use super::{Prompt, PromptKind, Templates};
+use crate::base::text::{counted, tokens};
 use crate::glossary::definitions::{
     Finding, Level, Priority, RuleSet, Rulebook, SemanticCategory, Source, TermContext,
 };
 use crate::projection::Language;
 use crate::session::threads::Thread;
-use crate::text::{counted, tokens};
 
 pub const TERM_BUDGET: usize = 7_000;
 /// How much of a source a prompt shows, in characters.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::*;
-use crate::analysis::{Analysis, ComponentId};
+use crate::base::progress::Progress;
+use crate::facts::{Analysis, ComponentId};
 use crate::fixtures::analysed;
 use crate::glossary::{Entry, Status};
 use crate::grouping::{Module, ModuleTree, TreeEdit};
-use crate::progress::Progress;
 use crate::session::Session;
 
 const CLASSES: [(&str, &str); 6] = [
@@ -223,7 +223,7 @@ fn a_smaller_budget_cuts_between_methods_and_loses_no_line() {
         .map(|part| part.user.split("```").nth(1).unwrap()["java\n".len()..].to_owned())
         .collect();
     assert_eq!(code.concat(), text);
-    assert!(code.iter().all(|code| crate::text::tokens::count(code) <= 400));
+    assert!(code.iter().all(|code| crate::base::text::tokens::count(code) <= 400));
     assert!((0..40).all(|n| code.iter().any(|code| code.contains(&method(n)))));
     assert!(parts[1].user.contains("int limit = 3\n"), "a later part is shown the field that it uses");
 }

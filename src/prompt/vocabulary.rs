@@ -10,7 +10,7 @@ use super::borrowed::{Borrowed, Source};
 use super::excerpt::{Shown, is_mainframe, mentions, words};
 use super::outline::Outline;
 use super::signature::{own_signature, signature};
-use crate::analysis::{Analysis, ComponentIndex};
+use crate::facts::{Analysis, ComponentIndex};
 use crate::glossary::{Band, Entry, Glossary, Qualified, Status, components_using, owners, terms_in};
 
 #[derive(Serialize)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::ComponentId;
+use crate::facts::ComponentId;
 use crate::grouping::{Module, ModulePath, ModuleTree};
 
 /// Stands for one module in every version.

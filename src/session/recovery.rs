@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::store::{Stored, Texts, Update};
 use super::term_state::TermState;
 use super::{Baseline, Session, merge};
-use crate::files::{FileError, write_atomic};
+use crate::base::files::{FileError, write_atomic};
+use crate::base::sign_off::timestamp;
 use crate::glossary::Glossary;
 use crate::grouping::ModuleTree;
-use crate::sign_off::timestamp;
 
 /// The states before and after the edits, as session files cut down to what differs. So they stay
 /// small, and can be merged into a session that has changed since.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::threads::Threads;
-use crate::analysis::{Analysis, ComponentId};
+use crate::facts::{Analysis, ComponentId};
 use crate::glossary::Glossary;
 use crate::glossary::definitions::SessionContext;
 use crate::grouping::{ModulePath, ModuleTree, Occurrence, Placement, TreeEdit};

@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::Session;
 use super::outline::Outline;
-use crate::analysis::ComponentId;
+use crate::base::text::counted;
+use crate::facts::ComponentId;
 use crate::grouping::{ModulePath, ModuleTree};
-use crate::text::counted;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::keys::Keymap;
 use super::theme::Theme;
-use crate::files::{self, FileError, UserFolder};
+use crate::base::files::{self, FileError, UserFolder};
 use crate::model::ModelOptions;
 
 #[derive(Clone)]

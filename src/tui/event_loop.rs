@@ -21,9 +21,9 @@ use super::signals::{self, Signal};
 use super::terminal::Screen;
 use super::widgets::{hints, progress_line, text};
 use super::workbench::{Request, Workbench};
+use crate::base::progress::Progress;
+use crate::engine::{OpenOptions, Workspace};
 use crate::model::ModelOptions;
-use crate::progress::Progress;
-use crate::workspace::{OpenOptions, Workspace};
 
 /// How often progress is redrawn.
 const TICK: Duration = Duration::from_millis(100);

@@ -12,7 +12,7 @@ use super::config::Config;
 use super::jobs::{Jobs, Reply};
 use super::keys::Key;
 use super::workbench::{Workbench, warm_up};
-use crate::workspace::Workspace;
+use crate::engine::Workspace;
 
 pub struct Headless {
     workbench: Workbench,

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use super::workbench::Workbench;
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 
 /// What a finished job does to the workbench.
 pub type Reply = Box<dyn FnOnce(&mut Workbench) -> Result<()> + Send>;

@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 use ratatui::style::{Color, Modifier, Style};
 use toml::Spanned;
 
-use crate::files::{self, FileError, UserFolder};
+use crate::base::files::{self, FileError, UserFolder};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes");
 

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::sign_off::timestamp;
+use crate::base::sign_off::timestamp;
 
 const BRANCH_PREFIX: &str = "docs/codebrief-";
 

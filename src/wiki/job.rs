@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::record::{Outcome, fingerprint};
 use super::writer::Page;
-use crate::analysis::ComponentId;
+use crate::facts::ComponentId;
 use crate::grouping::ModulePath;
 use crate::model::Request;
 use crate::prompt::{Pages, Prompt, PromptId, Prompts, SubModule};

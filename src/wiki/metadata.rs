@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Report, git};
+use crate::base::sign_off::timestamp;
 use crate::grouping::ModuleTree;
 use crate::prompt::Prompts;
-use crate::sign_off::timestamp;
 
 pub const FILE: &str = "metadata.json";
 

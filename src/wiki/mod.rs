@@ -26,10 +26,10 @@ pub use git::create_branch;
 pub use report::{Estimate, Report};
 pub use writer::Source;
 
-use crate::files::{FileNames, OutputFolder, Ownership};
+use crate::base::files::{FileNames, OutputFolder, Ownership};
+use crate::base::progress::Progress;
 use crate::grouping::ModulePath;
 use crate::model::ModelOptions;
-use crate::progress::Progress;
 use crate::projection::Artifact;
 use crate::prompt::Prompts;
 use crate::session::Session;
@@ -121,5 +121,5 @@ pub fn page(prompts: &Prompts, options: &GenerateOptions, module: &ModulePath) -
 /// The text of a file that we wrote, edited since or not.
 fn read_ours(folder: &OutputFolder, root: &std::path::Path, name: &str) -> Option<String> {
     let is_ours = matches!(folder.ownership(name), Ownership::Ours | Ownership::Edited);
-    is_ours.then(|| crate::files::read_text(&root.join(name)).ok())?
+    is_ours.then(|| crate::base::files::read_text(&root.join(name)).ok())?
 }

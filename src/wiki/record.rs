@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::ComponentId;
-use crate::files::{pretty_json, read_json};
+use crate::base::files::{pretty_json, read_json};
+use crate::facts::ComponentId;
 
 pub const FOLDER: &str = ".codebrief-wiki/";
 

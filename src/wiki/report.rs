@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::checks::Findings;
+use crate::base::text::{counted, short_number};
 use crate::model::{Prices, Request, Usage};
-use crate::text::{counted, short_number};
 
 /// Displays as one sentence.
 #[derive(Debug, Default)]

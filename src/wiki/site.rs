@@ -8,12 +8,12 @@ use anyhow::{Result, ensure};
 use super::metadata::{self, Metadata};
 use super::writer::Page;
 use super::{GenerateOptions, Report, checks, markdown, mermaid, read_ours, record, viewer};
-use crate::analysis::dictionary;
-use crate::files::{OutputFolder, UserFolder, pretty_json};
+use crate::base::files::{OutputFolder, UserFolder, pretty_json};
+use crate::base::progress::Progress;
+use crate::facts::dictionary;
 use crate::glossary::Format;
 use crate::grouping::{ModuleTree, TreeEdit};
 use crate::model::ModelError;
-use crate::progress::Progress;
 use crate::projection::Artifact;
 use crate::prompt::Prompts;
 

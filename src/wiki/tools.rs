@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use super::job::Job;
 use super::record::{Read, fingerprint};
 use super::writer::Page;
-use crate::analysis::{Analysis, ComponentId, ComponentIndex};
+use crate::base::text::tokens;
+use crate::facts::{Analysis, ComponentId, ComponentIndex};
 use crate::model::groups::{self, Arrangement, Loose};
 use crate::model::{Element, ToolSpec, read_json};
 use crate::prompt::{Prompts, Tool};
-use crate::text::tokens;
 
 const MAX_RESULT_TOKENS: usize = 8_000;
 const MAX_MATCHES: usize = 40;

@@ -5,12 +5,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::analysis::{
-    Analysis, Component, ComponentId, ComponentKind, DataAccess, DependencyKind, Unresolved,
-};
+use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::text::counted;
+use crate::facts::{Analysis, Component, ComponentId, ComponentKind, DataAccess, DependencyKind, Unresolved};
 
 /// The rows of a list that are shown without `--verbose`.
 const SHOWN: usize = 12;

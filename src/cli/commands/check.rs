@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use crate::analysis::ComponentId;
+use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
+use crate::engine::Workspace;
+use crate::facts::ComponentId;
 use crate::session::{Drift, Move};
-use crate::text::counted;
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use crate::base::files;
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
-use crate::files;
 use crate::prompt::strategies::Strategies;
 use crate::session::threads::{Subject, Thread, Threads};
 

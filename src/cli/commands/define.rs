@@ -2,17 +2,17 @@
 
 use anyhow::{Result, ensure};
 
+use crate::base::progress::Progress;
+use crate::base::text::counted;
 use crate::cli::model::{ModelFlags, report_usage};
 use crate::cli::source::SourceArgs;
 use crate::cli::terms::RulesFlag;
 use crate::cli::{Outcome, output};
+use crate::engine::{Offer, Refinement, Workspace};
 use crate::glossary::{Confidence, Entry};
 use crate::model::{Client, ModelError};
-use crate::progress::Progress;
 use crate::prompt::strategies::Strategies;
 use crate::session::threads::Subject;
-use crate::text::counted;
-use crate::workspace::{Offer, Refinement, Workspace};
 
 /// The session is saved after this many terms for each request under way, so that a run that is
 /// stopped keeps what it has paid for.

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::analysis::Analysis;
-use crate::analysis::dictionary::{self, Row};
+use crate::base::files::pretty_json;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::files::pretty_json;
+use crate::facts::Analysis;
+use crate::facts::dictionary::{self, Row};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use indexmap::IndexSet;
 
+use crate::base::files::write_atomic;
+use crate::base::text::counted;
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
-use crate::files::write_atomic;
+use crate::engine::Workspace;
 use crate::prompt::diff::Report;
 use crate::prompt::{Prompts, compare};
 use crate::session::store;
-use crate::text::counted;
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 #[command(

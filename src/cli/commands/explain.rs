@@ -7,11 +7,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::base::text::decode::decode;
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
 use crate::glossary::{Entry, Glossary, Miner, MiningOptions, read_abbreviations};
 use crate::projection::Projection;
-use crate::text::decode::decode;
 
 #[derive(clap::Args)]
 pub struct Args {

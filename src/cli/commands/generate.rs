@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::base::text::counted;
 use crate::cli::model::{self, ModelFlags};
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
+use crate::engine::Workspace;
 use crate::model::Client;
 use crate::model::batch::{self, Results};
-use crate::text::counted;
 use crate::wiki::{self, GenerateOptions, Source};
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

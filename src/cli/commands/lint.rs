@@ -6,12 +6,12 @@ use anyhow::Result;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::terms::RulesFlag;
 use crate::cli::{Outcome, output};
 use crate::glossary::Glossary;
 use crate::glossary::definitions::{Finding, Linter, Priority};
-use crate::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

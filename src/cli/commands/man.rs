@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::CommandFactory;
 
+use crate::base::files::FileError;
 use crate::cli::{Cli, Outcome, output};
-use crate::files::FileError;
 
 #[derive(clap::Args)]
 pub struct Args {

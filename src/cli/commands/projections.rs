@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
+use crate::base::files::{FileError, write_atomic};
 use crate::cli::{Outcome, output};
-use crate::files::{FileError, write_atomic};
 use crate::projection::{self, Origin, Projection};
 use crate::prompt::diff::{blocks, unified};
 use crate::prompt::{built_in_templates, user_templates};

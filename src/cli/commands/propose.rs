@@ -2,16 +2,16 @@
 
 use anyhow::Result;
 
+use crate::base::progress::Progress;
+use crate::base::text::counted;
 use crate::cli::model::{self, ModelFlags, StageName};
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
 use crate::glossary::{Entry, Glossary};
 use crate::grouping::ModuleTree;
 use crate::model::ModelError;
-use crate::progress::Progress;
 use crate::prompt::diff;
 use crate::prompt::{Prompts, compare};
-use crate::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

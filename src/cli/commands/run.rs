@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::base::text::counted;
 use crate::cli::model::{self, ModelFlags};
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
+use crate::engine::{OpenOptions, Workspace, batch};
 use crate::model::Client;
-use crate::text::counted;
 use crate::wiki::GenerateOptions;
-use crate::workspace::{OpenOptions, Workspace, batch};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,9 +1,9 @@
 //! `codebrief save`.
 
+use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
 use crate::session::Summary;
-use crate::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

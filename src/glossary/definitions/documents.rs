@@ -10,10 +10,10 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::Source;
 use super::phrase::Phrase;
-use crate::analysis::Analysis;
-use crate::files::{self, FileError};
+use crate::base::files::{self, FileError};
+use crate::base::text::mask::Masker;
+use crate::facts::Analysis;
 use crate::glossary::Entry;
-use crate::text::mask::Masker;
 
 const EXTENSIONS: [&str; 5] = ["md", "markdown", "txt", "rst", "adoc"];
 /// Files that are prose, but never about the domain.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::words::singular;
+use crate::base::text::words::singular;
 
 const ARTICLES: [&str; 6] = ["a", "an", "the", "de", "het", "een"];
 

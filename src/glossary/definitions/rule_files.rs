@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lists::{lenient, nullable};
 use super::{Priority, Rule, RuleSet};
-use crate::files::{self, FileError};
+use crate::base::files::{self, FileError};
 use crate::projection::Language;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/projections/rules");

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::rule_files::{CategoryTable, RuleFiles};
 use super::{Rule, RuleSet};
-use crate::files::{FileError, UserFolder};
+use crate::base::files::{FileError, UserFolder};
 use crate::projection::{DefinitionOptions, Language};
 
 #[derive(Debug)]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use indexmap::IndexSet;
 
-use crate::analysis::{Analysis, ComponentIndex};
+use crate::facts::{Analysis, ComponentIndex};
 use crate::glossary::declarations::{has_name, is_comment};
 use crate::glossary::{Qualified, TermDeclaration};
 

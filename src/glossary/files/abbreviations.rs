@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::sheet::{self, Row, SEPARATORS, plain_heading};
-use crate::files::{self, FileError};
+use crate::base::files::{self, FileError};
 
 /// Pairs at the top of the file, or under `abbreviations` as in `session.toml`.
 #[derive(Deserialize)]

@@ -11,9 +11,9 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::sheet::{self, Row, SEPARATORS, plain_heading};
-use crate::files::{FileError, table};
+use crate::base::files::{FileError, table};
+use crate::base::sign_off::SignOff;
 use crate::glossary::{Category, Confidence, Entry, Glossary, Status};
-use crate::sign_off::SignOff;
 
 const COLUMNS: [&str; 13] = [
     "identifier",

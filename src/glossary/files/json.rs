@@ -10,9 +10,9 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use crate::analysis::ComponentId;
+use crate::base::sign_off::SignOff;
+use crate::facts::ComponentId;
 use crate::glossary::{Category, Confidence, Entry, Glossary, Status};
-use crate::sign_off::SignOff;
 
 impl Serialize for Glossary {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

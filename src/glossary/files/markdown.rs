@@ -1,8 +1,8 @@
 //! The glossary as a page: one table for each category, in the glossary's order.
 
-use crate::files::table;
+use crate::base::files::table;
+use crate::base::text::counted;
 use crate::glossary::{Category, Entry, Glossary};
-use crate::text::counted;
 
 const HEADER: [&str; 5] = ["Identifier", "Business name", "Definition", "Confidence", "Review"];
 

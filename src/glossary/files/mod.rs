@@ -12,7 +12,7 @@ use std::path::Path;
 pub use abbreviations::read_abbreviations;
 
 use super::Glossary;
-use crate::files::{self, FileError};
+use crate::base::files::{self, FileError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::files::{FileError, table};
+use crate::base::files::{FileError, table};
 
 pub const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 

@@ -6,9 +6,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::own_words::{Word, lower, lower_pieces};
 use super::survey::Declared;
-use crate::analysis::Analysis;
+use crate::base::text::words::{abbreviates, is_filler, pieces, singular};
+use crate::facts::Analysis;
 use crate::glossary::declarations::Site;
-use crate::text::words::{abbreviates, is_filler, pieces, singular};
 
 const LONGEST_SUMMARY: usize = 240;
 

@@ -6,10 +6,10 @@ use super::comments;
 use super::own_words::{Word, lower_pieces};
 use super::selection::category;
 use super::survey::Survey;
-use crate::analysis::{Analysis, ClueKind};
+use crate::base::text::words::{abbreviates, acronym, is_filler, is_spelled_out, singular, spelled_from};
+use crate::facts::{Analysis, ClueKind};
 use crate::glossary::Place;
 use crate::glossary::declarations::Site;
-use crate::text::words::{abbreviates, acronym, is_filler, is_spelled_out, singular, spelled_from};
 
 /// A name such as `id` has hundreds of declarations and clues; the first few say enough.
 const SITES_READ: usize = 4;

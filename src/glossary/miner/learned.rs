@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::hints::{self, HintKind};
 use super::own_words::{Word, lower_pieces};
 use super::survey::{Declared, Survey};
-use crate::analysis::Analysis;
+use crate::base::text::words::{abbreviates, acronym, is_filler, is_spelled_out, is_word, singular};
+use crate::facts::Analysis;
 use crate::glossary::Place;
-use crate::text::words::{abbreviates, acronym, is_filler, is_spelled_out, is_word, singular};
 
 /// One meaning that the code gives to a short form.
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use super::hints::{Hint, HintKind};
 use super::learned::Lesson;
 use super::own_words::{Word, lower};
 use super::reader::Reader;
-use crate::text::words::{
+use crate::base::text::words::{
     Dictionary, Expansion, Sureness, abbreviates, acronym, common_words_like, expansions, is_built_word,
     is_filler, is_spelled_out, is_usual_short_form, is_word, look_up, plainly_abbreviates, plural, singular,
     verb_of,

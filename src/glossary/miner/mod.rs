@@ -30,7 +30,7 @@ pub use review::Abbreviation;
 
 use super::declarations::Site;
 use super::{Category, Confidence, Entry, Glossary};
-use crate::analysis::Analysis;
+use crate::facts::Analysis;
 use crate::projection::CodeProvenance;
 use concepts::Concept;
 use reader::{Interpretation, Reader};

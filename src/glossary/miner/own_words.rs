@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comments;
 use super::survey::Declared;
-use crate::analysis::{Analysis, ClueKind};
-use crate::text::words::{self, Vocabulary, is_filler, pieces, singular};
+use crate::base::text::words::{self, Vocabulary, is_filler, pieces, singular};
+use crate::facts::{Analysis, ClueKind};
 
 pub type Word = CompactString;
 

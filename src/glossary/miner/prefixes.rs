@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::own_words::{Word, lower, lower_pieces};
-use crate::analysis::{Analysis, Declaration, MemberKind};
+use crate::base::text::words::pieces;
+use crate::facts::{Analysis, Declaration, MemberKind};
 use crate::projection::CodeProvenance;
-use crate::text::words::pieces;
 
 /// In any language.
 const STORAGE: [&str; 4] = ["ws", "wss", "lk", "wk"];

@@ -10,11 +10,11 @@ use super::concepts::Concept;
 use super::own_words::{Word, lower_pieces};
 use super::selection::{self, is_telling, likely_word};
 use super::survey::{Declared, Survey};
-use crate::analysis::{Analysis, ClueKind, ComponentKind, MemberKind};
+use crate::base::text::words::{is_business_word, is_filler, is_word, look_up};
+use crate::facts::{Analysis, ClueKind, ComponentKind, MemberKind};
 use crate::glossary::declarations::Site;
 use crate::glossary::{Category, Entry};
 use crate::projection::CodeProvenance;
-use crate::text::words::{is_business_word, is_filler, is_word, look_up};
 
 /// For a term that a person added, and that nothing declares.
 pub const UNDECLARED_IMPACT: f32 = 1.0;

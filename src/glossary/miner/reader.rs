@@ -9,13 +9,13 @@ use super::own_words::{Word, lower, lower_pieces};
 use super::prefixes::is_cobol_style;
 use super::selection;
 use super::survey::Survey;
-use crate::analysis::{Analysis, ComponentKind, MemberKind};
+use crate::base::text::words::{
+    acronym, is_business_word, is_filler, is_word, marked_pieces, pieces, split_anyway, split_run,
+};
+use crate::facts::{Analysis, ComponentKind, MemberKind};
 use crate::glossary::declarations::Site;
 use crate::glossary::qualified::Qualified;
 use crate::glossary::{Category, Confidence};
-use crate::text::words::{
-    acronym, is_business_word, is_filler, is_word, marked_pieces, pieces, split_anyway, split_run,
-};
 
 /// The chance that a reviewer keeps a name whose every word is right.
 const PLAIN_NAME: f32 = 0.96;

@@ -2,10 +2,10 @@
 
 use super::own_words::{Word, lower, lower_pieces};
 use super::survey::{Declared, Survey};
-use crate::analysis::{Analysis, ComponentKind, Member, MemberKind};
+use crate::base::text::words::{Sureness, expansions, is_filler, is_technical, singular};
+use crate::facts::{Analysis, ComponentKind, Member, MemberKind};
 use crate::glossary::Category;
 use crate::glossary::declarations::Site;
-use crate::text::words::{Sureness, expansions, is_filler, is_technical, singular};
 
 /// What languages and frameworks require, in lower case and with no underscores.
 const BOILERPLATE: [&str; 22] = [

@@ -11,7 +11,7 @@ use super::own_words::OwnWords;
 use super::prefixes::Prefixes;
 use super::ranking::Ranker;
 use super::selection::Selector;
-use crate::analysis::{Analysis, ComponentIndex};
+use crate::facts::{Analysis, ComponentIndex};
 use crate::glossary::declarations::Site;
 use crate::glossary::qualified::Qualified;
 

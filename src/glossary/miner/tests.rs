@@ -4,9 +4,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::base::sign_off::SignOff;
 use crate::fixtures::analysed;
 use crate::glossary::{Band, Status};
-use crate::sign_off::SignOff;
 
 fn miner(files: &[(&str, &str)]) -> Miner {
     Miner::new(analysed(files), &MiningOptions::default())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::ComponentId;
+use crate::facts::ComponentId;
 use crate::grouping::tree::visit_ids;
 use crate::grouping::{Module, ModulePath, ModuleTree, Occurrence};
 

@@ -14,8 +14,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::tree::MAX_DEPTH;
 use super::{Module, ModulePath, ModuleTree};
-use crate::analysis::ComponentId;
-use crate::sign_off::SignOff;
+use crate::base::sign_off::SignOff;
+use crate::facts::ComponentId;
 use listing::{all_ids, missing_from};
 
 /// One place where an id is listed. The root stands for a component that the tree lacks.

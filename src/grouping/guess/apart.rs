@@ -9,8 +9,8 @@ use super::folders::tested_folder;
 use super::graph::{Tally, best};
 use super::units::Unit;
 use super::word_lists::SHARED_FOLDERS;
-use crate::analysis::ComponentKind;
-use crate::text::words::pieces;
+use crate::base::text::words::pieces;
+use crate::facts::ComponentKind;
 
 /// Shared code is used by at least this many other modules.
 const FEWEST_SHARING: usize = 3;

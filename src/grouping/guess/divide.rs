@@ -7,8 +7,8 @@ use super::graph::{Graph, Tally, best, label_count};
 use super::leiden::communities;
 use super::scale::Scale;
 use super::units::grouped;
+use crate::base::text::words::{is_word, pieces};
 use crate::projection::GroupingStyle;
-use crate::text::words::{is_word, pieces};
 
 /// Fewer units than this show no communities worth the name.
 const FEWEST_TO_CLUSTER: usize = 6;

@@ -1,7 +1,7 @@
 //! Modules before they have names.
 
 use super::vocabulary::Word;
-use crate::analysis::ComponentIndex;
+use crate::facts::ComponentIndex;
 
 /// The most children that a module is given in order to save a level.
 const MOST_CHILDREN: usize = 16;

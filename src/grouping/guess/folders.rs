@@ -6,7 +6,7 @@ use super::draft::{Label, Part};
 use super::scale::Scale;
 use super::units::Unit;
 use super::word_lists::{DULL_FOLDERS, KIND_FOLDERS, SOURCE_FOLDERS, TEST_FOLDERS};
-use crate::text::words::pieces;
+use crate::base::text::words::pieces;
 
 /// Large folders are opened until there are this many modules side by side.
 const ENOUGH_MODULES: f32 = 7.0;

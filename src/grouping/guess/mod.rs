@@ -26,7 +26,7 @@ use rayon::prelude::*;
 
 use super::tree::MAX_DEPTH;
 use super::{Module, ModuleTree};
-use crate::analysis::{Analysis, ComponentIndex};
+use crate::facts::{Analysis, ComponentIndex};
 use crate::glossary::Miner;
 use crate::projection::{CodeProvenance, GroupingStyle};
 use draft::{Draft, Label, Part};

@@ -9,10 +9,10 @@ use super::folders::{Hierarchy, common_folder};
 use super::topic::{Heading, Phrase, Topic};
 use super::vocabulary::{Vocabulary, Word};
 use super::word_lists::{DULL_FOLDERS, EMPTY_WORDS};
-use crate::analysis::ComponentKind;
+use crate::base::text::words::{self, acronym, is_word, pieces, singular};
+use crate::facts::ComponentKind;
 use crate::glossary::Band;
 use crate::grouping::Module;
-use crate::text::words::{self, acronym, is_word, pieces, singular};
 
 /// Words that stay in lower case inside a name.
 const MINOR_WORDS: [&str; 9] = ["a", "and", "for", "in", "of", "on", "the", "to", "with"];

@@ -2,7 +2,7 @@
 
 use super::graph::best;
 use super::units::{Sets, pairs};
-use crate::analysis::{Analysis, ComponentIndex};
+use crate::facts::{Analysis, ComponentIndex};
 
 /// Stretches of at most `budget` tokens, but for single components. Paired components part only if
 /// together they are over budget.

@@ -8,7 +8,7 @@ use super::graph::{Graph, Tally, best};
 use super::scale::Scale;
 use super::units::is_layout;
 use super::vocabulary::Word;
-use crate::analysis::ComponentKind;
+use crate::facts::ComponentKind;
 
 /// A unit with no subject joins the one that has this share of its ties.
 const DECISIVE_SHARE: f32 = 0.4;

@@ -6,7 +6,7 @@ use super::Code;
 use super::draft::{Draft, Label};
 use super::graph::best;
 use super::vocabulary::{Vocabulary, Word};
-use crate::text::words::{pieces, singular};
+use crate::base::text::words::{pieces, singular};
 
 /// The words that are tried in a name.
 const CANDIDATES: usize = 5;

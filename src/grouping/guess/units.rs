@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::folders::{Folders, header_library};
 use super::graph::{Tally, label_count, numbered};
-use crate::analysis::{Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind};
+use crate::facts::{Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind};
 
 pub struct Unit<'a> {
     /// Sorted.

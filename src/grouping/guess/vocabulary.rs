@@ -8,9 +8,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::folders::Hierarchy;
 use super::units::Unit;
 use super::word_lists::{ACTION_WORDS, EMPTY_WORDS, LAYER_WORDS};
-use crate::analysis::{Analysis, ComponentKind, MemberKind};
+use crate::base::text::words::{is_word, pieces, singular};
+use crate::facts::{Analysis, ComponentKind, MemberKind};
 use crate::glossary::{Band, Miner};
-use crate::text::words::{is_word, pieces, singular};
 
 /// The most words that are read of a comment, kept in a title, and kept of what a unit declares.
 const COMMENT_WORDS: usize = 24;

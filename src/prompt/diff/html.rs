@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::report::signed_tokens;
 use super::{Block, ChangedLine, Report};
-use crate::text::printable;
+use crate::base::text::printable;
 
 #[derive(Serialize)]
 struct Page<'a> {

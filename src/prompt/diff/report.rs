@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Block, blocks};
+use crate::base::text::{counted, printable};
 use crate::prompt::{Comparison, Pages, PromptChange, PromptId, Prompts};
-use crate::text::{counted, printable};
 
 /// The unchanged lines shown on each side of a change.
 const CONTEXT: usize = 3;

@@ -9,11 +9,11 @@ use serde::Serialize;
 use super::declared::Declarations;
 use super::fingerprints::{Fingerprints, sketch};
 use super::moves::{self, Stray};
-use crate::analysis::{Analysis, ComponentId, ComponentIndex};
+use crate::base::text::counted;
+use crate::facts::{Analysis, ComponentId, ComponentIndex};
 use crate::glossary::Glossary;
 use crate::grouping::Placement;
 use crate::session::Session;
-use crate::text::counted;
 
 /// The changes to the code that nobody has settled yet. Each list is in a stable order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::sketch::stable_hash;
-use crate::analysis::Analysis;
+use crate::facts::Analysis;
 use crate::glossary::{self, Site};
 
 /// A term's most telling declarations, as `owner:text` hashes with spaces between them.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::declared::{Declarations, Declared};
 use super::sketch::Sketch;
-use crate::analysis::{Analysis, ComponentId, ComponentIndex};
+use crate::facts::{Analysis, ComponentId, ComponentIndex};
 use crate::session::Session;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sketch::Sketch;
-use crate::analysis::ComponentId;
+use crate::facts::ComponentId;
 use crate::glossary::Entry;
 use crate::session::Session;
 

@@ -12,7 +12,7 @@ pub use referee::{Conflict, Side};
 use referee::{Referee, Versions};
 
 use super::Session;
-use crate::analysis::ComponentId;
+use crate::facts::ComponentId;
 
 /// Merges two descendants of `base`. The nth conflict goes to the nth of `choices`, or to our side
 /// when they run out. Which conflicts there are does not depend on the choices.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::text::counted;
+use crate::base::text::counted;
 
 /// Something that both sides changed, each in its own way. All three are text to show.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 use std::path::Path;
 
 use super::*;
+use crate::base::sign_off::SignOff;
 use crate::glossary::{Entry, Wording};
 use crate::grouping::{ModulePath, ModuleTree, TreeEdit};
 use crate::session::Summary;
-use crate::sign_off::SignOff;
 
 fn base() -> Session {
     let tree = r#"{"A": {"components": ["a1", "a2", "a3"], "owner": "x"},

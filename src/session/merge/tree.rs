@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::referee::{Referee, Side, Versions};
-use crate::analysis::ComponentId;
+use crate::facts::ComponentId;
 use crate::grouping::{Module, ModuleTree};
 use crate::session::outline::{Key, Node, Outline};
 

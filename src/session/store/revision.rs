@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use super::{SETTINGS, Texts, is_session_file};
-use crate::text::decode::decode;
+use crate::base::text::decode::decode;
 
 /// The files that `folder` held at a git revision.
 pub fn read_revision(folder: &Path, revision: &str) -> Result<Texts> {

@@ -9,8 +9,8 @@ use toml::{Table, Value};
 use toml_edit::visit_mut::VisitMut;
 use toml_edit::{DocumentMut, Formatted, Item, TableLike};
 
-use crate::analysis::ComponentId;
-use crate::files::{FileError, parse_toml};
+use crate::base::files::{FileError, parse_toml};
+use crate::facts::ComponentId;
 use crate::session::Settings;
 
 const VERSION: i64 = 1;

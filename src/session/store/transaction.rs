@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::{SETTINGS, TEMPLATES, Texts, is_session_file};
-use crate::files::{FileError, read_text};
+use crate::base::files::{FileError, read_text};
 
 const STAGED: &str = ".saving";
 const COMMITTED: &str = ".committed";

@@ -11,11 +11,11 @@ use anyhow::Result;
 
 use super::jobs::Mode;
 use super::workbench::Workbench;
+use crate::base::progress::Progress;
+use crate::engine::{Stage, Workspace};
 use crate::model::Client;
-use crate::progress::Progress;
 use crate::prompt::Prompt;
 use crate::session::threads::Subject;
-use crate::workspace::{Stage, Workspace};
 
 /// A request on show in the prompt pane.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,13 +3,13 @@
 use anyhow::{Result, ensure};
 
 use super::Draft;
+use crate::engine::Stage;
 use crate::grouping::ModulePath;
 use crate::tui::actions::{Action, Pane};
 use crate::tui::dialogs::{Choice, Picker, Question};
 use crate::tui::jobs::Mode;
 use crate::tui::widgets::Document;
 use crate::tui::workbench::Workbench;
-use crate::workspace::Stage;
 
 impl Workbench {
     pub fn choose_stage(&mut self) {

@@ -5,6 +5,7 @@ use crossterm::event::KeyCode;
 use ratatui::text::{Line, Span};
 
 use super::Draft;
+use crate::engine::{Offer, Refinement};
 use crate::model::Client;
 use crate::prompt::strategies::{Strategies, Strategy};
 use crate::session::threads::Subject;
@@ -12,7 +13,6 @@ use crate::tui::actions::{Action, Pane};
 use crate::tui::dialogs::{Choice, Form, Picker, Question};
 use crate::tui::widgets::Document;
 use crate::tui::workbench::Workbench;
-use crate::workspace::{Offer, Refinement};
 
 impl Workbench {
     /// The term, if the user is looking at one, or else the tree.

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use super::{Item, Row};
-use crate::analysis::ComponentIndex;
+use crate::base::text::short_number;
+use crate::facts::ComponentIndex;
 use crate::grouping::{self, Advice, Fit, ModulePath, Occurrence, PlacedModule};
-use crate::text::short_number;
 use crate::tui::dialogs::{Choice, Picker};
 use crate::tui::jobs::Mode;
 use crate::tui::workbench::Workbench;

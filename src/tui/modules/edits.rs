@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{Item, Shelf};
+use crate::base::text::counted;
 use crate::grouping::{ModulePath, TreeEdit};
-use crate::text::counted;
 use crate::tui::dialogs::{Choice, Form, Picker};
 use crate::tui::jobs::Mode;
 use crate::tui::workbench::Workbench;

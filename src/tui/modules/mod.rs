@@ -18,9 +18,9 @@ pub use rows::{Item, Row, Shelf};
 use super::actions::Pane;
 use super::widgets::{Cursor, Motion};
 use super::workbench::Workbench;
+use crate::engine::Workspace;
 use crate::grouping::{Advice, ModulePath, Occurrence};
 use crate::prompt::{self, PromptId, Prompts};
-use crate::workspace::Workspace;
 
 #[derive(Default)]
 pub struct ModulesPane {

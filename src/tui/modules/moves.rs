@@ -4,9 +4,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::rows::entry_name;
 use super::{Item, Shelf};
-use crate::analysis::ComponentIndex;
+use crate::base::text::counted;
+use crate::facts::ComponentIndex;
 use crate::grouping::{self, ModulePath, Occurrence, TreeEdit};
-use crate::text::counted;
 use crate::tui::dialogs::{Choice, Form, Picker};
 use crate::tui::workbench::Workbench;
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::analysis::{Analysis, ComponentId, ComponentIndex};
+use crate::engine::Workspace;
+use crate::facts::{Analysis, ComponentId, ComponentIndex};
 use crate::grouping::{ModulePath, Occurrence, Placement};
 use crate::tui::widgets::fuzzy;
-use crate::workspace::Workspace;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Item {

@@ -7,9 +7,9 @@ use ratatui::text::{Line, Span};
 
 use super::rows::entry_name;
 use super::{Item, Row, Shelf};
-use crate::analysis::ComponentId;
+use crate::base::text::{counted, short_number};
+use crate::facts::ComponentId;
 use crate::grouping::ModulePath;
-use crate::text::{counted, short_number};
 use crate::tui::actions::{Action, Pane};
 use crate::tui::widgets::{draw_details, draw_scrollbar, text};
 use crate::tui::workbench::Workbench;

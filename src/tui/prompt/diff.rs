@@ -3,8 +3,8 @@
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use crate::base::text::counted;
 use crate::prompt::diff::{self, Block, ChangedLine};
-use crate::text::counted;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{Cell, Document, Row, text};
 

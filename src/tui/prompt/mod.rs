@@ -13,10 +13,10 @@ use super::models::Draft;
 use super::modules::{Item, Shelf};
 use super::widgets::{Motion, Reader};
 use super::workbench::{Request, Workbench};
+use crate::base::text::counted;
 use crate::glossary;
 use crate::grouping::ModulePath;
 use crate::prompt::{self, PromptId, Prompts};
-use crate::text::counted;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 enum View {

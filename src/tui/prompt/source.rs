@@ -3,9 +3,9 @@
 use ratatui::text::{Line, Span};
 
 use super::content::Content;
-use crate::analysis::{ComponentIndex, Lines};
+use crate::base::text::counted;
+use crate::facts::{ComponentIndex, Lines};
 use crate::glossary::{self, Entry, Qualified};
-use crate::text::counted;
 use crate::tui::widgets::{Document, text};
 use crate::tui::workbench::Workbench;
 

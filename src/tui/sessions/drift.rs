@@ -6,14 +6,14 @@ use anyhow::Result;
 use crossterm::event::KeyCode;
 use indexmap::IndexSet;
 
-use crate::analysis::ComponentIndex;
-use crate::text::counted;
+use crate::base::text::counted;
+use crate::engine::Workspace;
+use crate::facts::ComponentIndex;
 use crate::tui::actions::Action;
 use crate::tui::dialogs::Question;
 use crate::tui::jobs::Mode;
 use crate::tui::widgets::Document;
 use crate::tui::workbench::{Workbench, warm_up};
-use crate::workspace::Workspace;
 
 impl Workbench {
     /// Says what the user should know on opening, and offers the edits of a workbench that died.

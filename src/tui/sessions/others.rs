@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::{shown_path, typed_path};
-use crate::progress::Progress;
+use crate::base::progress::Progress;
+use crate::engine::{OpenOptions, Workspace};
 use crate::prompt::Prompts;
 use crate::tui::dialogs::{Choice, Form, Picker};
 use crate::tui::jobs::Mode;
 use crate::tui::workbench::Workbench;
-use crate::workspace::{OpenOptions, Workspace};
 
 impl Workbench {
     /// Offers this source's other sessions, and any folder that the user types.

@@ -7,13 +7,13 @@ use crossterm::event::KeyCode;
 use ratatui::text::{Line, Span};
 
 use super::{shown_path, typed_path};
+use crate::base::text::counted;
+use crate::engine::{SavePlan, Workspace};
 use crate::session::{Conflict, Side, Summary};
-use crate::text::counted;
 use crate::tui::dialogs::{Form, Question};
 use crate::tui::jobs::Mode;
 use crate::tui::widgets::Document;
 use crate::tui::workbench::{Request, Workbench};
-use crate::workspace::{SavePlan, Workspace};
 
 /// What to do once the session is saved.
 pub type Then = Box<dyn FnOnce(&mut Workbench) -> Result<()> + Send>;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use crate::base::text::counted;
 use crate::glossary::{self, Abbreviation};
-use crate::text::counted;
 use crate::tui::dialogs::{Choice, Form, Picker};
 use crate::tui::jobs::Mode;
 use crate::tui::sessions::typed_path;

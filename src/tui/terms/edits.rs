@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::base::sign_off::SignOff;
+use crate::base::text::counted;
 use crate::glossary::{Entry, Glossary};
-use crate::sign_off::SignOff;
-use crate::text::counted;
 use crate::tui::dialogs::{Choice, Form, Picker};
 use crate::tui::sessions::typed_path;
 use crate::tui::widgets::Motion;

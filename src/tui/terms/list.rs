@@ -10,12 +10,12 @@ use compact_str::CompactString;
 use ratatui::layout::Rect;
 use rayon::prelude::*;
 
-use crate::analysis::ComponentIndex;
+use crate::engine::Workspace;
+use crate::facts::ComponentIndex;
 use crate::glossary::{self, Entry};
 use crate::grouping::ModulePath;
 use crate::prompt::Prompts;
 use crate::tui::widgets::{Cursor, Motion, fuzzy};
-use crate::workspace::Workspace;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scope {

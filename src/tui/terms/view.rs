@@ -6,8 +6,8 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
 use super::list::{Order, Selection, Term};
+use crate::base::text::counted;
 use crate::glossary::{self, Band, Entry, Evidence};
-use crate::text::counted;
 use crate::tui::actions::{Action, Pane};
 use crate::tui::widgets::{draw_details, draw_scrollbar, text};
 use crate::tui::workbench::Workbench;

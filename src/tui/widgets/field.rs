@@ -9,7 +9,7 @@ use ratatui::style::{Modifier, Style};
 use ratatui::widgets::Widget;
 use tui_textarea::{CursorMove, TextArea, WrapMode};
 
-use crate::text::printable;
+use crate::base::text::printable;
 use crate::tui::keys::Key;
 
 #[derive(Clone, Debug, Default)]

@@ -11,7 +11,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::text;
-use crate::progress::Status;
+use crate::base::progress::Status;
 use crate::tui::theme::Theme;
 
 /// Draws a rounded box with text in its top and bottom edges, and returns the inside.

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::Workbench;
+use crate::base::progress::Progress;
+use crate::engine::Workspace;
 use crate::grouping::ModulePath;
-use crate::progress::Progress;
 use crate::prompt::{self, Comparison, Prompts};
-use crate::workspace::Workspace;
 
 pub struct Changes {
     pub baseline: Prompts,

@@ -20,11 +20,11 @@ use super::prompt::PromptPane;
 use super::terms::TermsPane;
 use super::theme::Theme;
 use super::widgets::{Document, Field};
-use crate::progress::Progress;
+use crate::base::progress::Progress;
+use crate::engine::{OpenOptions, Workspace};
 use crate::prompt::Prompts;
 use crate::session::{Drift, Session};
 use crate::wiki::GenerateOptions;
-use crate::workspace::{OpenOptions, Workspace};
 
 pub struct Workbench {
     pub workspace: Workspace,

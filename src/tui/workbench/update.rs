@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 
 use super::{Request, Workbench};
+use crate::engine::Workspace;
 use crate::tui::actions::{Action, Group, Pane};
 use crate::tui::widgets::Motion;
-use crate::workspace::Workspace;
 
 impl Workbench {
     pub fn update(&mut self, action: Action) -> Result<()> {

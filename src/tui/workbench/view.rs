@@ -7,7 +7,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
 use super::Workbench;
-use crate::text::counted;
+use crate::base::text::counted;
 use crate::tui::actions::{ACTIONS, Action, Group, Pane, Spec};
 use crate::tui::jobs::Mode;
 use crate::tui::widgets::{draw_box, hints, progress_line, text};

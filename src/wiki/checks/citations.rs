@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Finding;
-use crate::analysis::Analysis;
+use crate::facts::Analysis;
 use crate::prompt::Prompts;
 use crate::wiki::markdown;
 use crate::wiki::site::SitePage;

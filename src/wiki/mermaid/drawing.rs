@@ -10,8 +10,8 @@ use mermaid_rs_renderer::{LayoutConfig, Theme, compute_layout, parse_mermaid, re
 use rayon::prelude::*;
 
 use super::labels;
-use crate::files::write_atomic;
-use crate::progress::Progress;
+use crate::base::files::write_atomic;
+use crate::base::progress::Progress;
 use crate::wiki::record::fingerprint;
 
 const MAX_BYTES: usize = 16_000;

@@ -6,10 +6,10 @@ use std::cell::{Cell, RefCell};
 use futures_util::{StreamExt, stream};
 
 use super::{Page, Source, Writer};
+use crate::base::text::tokens;
 use crate::grouping::ModulePath;
 use crate::model::{ModelError, Usage};
 use crate::prompt::{Pages, PromptId};
-use crate::text::tokens;
 use crate::wiki::job::{Job, Variants};
 use crate::wiki::record::{self, Outcome, Record};
 use crate::wiki::{CUT_OFF_NOTICE, Estimate, markdown};

@@ -12,13 +12,13 @@ use tokio::sync::Semaphore;
 
 use super::job::Variants;
 use super::{GenerateOptions, Report};
-use crate::files::{FileError, OutputFolder, Ownership};
+use crate::base::files::{FileError, OutputFolder, Ownership};
+use crate::base::progress::Progress;
+use crate::base::text::counted;
 use crate::grouping::{Module, ModulePath};
 use crate::model::batch::Results;
 use crate::model::{self, Client, ModelError};
-use crate::progress::Progress;
 use crate::prompt::{PromptId, Prompts};
-use crate::text::counted;
 use draft::Draft;
 
 /// Where answers come from.

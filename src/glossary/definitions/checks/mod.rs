@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::Rule;
 use super::index::Index;
 use super::phrase::{Phrase, word_spans};
+use crate::base::text::words::is_word;
 use crate::glossary::Entry;
-use crate::text::words::is_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

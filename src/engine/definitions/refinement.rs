@@ -1,0 +1,127 @@
+//! Threads: the next request about a term or the tree, and the model's answer as one edit.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use futures_util::future::join_all;
+
+use super::options_of;
+use crate::base::progress::Progress;
+use crate::base::text::tokens;
+use crate::engine::Workspace;
+use crate::engine::proposals::Proposal;
+use crate::glossary::Entry;
+use crate::glossary::definitions::Finding;
+use crate::model::Client;
+use crate::prompt::Prompt;
+use crate::prompt::strategies::Strategies;
+use crate::prompt::term::{FollowUp, TERM_BUDGET};
+use crate::session::Session;
+use crate::session::threads::{Exchange, Subject};
+
+/// A model's answer. Nothing changes until it is applied.
+#[derive(Clone, Debug)]
+pub struct Refinement {
+    pub subject: Subject,
+    /// As the thread will record it, with the reasons and the sources.
+    pub exchange: Exchange,
+    pub offer: Offer,
+    /// How the subject stood before.
+    pub(super) precontext: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Offer {
+    /// The entry with its new definition, and the findings that the repairs left.
+    Definition {
+        entry: Box<Entry>,
+        findings: Vec<Finding>,
+    },
+    Tree(Proposal),
+}
+
+impl Workspace {
+    /// What `refine` would send, in any state of this workspace's session.
+    pub fn next_request(&self, session: &Session, subject: &Subject, message: &str) -> Result<Prompt> {
+        let follow_up = self.follow_up(session, subject, message)?;
+        let prompt = match subject {
+            Subject::Term(identifier) => {
+                let budget = TERM_BUDGET.saturating_sub(tokens::count(&follow_up));
+                self.term_prompt_within(session, identifier, budget)?.prompt
+            }
+            Subject::Tree => self.tree_prompt(session)?,
+        };
+        Ok(prompt.followed_by(&follow_up))
+    }
+
+    /// Has the model draft a definition, and repair it at most twice. Blocks.
+    pub fn define(&self, identifier: &str, client: &Client, progress: &Progress) -> Result<Refinement> {
+        progress.start(format!("Defining {identifier}"), 0);
+        client.wait(progress, self.draft(identifier, None, client))?
+    }
+
+    /// Like `define` for each term, side by side, with a step of `progress` for each.
+    pub fn define_each(
+        &self,
+        identifiers: &[String],
+        client: &Client,
+        progress: &Progress,
+    ) -> Result<Vec<Result<Refinement>>> {
+        let drafts = identifiers.iter().map(|identifier| async move {
+            let draft = self.draft(identifier, None, client).await;
+            progress.step();
+            draft
+        });
+        Ok(client.wait(progress, join_all(drafts))?)
+    }
+
+    /// Sends a person's next message about a term or the tree. Blocks.
+    pub fn refine(
+        &self,
+        subject: &Subject,
+        message: &str,
+        client: &Client,
+        progress: &Progress,
+    ) -> Result<Refinement> {
+        ensure!(!message.trim().is_empty(), "the message is empty. Say what should change.");
+        progress.start(format!("Refining {subject}"), 0);
+        match subject {
+            Subject::Term(identifier) => {
+                client.wait(progress, self.draft(identifier, Some(message), client))?
+            }
+            Subject::Tree => self.refine_tree(message, client, progress),
+        }
+    }
+
+    /// Takes the offer and records the thread, as one edit. Gives `false` if only the thread was
+    /// recorded, because a person has reviewed or rejected the term.
+    pub fn apply_refinement(&mut self, refinement: &Refinement) -> Result<bool> {
+        let Refinement { subject, exchange, offer, precontext } = refinement;
+        let prompts = self.prompts().clone();
+        self.edit(format!("Take the model's draft of {subject}"), |session| {
+            Arc::make_mut(&mut session.threads).record(subject, precontext, exchange.clone());
+            match offer {
+                Offer::Definition { entry, .. } => Ok(propose_definition(session, entry)),
+                Offer::Tree(proposal) => proposal.apply(&prompts, session).map(|()| true),
+            }
+        })
+    }
+
+    pub(super) fn follow_up(&self, session: &Session, subject: &Subject, message: &str) -> Result<String> {
+        let (thread, strategies) = (session.threads.get(subject), &Strategies::of(session));
+        let tree = (*subject == Subject::Tree).then(|| self.outline(session));
+        let language = options_of(session).language;
+        let follow_up = FollowUp { thread, strategies, message, language, tree: tree.as_deref() };
+        self.with_templates(session, |templates| follow_up.text(templates))
+    }
+}
+
+/// Only the definition is taken, since the entry may have changed while the model worked.
+fn propose_definition(session: &mut Session, drafted: &Entry) -> bool {
+    let present = session.glossary.get(&drafted.identifier).map_or(drafted, Arc::as_ref);
+    let is_open = !present.is_reviewed() && !session.glossary.is_rejected(&drafted.identifier);
+    if is_open {
+        session.glossary.put(Entry { definition: drafted.definition.clone(), ..present.clone() });
+    }
+    is_open
+}

@@ -1,0 +1,59 @@
+//! From the session as it stands to a wiki.
+
+use anyhow::Result;
+
+use super::{Stage, Workspace};
+use crate::base::progress::Progress;
+use crate::grouping::ModulePath;
+use crate::model::{Client, ModelError, Usage};
+use crate::wiki::{self, Estimate, GenerateOptions, Report, Source};
+
+impl Workspace {
+    /// What `generate` would ask of a model. Builds every prompt, so it belongs off the screen's thread.
+    pub fn estimate(&self, options: &GenerateOptions) -> Result<Estimate> {
+        let mut estimate = wiki::estimate(self.prompts(), options)?;
+        if options.generate_glossary {
+            for prompt in self.stage_prompts(&Stage::Glossary) {
+                estimate.usage += Usage::of_call(prompt.tokens, Estimate::REPLY_TOKENS);
+            }
+        }
+        Ok(estimate)
+    }
+
+    /// Writes the pages that are not current. A drafted glossary goes into the wiki alone, and
+    /// the session stays as it is.
+    pub fn generate(
+        &self,
+        options: &GenerateOptions,
+        client: &Client,
+        progress: &Progress,
+    ) -> Result<Report> {
+        let mut drafted = self.clone();
+        let (mut failures, mut notes) = (Vec::new(), Vec::new());
+        if options.generate_glossary && self.session().glossary.entries().any(|entry| !entry.is_reviewed()) {
+            match self.propose(&Stage::Glossary, client, progress) {
+                Ok(proposal) => {
+                    (failures, notes) =
+                        proposal.notes.iter().cloned().partition(|note| proposal.failures.contains(note));
+                    drafted.apply_proposal(proposal)?;
+                }
+                Err(error) => match error.downcast_ref() {
+                    Some(ModelError::Cancelled) => return Err(error),
+                    Some(ModelError::Stopped(reason)) => {
+                        return Ok(Report::stopped(options.folder(self.session()), reason));
+                    }
+                    _ => failures.push(format!("every glossary batch failed: {error}")),
+                },
+            }
+        }
+        let mut report = wiki::write(drafted.prompts(), options, Source::Model(client), progress)?;
+        report.failures.splice(0..0, failures);
+        report.warnings.extend(notes.into_iter().chain(client.warnings()));
+        Ok(report)
+    }
+
+    /// A module's page as the last run wrote it.
+    pub fn page(&self, options: &GenerateOptions, module: &ModulePath) -> Option<String> {
+        wiki::page(self.prompts(), options, module)
+    }
+}

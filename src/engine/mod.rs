@@ -1,0 +1,126 @@
+//! Opens a source folder with its session, and offers the operations that both front ends use.
+
+pub mod batch;
+mod codewiki;
+mod definitions;
+mod drift;
+mod editing;
+mod generation;
+mod location;
+mod mining;
+mod open;
+mod options;
+mod other_sessions;
+mod proposals;
+mod recovery;
+mod saving;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub use definitions::{Offer, Refinement, request_prompt};
+pub use open::analyse;
+pub use options::OpenOptions;
+pub use proposals::Stage;
+pub use saving::SavePlan;
+
+use location::Location;
+
+use crate::base::sign_off::{self, SignOff};
+use crate::facts::Analysis;
+use crate::glossary::Miner;
+use crate::grouping::GuessOptions;
+use crate::prompt::Prompts;
+use crate::session::{Baseline, Conflict, History, RecoveryFiles, Session};
+
+/// A source folder with a session open on it. A clone is a cheap snapshot for another thread.
+#[derive(Clone)]
+pub struct Workspace {
+    options: Arc<OpenOptions>,
+    location: Location,
+    /// Holds the analysis and the session as it stands.
+    prompts: Prompts,
+    saved: Session,
+    disk: Arc<saving::Disk>,
+    baseline: Arc<Baseline>,
+    history: History,
+    /// Rises with every edit, undo and save.
+    revision: u64,
+    /// `None` for a user with no home folder.
+    recovery: Option<Arc<RecoveryFiles>>,
+    /// The conflicts of the last save plan, which the user's choices answer.
+    asked: Arc<Mutex<Vec<Conflict>>>,
+    miner: mining::LazyMiner,
+    definitions: definitions::Definitions,
+    reviewer: Arc<OnceLock<String>>,
+    warnings: Arc<Vec<String>>,
+}
+
+impl Workspace {
+    pub fn options(&self) -> &OpenOptions {
+        &self.options
+    }
+
+    pub fn analysis(&self) -> &Arc<Analysis> {
+        self.prompts.analysis()
+    }
+
+    pub fn session(&self) -> &Session {
+        self.prompts.session()
+    }
+
+    /// The last save or, before any, the state at opening.
+    pub fn saved(&self) -> &Session {
+        &self.saved
+    }
+
+    /// The prompts of the session as it stands.
+    pub fn prompts(&self) -> &Prompts {
+        &self.prompts
+    }
+
+    /// Built on first use, and again when the abbreviations or the projection change.
+    pub fn miner(&self) -> Arc<Miner> {
+        self.miner.get(self.analysis(), self.session())
+    }
+
+    pub fn guess_options(&self) -> GuessOptions {
+        guess_options(self.session())
+    }
+
+    pub fn session_name(&self) -> &str {
+        &self.location.name
+    }
+
+    /// Where the session is, or will be, saved.
+    pub fn folder(&self) -> &Path {
+        &self.location.folder
+    }
+
+    /// What the user should know about the opening.
+    pub fn warnings(&self) -> Vec<String> {
+        [&self.warnings[..], &self.analysis().warnings].concat()
+    }
+
+    pub fn sign_off(&self) -> SignOff {
+        SignOff::now(self.reviewer.get_or_init(|| sign_off::reviewer(&self.analysis().root)))
+    }
+
+    /// Whether the session differs from the last save or, before any, from the state at opening.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.session() != self.saved()
+    }
+}
+
+fn guess_options(session: &Session) -> GuessOptions {
+    let projection = session.projection.as_deref();
+    GuessOptions {
+        style: projection.map(|projection| projection.grouping).unwrap_or_default(),
+        provenance: projection.and_then(|projection| projection.code_provenance.clone()),
+        max_module_tokens: session.settings.max_token_per_module,
+        max_depth: session.max_depth(),
+        granularity: session.settings.granularity,
+    }
+}

@@ -1,0 +1,161 @@
+//! How JavaScript and TypeScript files import one another: ES modules, CommonJS, index files,
+//! workspace packages and the paths of a `tsconfig.json`.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::facts::{DependencyKind, paths};
+use crate::readers::linking::{Alias, Binding, Origin, Project};
+use crate::readers::syntax::{Manifest, Mark, Node, Outline};
+
+pub const MANIFESTS: &[Manifest] = &[
+    Manifest { file_name: "package.json", aliases: package_name },
+    Manifest { file_name: "tsconfig.json", aliases: configured_paths },
+    Manifest { file_name: "tsconfig.base.json", aliases: configured_paths },
+    Manifest { file_name: "jsconfig.json", aliases: configured_paths },
+];
+
+fn package_name(folder: &str, manifest: &str) -> Vec<Alias> {
+    let manifest: Value = serde_json::from_str(manifest).unwrap_or_default();
+    let Some(name) = manifest["name"].as_str() else { return Vec::new() };
+    let targets = ["src", "", "lib"].into_iter().chain(manifest["main"].as_str());
+    targets.filter_map(|target| Some(Alias::everywhere(name, &paths::join(folder, target)?))).collect()
+}
+
+fn configured_paths(folder: &str, manifest: &str) -> Vec<Alias> {
+    // These files allow comments and trailing commas, and a string may look like either.
+    static NOT_JSON: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/|,\s*([}\]])"#).expect("the pattern is valid")
+    });
+    let json = NOT_JSON.replace_all(&NOT_JSON.replace_all(manifest, "$1$2"), "$1$2").into_owned();
+    let options = serde_json::from_str::<Value>(&json).unwrap_or_default()["compilerOptions"].clone();
+    let base = options["baseUrl"].as_str();
+    let patterns = options["paths"].as_object().into_iter().flatten();
+    let pairs = patterns.filter_map(|(name, targets)| Some((name.as_str(), targets.get(0)?.as_str()?)));
+    let alias = |(name, target): (&str, &str)| {
+        let target =
+            paths::join(&paths::join(folder, base.unwrap_or_default())?, target.trim_end_matches('*'))?;
+        Some(Alias { name: name.trim_end_matches(['*', '/']).to_owned(), target, within: folder.to_owned() })
+    };
+    pairs.chain(base.map(|_| ("", ""))).filter_map(alias).collect()
+}
+
+pub fn locate(project: &Project<'_>, from: &str, import: &str) -> Option<String> {
+    let file_at = |path: String| {
+        // TypeScript imports `./a.js` and means `a.ts`.
+        let bare = if matches!(paths::extension(&path), "js" | "jsx" | "mjs" | "cjs") {
+            paths::without_extension(&path)
+        } else {
+            &path
+        };
+        let stems = [bare.to_owned(), paths::join(&path, "index")?];
+        let endings = ["ts", "tsx", "js", "jsx", "mjs", "cjs", "mts", "cts", "d.ts"];
+        let files =
+            stems.iter().flat_map(|stem| endings.iter().map(move |ending| format!("{stem}.{ending}")));
+        std::iter::once(path.clone()).chain(files).find(|file| project.has_file(file))
+    };
+    if import.starts_with('.') {
+        return file_at(paths::join(paths::folder(from), import)?);
+    }
+    project.aliased("javascript", from, import).into_iter().find_map(file_at).or_else(|| {
+        // Bundlers commonly give `src` one of these names.
+        let rest = import.strip_prefix("@/").or(import.strip_prefix("~/"))?;
+        file_at(paths::join(paths::ancestors(from).find(|folder| paths::name(folder) == "src")?, rest)?)
+    })
+}
+
+/// Exports what the identifier `value` stands for under `name`.
+pub fn exports<'t>(out: &mut Outline<'t>, statement: Node<'t>, value: Node<'t>, name: &str) {
+    out.mark(statement, Mark::Preamble);
+    if value.text() != name {
+        out.import(statement, Origin::Scope, value.text(), Binding::Name(name.into()));
+    }
+}
+
+pub fn imports<'t>(out: &mut Outline<'t>, root: Node<'t>) {
+    for node in root.descendants() {
+        match node.kind() {
+            "import_statement" => statement(out, node),
+            "export_statement" if node.field("declaration").or(node.field("value")).is_none() => {
+                statement(out, node)
+            }
+            "call_expression"
+                if node.first_child().is_some_and(|it| matches!(it.text(), "require" | "import")) =>
+            {
+                require(out, node);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn statement<'t>(out: &mut Outline<'t>, node: Node<'t>) {
+    out.mark(node, Mark::Preamble);
+    let source = node.descendants().find(|it| it.field_name() == "source");
+    let origin = source.map_or(Origin::Scope, |source| Origin::Located(source.unquoted().into()));
+    if node.children().count() == 1 && source.is_some() {
+        let binding = if node.kind() == "export_statement" {
+            Binding::Members
+        } else {
+            Binding::File(DependencyKind::Uses)
+        };
+        out.import(node, origin, "", binding);
+        return;
+    }
+    for name in node.identifiers().filter(|name| name.field_name() != "alias" || is_default_renamed(*name)) {
+        let Some(clause) = name.parent() else { continue };
+        let (path, bound) = match clause.kind() {
+            "import_clause" => ("default", name.text()),
+            "import_specifier" | "export_specifier" if is_default_renamed(name) => ("default", name.text()),
+            "import_specifier" | "export_specifier" => {
+                (name.text(), clause.text().split_whitespace().last().unwrap_or_default())
+            }
+            // `export = Orders`
+            "export_statement" => (name.text(), "default"),
+            _ => ("", name.text()),
+        };
+        if source.is_some() || path != bound {
+            out.import(node, origin.clone(), path, Binding::Name(bound.into()));
+        }
+    }
+}
+
+/// In `default as Orders`, the grammar may make `default` a keyword.
+fn is_default_renamed(alias: Node<'_>) -> bool {
+    alias.parent().is_some_and(|specifier| specifier.field("name").is_none())
+}
+
+fn require<'t>(out: &mut Outline<'t>, call: Node<'t>) {
+    let Some(source) = call.field("arguments").and_then(Node::first_child).filter(|it| it.is_string()) else {
+        return;
+    };
+    let origin = Origin::Located(source.unquoted().into());
+    let wrappers =
+        call.ancestors().take_while(|outer| matches!(outer.kind(), "member_expression" | "await_expression"));
+    let value = wrappers.last().unwrap_or(call);
+    let path = value.field("property").map_or("", Node::text);
+    let Some(holder) = value.parent() else { return };
+    let Some(pattern) = holder.field("name").filter(|_| holder.kind() == "variable_declarator") else {
+        if holder.field("left").is_some_and(|target| target.text() == "module.exports") {
+            out.mark(holder, Mark::Preamble);
+            out.import(call, origin.clone(), path, Binding::Members);
+        }
+        let binding = if holder.field("left").is_some_and(|it| it.text() == "module.exports") {
+            Binding::Name("default".into())
+        } else {
+            Binding::File(DependencyKind::Uses)
+        };
+        out.import(call, origin, path, binding);
+        return;
+    };
+    out.mark(holder, Mark::Preamble);
+    if pattern.is_identifier() {
+        out.import(call, origin.clone(), path, Binding::Name(pattern.text().into()));
+    }
+    for part in pattern.children() {
+        let (key, name) = (part.field("key").unwrap_or(part), part.field("value").unwrap_or(part));
+        out.import(call, origin.clone(), key.text(), Binding::Name(name.text().into()));
+    }
+}

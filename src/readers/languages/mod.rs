@@ -1,0 +1,48 @@
+//! One file for each language that tree-sitter parses. To add a language, describe it in a new
+//! file and list it in [`ALL`].
+
+mod c;
+mod cpp;
+mod csharp;
+mod go;
+mod java;
+mod javascript;
+mod javascript_modules;
+mod kotlin;
+mod php;
+mod python;
+mod ruby;
+mod rust;
+mod scala;
+mod typescript;
+
+use super::java_ee::pages;
+use super::syntax::Language;
+use crate::facts::paths;
+
+/// Where two languages share an extension, the first that claims a file reads it.
+pub static ALL: &[&Language] = &[
+    &cpp::CPP,
+    &c::C,
+    &csharp::CSHARP,
+    &go::GO,
+    &java::JAVA,
+    &javascript::JAVASCRIPT,
+    &kotlin::KOTLIN,
+    &php::PHP,
+    &python::PYTHON,
+    &ruby::RUBY,
+    &rust::RUST,
+    &scala::SCALA,
+    &typescript::TYPESCRIPT,
+    &typescript::TSX,
+    &pages::JSP,
+    &pages::JSF,
+];
+
+pub fn by_extension(path: &str) -> impl Iterator<Item = &'static Language> {
+    let extension = paths::extension(path);
+    ALL.iter()
+        .copied()
+        .filter(move |language| language.extensions.split(' ').any(|it| it.eq_ignore_ascii_case(extension)))
+}

@@ -1,0 +1,180 @@
+//! Fixed and free format: which columns of a line are code.
+
+use std::borrow::Cow;
+
+use crate::readers::mainframe::comments::{Comments, without_padding};
+use crate::readers::mainframe::{joined, split_at_column};
+
+const SEQUENCE_WIDTH: usize = 6;
+/// The width of the indicator and of areas A and B: columns 7 to 72.
+const CODE_WIDTH: usize = 66;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Fixed,
+    /// Fixed, but with no right margin.
+    Variable,
+    Free,
+}
+
+/// A line of code, with the lines that continue it.
+pub struct Line<'a> {
+    pub number: u32,
+    pub code: Cow<'a, str>,
+}
+
+enum Content<'a> {
+    Code(&'a str),
+    Continuation(&'a str),
+    Comment(&'a str),
+    /// A directive or a debugging line.
+    Other,
+}
+
+pub fn clean(text: &str) -> String {
+    joined(lines(text).map(|(shown, content)| match content {
+        Content::Comment(_) => without_padding(shown),
+        _ => shown,
+    }))
+}
+
+pub fn read(text: &str) -> (Vec<Line<'_>>, Comments) {
+    let (mut code_lines, mut comments) = (Vec::<Line>::new(), Comments::default());
+    let mut open_quote = None;
+    let mut in_remarks = false;
+    let mut blanks_to_margin = 0;
+    for (number, (shown, content)) in (1..).zip(lines(text)) {
+        let (Content::Code(text) | Content::Continuation(text)) = content else {
+            if let Content::Comment(text) = content {
+                comments.add(number, text);
+            }
+            continue;
+        };
+        in_remarks = text.trim_start().starts_with("REMARKS.") || in_remarks && !text.contains(" DIVISION");
+        if in_remarks {
+            comments.add(number, text);
+            continue;
+        }
+        let previous = code_lines.last_mut().filter(|_| matches!(content, Content::Continuation(_)));
+        let quote = open_quote.filter(|_| previous.is_some());
+        let text = text.trim_start();
+        let text = quote.and_then(|quote| text.strip_prefix(char::from(quote))).unwrap_or(text);
+        let (code, comment, still_open) = split_comment(text, quote);
+        if let Some(comment) = comment {
+            comments.add_trailing(number, comment);
+        }
+        match previous {
+            // A continued literal runs to the margin, even if its blanks were trimmed on the way here.
+            Some(previous) => {
+                let blanks = std::iter::repeat_n(" ", if quote.is_some() { blanks_to_margin } else { 0 });
+                previous.code.to_mut().extend(blanks.chain([code]));
+            }
+            None if code.is_empty() => continue,
+            None => code_lines.push(Line { number, code: code.into() }),
+        }
+        open_quote = still_open;
+        blanks_to_margin = still_open.map_or(0, |_| CODE_WIDTH.saturating_sub(shown.chars().count()));
+    }
+    (code_lines, comments)
+}
+
+/// The code, the `*>` comment after it, and the quote of a literal that the line leaves open.
+fn split_comment(text: &str, mut quote: Option<u8>) -> (&str, Option<&str>, Option<u8>) {
+    for (at, byte) in text.bytes().enumerate() {
+        match (quote, byte) {
+            (None, b'\'' | b'"') => quote = Some(byte),
+            (None, b'*') if text[at..].starts_with("*>") => {
+                return (text[..at].trim_end(), Some(&text[at + 2..]), None);
+            }
+            (Some(open), _) if open == byte => quote = None,
+            _ => {}
+        }
+    }
+    (if quote.is_some() { text } else { text.trim_end() }, None, quote)
+}
+
+/// Each line without its sequence columns, and what it holds.
+fn lines(text: &str) -> impl Iterator<Item = (&str, Content<'_>)> {
+    let mut format = guess_format(text);
+    text.lines().map(move |line| {
+        if let Some(named) = format_directive(line) {
+            format = named;
+            return (line.trim_start(), Content::Other);
+        }
+        let (sequence, rest) = split_at_column(line, SEQUENCE_WIDTH);
+        if format == Format::Free || sequence.contains('\t') || breaks_columns(sequence, rest) {
+            return (line, free_content(line));
+        }
+        let has_margin = format == Format::Fixed && !rest.contains('\t');
+        let shown = if has_margin { split_at_column(rest, CODE_WIDTH).0 } else { rest };
+        let content = match split_at_column(shown, 1) {
+            ("*" | "/", comment) => Content::Comment(comment.strip_prefix('>').unwrap_or(comment)),
+            ("-", code) if !code.starts_with("INC ") => Content::Continuation(code),
+            ("D" | "d", code) if code.starts_with(' ') => Content::Other,
+            _ => free_content(shown),
+        };
+        (shown, content)
+    })
+}
+
+fn free_content(line: &str) -> Content<'_> {
+    let text = line.trim_start();
+    match text.strip_prefix("*>").or(line.strip_prefix('*')) {
+        Some(comment) => Content::Comment(comment),
+        None if text.starts_with("**") || text.starts_with("*-") => Content::Comment(text),
+        None if text.starts_with(">>") || text.starts_with("$SET") => Content::Other,
+        None => Content::Code(line),
+    }
+}
+
+/// Whether code or a comment starts in the sequence area and runs on through the indicator.
+fn breaks_columns(sequence: &str, rest: &str) -> bool {
+    let start = sequence.trim_start();
+    let is_number = sequence.bytes().all(|byte| byte.is_ascii_digit());
+    let has_indicator = rest.is_empty() || rest.starts_with([' ', '*', '/', '-', '$', '\t']);
+    let is_debugging = rest.starts_with("D ") && !sequence.contains(' ');
+    start.starts_with("*>")
+        || start.starts_with("-INC ")
+        || !(start.is_empty() || is_number || has_indicator || is_debugging)
+}
+
+fn format_directive(line: &str) -> Option<Format> {
+    let text = line.trim_start_matches(|c: char| c.is_ascii_digit() || c.is_whitespace());
+    if !text.starts_with(">>") && !text.starts_with('$') {
+        return None;
+    }
+    let text = text.to_ascii_uppercase();
+    let (_, choice) = text.split_once("SOURCE")?;
+    let formats = [("FREE", Format::Free), ("FIXED", Format::Fixed), ("VARIABLE", Format::Variable)];
+    formats.into_iter().find(|(name, _)| choice.contains(name)).map(|(_, format)| format)
+}
+
+/// Lets the lines vote.
+fn guess_format(text: &str) -> Format {
+    let (mut free, mut fixed, mut overlong, mut tagged) = (0, 0, 0, 0);
+    for line in text.lines().map(str::trim_end).filter(|line| !line.contains('\t')) {
+        let (sequence, rest) = split_at_column(line, SEQUENCE_WIDTH);
+        let first_word = sequence.split_whitespace().next().unwrap_or_default();
+        let is_level = (1..=2).contains(&first_word.len()) && first_word.parse::<u8>().is_ok();
+        if rest.starts_with('*') && !sequence.contains('*') {
+            fixed += 1;
+            continue;
+        } else if sequence.len() == SEQUENCE_WIDTH && sequence.bytes().all(|byte| byte.is_ascii_digit()) {
+            fixed += 1;
+        } else if is_level || breaks_columns(sequence, rest) {
+            free += 1;
+        }
+        let (code, tail) = split_at_column(rest, CODE_WIDTH);
+        let is_tag = tail.len() <= 8 && !tail.contains(['.', '\'', '"', ')']);
+        if is_tag && (tail.len() == 8 || code.ends_with(' ')) && !tail.is_empty() {
+            tagged += 1;
+        } else if !tail.is_empty() && !code.ends_with("  ") && !line.contains("*>") {
+            overlong += 1;
+        }
+    }
+    match () {
+        () if free > fixed => Format::Free,
+        () if overlong > tagged => Format::Variable,
+        () => Format::Fixed,
+    }
+}

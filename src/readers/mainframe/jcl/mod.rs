@@ -1,0 +1,53 @@
+//! JCL jobs and procedures: their steps, and the programs and data sets of each.
+
+mod control;
+mod statement;
+mod steps;
+mod symbols;
+
+pub use control::is_utility;
+pub use symbols::substitute;
+
+use super::comments::without_padding;
+use super::draft::{self, File};
+use super::facts::Target;
+use super::{Scanned, joined};
+use crate::base::text::counted;
+use crate::facts::ComponentKind;
+use statement::{Line, Listing};
+
+pub fn scan(file: &File) -> Scanned {
+    let listing = Listing::new(file.text);
+    let job = listing.statements.iter().find(|statement| statement.operation == "JOB");
+    let mut draft = file.draft(if job.is_some() { ComponentKind::Job } else { ComponentKind::Procedure });
+    match job {
+        Some(_) => draft.declared.entry_point = Some(format!("batch job {}", file.member)),
+        None => draft.define(Target::Procedure, &file.member),
+    }
+    steps::read(&listing, &mut draft);
+
+    let first_step = draft.declared.members.first().map_or(file.lines.end, |step| step.lines.start);
+    draft.declared.doc = listing.comments.purpose(1, first_step, &file.member);
+    if let [first, _, ..] = draft.declared.members.as_slice()
+        && first.doc == draft.declared.doc
+    {
+        // There is no header, only a comment on the first of several steps.
+        draft.declared.doc.clear();
+    }
+    let mut scanned = draft::finish([draft], &listing.comments);
+    let withheld = listing.lines.iter().filter(|line| matches!(line, Line::Withheld)).count();
+    if withheld > 0 {
+        scanned.warnings.push(format!("{} of in-stream data withheld", counted(withheld, "line")));
+    }
+    scanned
+}
+
+pub fn clean(text: &str) -> String {
+    let lines = Listing::new(text).lines;
+    joined(lines.iter().enumerate().map(|(at, line)| match *line {
+        Line::Shown(text) => text,
+        Line::Comment(text) => without_padding(text),
+        Line::Withheld if at > 0 && matches!(lines[at - 1], Line::Withheld) => "",
+        Line::Withheld => "[in-stream data withheld]",
+    }))
+}

@@ -1,0 +1,152 @@
+//! Every mainframe component, and the names under which it is found.
+
+use std::ops::Index;
+
+use compact_str::CompactString;
+use rustc_hash::FxHashMap;
+
+use crate::facts::{Analysis, ComponentIndex, ComponentKind, DependencyKind, FileIndex};
+use crate::readers::mainframe::draft::member_name;
+use crate::readers::mainframe::facts::{BindingKind, Facts, Target, Unit};
+
+struct Listed {
+    unit: Unit,
+    component: ComponentIndex,
+    kind: ComponentKind,
+    path: String,
+    units_in_file: usize,
+}
+
+/// Units are numbered in the order of their paths.
+#[derive(Default)]
+pub struct Catalogue {
+    units: Vec<Listed>,
+    /// By the name of the file. It wins, since programs that were cloned often keep their PROGRAM-ID.
+    by_member_name: FxHashMap<(Target, CompactString), Vec<usize>>,
+    by_other_name: FxHashMap<(Target, CompactString), Vec<usize>>,
+    bindings: FxHashMap<(BindingKind, CompactString), CompactString>,
+}
+
+impl Catalogue {
+    pub fn new(analysis: &Analysis, mut files: Vec<(FileIndex, Facts)>) -> Self {
+        files.sort_by_key(|(file, _)| *file);
+        let mut catalogue = Self::default();
+        for (file, facts) in files {
+            let first = analysis.components.partition_point(|component| component.file < file);
+            let in_file =
+                (first as u32..).zip(&analysis.components[first..]).take_while(|(_, it)| it.file == file);
+            let by_name: FxHashMap<_, _> =
+                in_file.map(|(index, it)| (&it.declared.name, ComponentIndex(index))).collect();
+            let units_in_file = facts.units.len();
+            for unit in facts.units {
+                let Some(&component) = by_name.get(&unit.name) else { continue };
+                let (declared, path) = (&analysis[component].declared, analysis[file].path.clone());
+                catalogue.add(Listed { unit, component, kind: declared.kind, path, units_in_file });
+            }
+        }
+        catalogue
+    }
+
+    fn add(&mut self, listed: Listed) {
+        let member = member_name(&listed.path);
+        for key in &listed.unit.defines {
+            let names = if key.1 == member { &mut self.by_member_name } else { &mut self.by_other_name };
+            names.entry(key.clone()).or_default().push(self.units.len());
+        }
+        for binding in &listed.unit.bindings {
+            self.bindings
+                .entry((binding.kind, binding.name.clone()))
+                .or_insert_with(|| binding.stands_for.clone());
+        }
+        self.units.push(listed);
+    }
+
+    pub fn len(&self) -> usize {
+        self.units.len()
+    }
+
+    pub fn component(&self, unit: usize) -> ComponentIndex {
+        self.units[unit].component
+    }
+
+    pub fn kind(&self, unit: usize) -> ComponentKind {
+        self.units[unit].kind
+    }
+
+    pub fn units_in_file(&self, unit: usize) -> usize {
+        self.units[unit].units_in_file
+    }
+
+    pub fn binding(&self, kind: BindingKind, name: &str) -> Option<&CompactString> {
+        self.bindings.get(&(kind, name.into()))
+    }
+
+    /// Of several members with this name, the one that shares the most folders with `from`. In path
+    /// order, that is one of its two neighbours.
+    pub fn find(&self, from: usize, target: Target, name: &str) -> Option<usize> {
+        let key = (target, name.into());
+        let candidates = self.by_member_name.get(&key).or_else(|| self.by_other_name.get(&key))?;
+        let next = candidates.partition_point(|&unit| unit < from);
+        let shared_folders = |&unit: &usize| {
+            let folders = |unit: usize| self.units[unit].path.split('/');
+            folders(unit).zip(folders(from)).take_while(|(a, b)| a == b).count()
+        };
+        candidates[next.saturating_sub(1)..].iter().take(2).copied().max_by_key(shared_folders)
+    }
+
+    /// The member that a `COPY` takes in: a copybook, or else source that was filed as a program.
+    pub fn copybook(&self, from: usize, name: &str) -> Option<usize> {
+        let program = || self.find(from, Target::Program, name).filter(|&unit| unit != from);
+        self.find(from, Target::Copybook, name).or_else(program)
+    }
+
+    /// The unit that a reference leads to, and the tie that it makes.
+    pub fn resolve(&self, from: usize, target: Target, name: &str) -> Option<(usize, DependencyKind)> {
+        let unit = match target {
+            Target::Transaction => {
+                self.find(from, Target::Program, self.binding(BindingKind::Transaction, name)?)
+            }
+            // A symbolic map is generated at build time, so often only its map is at hand.
+            Target::Copybook if self.find(from, target, name).is_none() => {
+                self.find(from, Target::Map, name).or_else(|| self.copybook(from, name))
+            }
+            _ => self.find(from, target, name),
+        }?;
+        let kind = match (self.kind(from), self.kind(unit)) {
+            (_, ComponentKind::Map) if self.is_symbolic_map(from) => DependencyKind::Pairs,
+            (_, ComponentKind::Map) => DependencyKind::Screen,
+            (ComponentKind::Resources, _) => DependencyKind::Uses,
+            _ => dependency_kind(target),
+        };
+        Some((unit, kind))
+    }
+
+    fn is_symbolic_map(&self, unit: usize) -> bool {
+        self.kind(unit) == ComponentKind::Copybook && !self[unit].screen_fields.is_empty()
+    }
+
+    /// Whether a target that is not found should be listed as missing. Tables and transactions are
+    /// usually defined outside the source.
+    pub fn expects_source(&self, from: usize, target: Target) -> bool {
+        !matches!(target, Target::Table | Target::Transaction) && !self.is_symbolic_map(from)
+    }
+}
+
+impl Index<usize> for Catalogue {
+    type Output = Unit;
+
+    fn index(&self, unit: usize) -> &Unit {
+        &self.units[unit].unit
+    }
+}
+
+pub fn dependency_kind(target: Target) -> DependencyKind {
+    match target {
+        Target::Program | Target::Procedure | Target::Subroutine | Target::Transaction => {
+            DependencyKind::Calls
+        }
+        Target::Copybook => DependencyKind::Includes,
+        Target::Map => DependencyKind::Screen,
+        Target::Table => DependencyKind::Data,
+    }
+}

@@ -1,0 +1,259 @@
+//! One file, from its bytes to all that it says by itself.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+
+use super::cache::Cache;
+use super::discovery::origin::{self, Foreign};
+use super::linking::Links;
+use super::syntax::{self, Language};
+use super::{Options, languages, mainframe};
+use crate::base::text::decode::{Encoding, decode};
+use crate::base::text::mask::Masker;
+use crate::base::text::{counted, tokens};
+use crate::facts::lines::{self, LineIndex};
+use crate::facts::{DataAccess, Declaration, Lines, SourceFile};
+
+const MAX_MEGABYTES: u64 = 4;
+const MAX_LINE_BYTES: usize = 100_000;
+
+/// What a file says by itself. It depends only on the file's path and bytes, so it can be cached.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Parsed {
+    /// In source order. Each becomes a component.
+    pub parts: Vec<Part>,
+    pub warnings: Vec<String>,
+    pub facts: Facts,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Part {
+    pub declared: Declaration,
+    pub spans: Vec<Lines>,
+    pub tokens: u32,
+    /// A word may be listed more than once.
+    pub mentions: Vec<(CompactString, u32)>,
+    pub data_access: Vec<DataAccess>,
+}
+
+/// What a file refers to, kept until all files are read.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Facts {
+    Code(Links),
+    Mainframe(Box<mainframe::Facts>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Frontend {
+    Code(&'static Language),
+    Mainframe(mainframe::Language),
+}
+
+pub struct ReadFile {
+    pub file: SourceFile,
+    pub frontend: Frontend,
+    pub parsed: Parsed,
+}
+
+pub enum Outcome {
+    Read(Box<ReadFile>),
+    /// With its size in bytes.
+    SetAside(Foreign, usize),
+    Skipped(String),
+    NotSource,
+}
+
+/// What the cache holds for a file.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    has_secrets: bool,
+    parsed: Result<Parsed, String>,
+}
+
+/// Reads files below one root, with the user's encoding and masks.
+#[derive(Debug, Default)]
+pub struct Reader {
+    root: PathBuf,
+    encoding: Option<Encoding>,
+    masker: Masker,
+}
+
+pub fn has_source_extension(path: &str) -> bool {
+    languages::by_extension(path).next().is_some()
+}
+
+impl Frontend {
+    fn of(path: &str, text: &str) -> Option<Self> {
+        let code = languages::by_extension(path).find(|language| (language.claims)(path, text));
+        let mainframe =
+            || mainframe::Language::may_be(path).then(|| mainframe::Language::recognise(path, text))?;
+        code.map(Self::Code).or_else(|| mainframe().map(Self::Mainframe))
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Code(language) => language.name,
+            Self::Mainframe(language) => language.name(),
+        }
+    }
+
+    fn parse(self, path: &str, text: &str) -> Result<Parsed, String> {
+        let mut parsed = match self {
+            Self::Code(language) => syntax::read(language, path, text)?,
+            Self::Mainframe(language) => from_scan(language.scan(path, text), text),
+        };
+        if matches!(self, Self::Code(_)) && origin::is_test(path) {
+            parsed.parts.iter_mut().for_each(|part| part.declared.is_test = true);
+        }
+        Ok(parsed)
+    }
+
+    /// The text that prompts show.
+    fn clean(self, text: String) -> String {
+        match self {
+            Self::Code(_) => text,
+            Self::Mainframe(language) => language.clean(&text),
+        }
+    }
+}
+
+fn from_scan(scanned: mainframe::Scanned, text: &str) -> Parsed {
+    let pieces =
+        scanned.declarations.iter().enumerate().map(|(index, declared)| (declared.lines, index)).collect();
+    let spans =
+        lines::share(pieces, scanned.declarations.len(), LineIndex::new(text).count(), scanned.licence);
+    let mentions = scanned.mentions.into_iter().chain(std::iter::repeat_with(Vec::new));
+    let parts = scanned.declarations.into_iter().zip(spans).zip(mentions);
+    Parsed {
+        parts: parts
+            .map(|((declared, spans), mentions)| Part { declared, spans, mentions, ..Part::default() })
+            .collect(),
+        warnings: scanned.warnings,
+        facts: Facts::Mainframe(Box::new(scanned.facts)),
+    }
+}
+
+impl crate::facts::Source for Reader {
+    fn unmasked(&self, path: &str) -> Result<String, String> {
+        self.unmasked(path)
+    }
+
+    fn masked(&self, path: &str, text: String) -> String {
+        self.masked(path, text)
+    }
+
+    fn has_source_extension(&self, path: &str) -> bool {
+        has_source_extension(path)
+    }
+}
+
+impl Reader {
+    pub fn new(root: &Path, options: &Options) -> anyhow::Result<Self> {
+        Ok(Self { root: root.to_owned(), encoding: options.encoding, masker: Masker::new(&options.mask)? })
+    }
+
+    /// `text`, the content of the file at `path`, with its secrets masked.
+    pub fn masked(&self, path: &str, mut text: String) -> String {
+        self.masker.mask(path, &mut text);
+        text
+    }
+
+    pub fn unmasked(&self, path: &str) -> Result<String, String> {
+        let unreadable = |error: std::io::Error| format!("cannot be read: {}", error.kind());
+        let path = self.root.join(path);
+        // The file may have been replaced since it was listed.
+        let metadata = fs::symlink_metadata(&path).map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err("not a regular file".to_owned());
+        } else if metadata.len() > MAX_MEGABYTES << 20 {
+            return Err(format!("larger than the limit of {MAX_MEGABYTES} MB"));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        File::open(path)
+            .and_then(|file| file.take(MAX_MEGABYTES << 20).read_to_end(&mut bytes))
+            .map_err(unreadable)?;
+        decode(bytes, self.encoding).ok_or_else(|| "binary data, not text".to_owned())
+    }
+
+    /// Reads a file that may be source. One that a tool wrote is set aside unless it `is_wanted`.
+    pub fn read(&self, path: &str, is_wanted: bool, cache: &Cache) -> Outcome {
+        let text = match self.unmasked(path) {
+            Ok(text) => text,
+            Err(reason) if Frontend::of(path, "").is_some() => return Outcome::Skipped(reason),
+            Err(_) => return Outcome::NotSource,
+        };
+        let Some(frontend) = Frontend::of(path, &text) else { return Outcome::NotSource };
+        if text.len() > MAX_LINE_BYTES && text.lines().any(|line| line.len() > MAX_LINE_BYTES) {
+            return Outcome::Skipped(format!(
+                "minified, or data: a line is longer than the limit of {MAX_LINE_BYTES} bytes"
+            ));
+        }
+        match frontend {
+            Frontend::Code(_) if !is_wanted && let Some(foreign) = origin::foreign(path, &text) => {
+                Outcome::SetAside(foreign, text.len())
+            }
+            _ => self
+                .parse(path, text, frontend, cache)
+                .map_or_else(Outcome::Skipped, |read| Outcome::Read(Box::new(read))),
+        }
+    }
+
+    fn parse(
+        &self,
+        path: &str,
+        mut text: String,
+        frontend: Frontend,
+        cache: &Cache,
+    ) -> Result<ReadFile, String> {
+        let slot = cache.slot(path, &text);
+        let (file, parsed) = if let Some(Entry { has_secrets, parsed }) = slot.load() {
+            if has_secrets {
+                self.masker.mask(path, &mut text);
+            }
+            (source_file(path, frontend, text), parsed)
+        } else {
+            let secrets = secrets_warning(&self.masker.mask(path, &mut text));
+            let mut entry = Entry { has_secrets: secrets.is_some(), parsed: frontend.parse(path, &text) };
+            let file = source_file(path, frontend, text);
+            if let Ok(parsed) = &mut entry.parsed {
+                parsed.warnings.extend(secrets);
+                parsed.parts.iter_mut().for_each(|part| part.tokens = count_tokens(&file, &part.spans));
+            }
+            slot.store(&entry);
+            (file, entry.parsed)
+        };
+        Ok(ReadFile { file, frontend, parsed: parsed? })
+    }
+}
+
+fn source_file(path: &str, frontend: Frontend, text: String) -> SourceFile {
+    let text = frontend.clean(text);
+    let lines = LineIndex::new(&text);
+    SourceFile {
+        path: path.to_owned(),
+        language: frontend.name(),
+        line_count: lines.count(),
+        text,
+        lines,
+        namespace: None,
+    }
+}
+
+fn count_tokens(file: &SourceFile, spans: &[Lines]) -> u32 {
+    match spans {
+        [only] => tokens::count(file.slice(*only)) as u32,
+        _ => tokens::count(&spans.iter().map(|&span| file.slice(span)).collect::<String>()) as u32,
+    }
+}
+
+fn secrets_warning(lines: &[u32]) -> Option<String> {
+    let first = lines.first()?;
+    Some(match lines.len() {
+        1 => format!("masked a secret on line {first}"),
+        count => format!("masked secrets on {}, from line {first}", counted(count, "line")),
+    })
+}
