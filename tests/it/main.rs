@@ -6,6 +6,7 @@ mod sandbox;
 mod analysis;
 mod definitions;
 mod glossary;
+mod golden;
 mod grouping;
 mod mainframe;
 mod manual;
