@@ -20,8 +20,39 @@ pub struct Entry {
     pub reviewed: Option<SignOff>,
     /// The ontological or semantic category that its definition follows. May be empty.
     pub semantic_category: String,
+    pub link: Link,
     /// Keys that we do not know, kept for the next save.
     pub extra: serde_json::Map<String, serde_json::Value>,
+}
+
+/// How an entry belongs to a concept. With the default, it is the main spelling of its own.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Link {
+    /// The identifier of the concept's main spelling.
+    pub concept: String,
+    /// What this spelling adds to the concept's name: "new", "from", "2".
+    pub qualifier: String,
+    /// Whether it names one of the concept's values, as an 88 level does, and not the concept.
+    pub is_value: bool,
+}
+
+impl Link {
+    /// The names of the link's keys in JSON and of its columns in a sheet.
+    pub(super) const KEYS: [&str; 3] = ["concept", "qualifier", "value_of"];
+
+    /// From the texts under [`Self::KEYS`].
+    pub(super) fn from_texts([concept, qualifier, value_of]: [String; 3]) -> Self {
+        let is_value = !value_of.is_empty();
+        Self { concept: if is_value { value_of } else { concept }, qualifier, is_value }
+    }
+
+    pub(super) fn texts(&self) -> [&str; 3] {
+        if self.is_value {
+            ["", &self.qualifier, &self.concept]
+        } else {
+            [&self.concept, &self.qualifier, ""]
+        }
+    }
 }
 
 /// What a person types into the term form.
@@ -49,6 +80,7 @@ impl Entry {
             synonyms: Vec::new(),
             reviewed: None,
             semantic_category: String::new(),
+            link: Link::default(),
             extra: serde_json::Map::new(),
         }
     }

@@ -58,6 +58,7 @@ fn completed(theirs: &Entry, ours: &Entry) -> Entry {
     let mut entry = Entry {
         source_files: ours.source_files.clone(),
         component_ids: ours.component_ids.clone(),
+        link: ours.link.clone(),
         extra: ours.extra.clone().into_iter().chain(theirs.extra.clone()).collect(),
         ..theirs.clone()
     };

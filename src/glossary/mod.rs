@@ -15,7 +15,7 @@ mod qualified;
 mod terms;
 
 pub use declarations::{Place, Site, TermDeclaration, declaration, declarations, sites};
-pub use entry::{Band, Category, Confidence, Entry, Status, Wording};
+pub use entry::{Band, Category, Confidence, Entry, Link, Status, Wording};
 pub use files::{Format, read_abbreviations};
 pub use miner::{Abbreviation, Evidence, Miner, MiningOptions};
 pub use occurrences::{components_using, terms_in};

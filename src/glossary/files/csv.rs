@@ -13,9 +13,9 @@ use serde_json::Value;
 use super::sheet::{self, Row, SEPARATORS, plain_heading};
 use crate::base::files::{FileError, table};
 use crate::base::sign_off::SignOff;
-use crate::glossary::{Category, Confidence, Entry, Glossary, Status};
+use crate::glossary::{Category, Confidence, Entry, Glossary, Link, Status};
 
-const COLUMNS: [&str; 13] = [
+const COLUMNS: [&str; 16] = [
     "identifier",
     "business_name",
     "definition",
@@ -29,6 +29,9 @@ const COLUMNS: [&str; 13] = [
     "source_files",
     "component_ids",
     "fingerprint",
+    "concept",
+    "qualifier",
+    "value_of",
 ];
 
 /// What people call our columns in sheets of their own.
@@ -58,6 +61,7 @@ pub fn write(glossary: &Glossary) -> String {
 
 fn cells(entry: &Entry, is_rejected: bool) -> [String; COLUMNS.len()] {
     let (by, at) = entry.reviewed.clone().map(|sign_off| (sign_off.by, sign_off.at)).unwrap_or_default();
+    let [concept, qualifier, value_of] = entry.link.texts().map(as_text);
     [
         as_text(&entry.identifier),
         as_text(&entry.business_name),
@@ -72,6 +76,9 @@ fn cells(entry: &Entry, is_rejected: bool) -> [String; COLUMNS.len()] {
         list_cell(entry.source_files.iter().map(String::as_str)),
         list_cell(entry.component_ids.iter().map(|id| id.as_str())),
         fingerprint(entry),
+        concept,
+        qualifier,
+        value_of,
     ]
 }
 
@@ -263,6 +270,7 @@ impl Layout {
             synonyms: list(cell("synonyms")),
             reviewed: (!sign_off.by.is_empty() || !sign_off.at.is_empty()).then_some(sign_off),
             semantic_category: cell("semantic_category").to_owned(),
+            link: Link::from_texts(Link::KEYS.map(|key| from_text(cell(key)))),
             extra: self.extra(row).collect(),
             ..Entry::new(from_text(cell("identifier")), from_text(cell("business_name")))
         };

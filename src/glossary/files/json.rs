@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use crate::base::sign_off::SignOff;
 use crate::facts::ComponentId;
-use crate::glossary::{Category, Confidence, Entry, Glossary, Status};
+use crate::glossary::{Category, Confidence, Entry, Glossary, Link, Status};
 
 impl Serialize for Glossary {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -45,6 +45,11 @@ impl Serialize for Entry {
         map.serialize_entry("source_files", &self.source_files)?;
         map.serialize_entry("component_ids", &self.component_ids)?;
         map.serialize_entry("status", self.status.as_str())?;
+        for (key, text) in Link::KEYS.into_iter().zip(self.link.texts()) {
+            if !text.is_empty() {
+                map.serialize_entry(key, text)?;
+            }
+        }
         if !self.synonyms.is_empty() {
             map.serialize_entry("synonyms", &self.synonyms)?;
         }
@@ -74,6 +79,9 @@ struct Written {
     status: Option<Parsed<Status>>,
     synonyms: Option<Vec<String>>,
     semantic_category: Option<String>,
+    concept: Option<String>,
+    qualifier: Option<String>,
+    value_of: Option<String>,
     reviewed_by: Option<String>,
     reviewed_at: Option<String>,
     #[serde(flatten)]
@@ -99,6 +107,9 @@ impl Written {
                 at: self.reviewed_at.unwrap_or_default(),
             }),
             semantic_category: self.semantic_category.unwrap_or_default(),
+            link: Link::from_texts(
+                [self.concept, self.qualifier, self.value_of].map(Option::unwrap_or_default),
+            ),
             extra: self.extra,
         }
     }
