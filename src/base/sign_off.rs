@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
+
+use super::git;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SignOff {
@@ -43,13 +44,7 @@ pub fn timestamp() -> String {
 
 /// Git's user name as seen from `folder`, else the login name.
 pub fn reviewer(folder: &Path) -> String {
-    let from_git = Command::new("git")
-        .args(["config", "user.name"])
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .output()
-        .ok()
-        .map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned());
+    let from_git = git::text(folder, &["config", "user.name"]).ok();
     let logins = ["USER", "USERNAME"].map(|name| std::env::var(name).ok());
     from_git
         .into_iter()

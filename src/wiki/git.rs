@@ -1,38 +1,27 @@
 //! What the wiki asks of git.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
+use crate::base::git;
 use crate::base::sign_off::timestamp;
 
 const BRANCH_PREFIX: &str = "docs/codebrief-";
 
 pub fn commit_id(folder: &Path) -> Option<String> {
-    git(folder, &["rev-parse", "--verify", "HEAD"]).ok()
+    git::text(folder, &["rev-parse", "--verify", "HEAD"]).ok()
 }
 
 /// Switches the repository around `folder` to a new branch, and gives its name. A branch of ours
 /// that is checked out already is kept, so that a resumed run stays on it. Nothing is committed.
 pub fn create_branch(folder: &Path) -> Result<String> {
     let current =
-        git(folder, &["branch", "--show-current"]).context("--create-branch needs a git repository")?;
+        git::text(folder, &["branch", "--show-current"]).context("--create-branch needs a git repository")?;
     if current.starts_with(BRANCH_PREFIX) {
         return Ok(current);
     }
     let branch = format!("{BRANCH_PREFIX}{}", timestamp().replace(['-', ':', 'Z'], "").replace('T', "-"));
-    git(folder, &["checkout", "-b", &branch]).context("cannot create the branch")?;
+    git::text(folder, &["checkout", "-b", &branch]).context("cannot create the branch")?;
     Ok(branch)
-}
-
-fn git(folder: &Path, args: &[&str]) -> Result<String> {
-    let output = Command::new("git")
-        .args(args)
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .output()
-        .context("cannot run git")?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
