@@ -10,14 +10,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::tree::MAX_DEPTH;
-use super::{Module, ModuleTree};
+use super::{Module, ModuleId, ModuleTree};
 use crate::base::files::{self, FileError};
 use crate::base::sign_off::SignOff;
 use crate::facts::ComponentId;
 
 const TREE_KEY: &str = "module_tree";
 /// In the order in which a new module is written.
-const KNOWN_KEYS: [&str; 5] = ["path", "note", "accepted", "components", "children"];
+const KNOWN_KEYS: [&str; 6] = ["module_id", "path", "note", "accepted", "components", "children"];
 
 type Keys = Map<String, Value>;
 
@@ -198,6 +198,7 @@ impl<'de> Visitor<'de> for Body {
             };
             keys.insert(key, kept);
         }
+        module.stored_id = keys.get("module_id").map(text_of).filter(|id| !id.is_empty()).map(ModuleId::from);
         module.folder = keys.get("path").map_or("", text_of).to_owned();
         module.note = keys.get("note").map_or("", text_of).to_owned();
         module.accepted = keys.get("accepted").and_then(sign_off_of);
@@ -252,6 +253,7 @@ impl Module {
             _ => (!now.is_empty()).then_some(Written::Text(now)),
         };
         match key {
+            "module_id" => text(self.stored_id.as_ref().map_or("", ModuleId::as_str)),
             "path" => text(&self.folder),
             "note" => text(&self.note),
             "accepted" if kept.and_then(sign_off_of) != self.accepted => {

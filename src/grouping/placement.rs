@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::{respelled, visit_ids};
-use super::{Module, ModulePath, ModuleTree};
+use super::{Module, ModuleId, ModulePath, ModuleTree};
 use crate::facts::{Analysis, ComponentId, ComponentIndex};
 
 /// A tree laid over an analysis. Quick enough to rebuild after each edit of the tree.
@@ -22,6 +22,7 @@ pub struct Placement {
 
 #[derive(Clone, Debug)]
 pub struct PlacedModule {
+    pub id: ModuleId,
     pub path: ModulePath,
     pub module: Arc<Module>,
     /// Positions in [`Placement::modules`].
@@ -50,6 +51,7 @@ impl Placement {
         }
         let mut layer = Layer {
             analysis,
+            ids: tree.ids().into_iter(),
             in_scope,
             modules: Vec::new(),
             listed: vec![None; count],
@@ -70,6 +72,16 @@ impl Placement {
 
     pub fn get(&self, path: &ModulePath) -> Option<&PlacedModule> {
         self.position(path).map(|position| &self.modules[position])
+    }
+
+    /// Where this placement has the module that `other` has at `path`, if it was renamed or nested.
+    pub fn renamed_from(&self, other: &Self, path: &ModulePath) -> Option<&ModulePath> {
+        let id = &other.get(path)?.id;
+        self.modules
+            .iter()
+            .find(|module| module.id == *id)
+            .map(|module| &module.path)
+            .filter(|own| *own != path)
     }
 
     /// A module's position in [`Self::modules`].
@@ -129,6 +141,7 @@ impl Placement {
 /// therefore belongs to one of its descendants.
 struct Layer<'a> {
     analysis: &'a Analysis,
+    ids: std::vec::IntoIter<ModuleId>,
     in_scope: Vec<bool>,
     modules: Vec<PlacedModule>,
     /// For each component, the last module to have it as its own, and the spelling there.
@@ -145,6 +158,7 @@ impl<'a> Layer<'a> {
     fn place_one(&mut self, module: &'a Arc<Module>, path: ModulePath) -> usize {
         let position = self.modules.len();
         self.modules.push(PlacedModule {
+            id: self.ids.next().unwrap_or_default(),
             path: path.clone(),
             module: module.clone(),
             children: Vec::new(),

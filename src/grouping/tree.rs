@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::bail;
 use rustc_hash::FxHashSet;
 
-use super::ModulePath;
 use super::file::{Layout, Wrapper};
+use super::{ModuleId, ModulePath};
 use crate::base::sign_off::SignOff;
 use crate::facts::{Analysis, ComponentId};
 
@@ -17,6 +17,8 @@ pub(super) const MAX_DEPTH: usize = 32;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Module {
     pub name: String,
+    /// Its id, once a rename or a move has made that differ from its path. See [`ModuleTree::ids`].
+    pub stored_id: Option<ModuleId>,
     /// As the file lists them: a parent lists its children's too.
     pub components: Vec<ComponentId>,
     pub children: Vec<Arc<Module>>,

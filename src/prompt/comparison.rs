@@ -1,14 +1,12 @@
 //! Which prompts differ between two states.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::compose::compose;
 use super::frame::Frame;
-use super::layout::NodeIndex;
 use super::outline::Outline;
 use super::prompts::State;
 use super::vocabulary::Reach;
@@ -127,32 +125,7 @@ impl<'a> Likeness<'a> {
 /// The prompt in `old` that `id` in `new` continues: the same one, or that of the module before it
 /// was renamed or nested. Quick enough for a key press.
 pub fn counterpart(old: &Prompts, new: &Prompts, id: &PromptId) -> Option<PromptId> {
-    let before = old.state.layout();
-    let node = before.with_prompt(&id.module).or_else(|| former_self(&old.state, &new.state, id))?;
-    Some(PromptId { module: before.nodes[node].path.clone(), part: id.part }).filter(|id| old.state.has(id))
-}
-
-/// The module that is gone from `new` and shared most of its code with the module of `id`.
-fn former_self(old: &State, new: &State, id: &PromptId) -> Option<NodeIndex> {
-    const SAMPLE: usize = 64;
-    let (before, after) = (old.layout(), new.layout());
-    let node = after.with_prompt(&id.module)?;
-    let code: Vec<_> = after.subtree(node).into_iter().flat_map(|module| after.own(module)).collect();
-    let stride = code.len().div_ceil(SAMPLE).max(1);
-    let mut shared = BTreeMap::<NodeIndex, usize>::new();
-    for &component in code.iter().copied().step_by(stride) {
-        let home = old.analysis.resolve(&new.analysis[component].id).and_then(|it| before.home(it));
-        for holder in home.into_iter().flat_map(|home| before.lineage(home)) {
-            *shared.entry(holder).or_default() += stride;
-        }
-    }
-    let percent = |holder, shared: usize| 100 * shared / before.size(holder).max(code.len());
-    let is_gone = |holder: NodeIndex| after.with_prompt(&before.nodes[holder].path).is_none();
-    let candidates =
-        shared.into_iter().filter(|&(holder, shared)| percent(holder, shared) >= 50 && is_gone(holder));
-    let likeness = |&(holder, shared): &(NodeIndex, usize)| {
-        let other_shape = before.subtree(holder).len().abs_diff(after.subtree(node).len());
-        (percent(holder, shared), Reverse(other_shape))
-    };
-    candidates.max_by_key(likeness).map(|(holder, _)| holder)
+    let renamed = || old.placement().renamed_from(new.placement(), &id.module);
+    let module = if old.state.layout().with_prompt(&id.module).is_some() { &id.module } else { renamed()? };
+    Some(PromptId { module: module.clone(), part: id.part }).filter(|id| old.state.has(id))
 }

@@ -84,6 +84,7 @@ impl ModuleTree {
             height(&edited.modules) <= MAX_DEPTH,
             "modules can be nested {MAX_DEPTH} levels deep at most"
         );
+        edited.drop_needless_ids();
         *self = edited;
         Ok(changed)
     }
@@ -138,6 +139,7 @@ impl ModuleTree {
         if name != module.name() {
             self.check_free(&module.parent(), name)?;
         }
+        self.keep_id(module)?;
         self.module_mut(module)?.name = name.to_owned();
         Ok(module.parent().child(name))
     }
@@ -162,6 +164,9 @@ impl ModuleTree {
 
     /// Removes a module, and gives its code and children to `heir`.
     fn absorb(&mut self, path: &ModulePath, heir: &ModulePath) -> Result<Arc<Module>> {
+        for child in self.module(path)?.children.clone() {
+            self.keep_id(&path.child(&child.name))?;
+        }
         let (module, position) = self.detach(path, heir)?;
         let siblings = self.children_mut(heir)?;
         let start = if *heir == path.parent() { position } else { siblings.len() };
@@ -182,6 +187,7 @@ impl ModuleTree {
         if *parent == path.parent() {
             return Ok(path.clone());
         }
+        self.keep_id(path)?;
         let (module, _) = self.detach(path, parent)?;
         let moved = self.adopt(parent, module)?;
         // A lifted module stays beside the one that it left.
@@ -237,6 +243,12 @@ impl ModuleTree {
                 parent.child(name)
             );
         }
+        Ok(())
+    }
+
+    /// Stores the id of a module whose path is about to change.
+    fn keep_id(&mut self, path: &ModulePath) -> Result<()> {
+        self.module_mut(path)?.stored_id = self.id_of(path);
         Ok(())
     }
 
