@@ -5,6 +5,8 @@
 
 mod base;
 
+mod model;
+
 mod facts;
 
 mod readers;
@@ -18,8 +20,6 @@ mod grouping;
 mod session;
 
 mod prompt;
-
-mod model;
 
 mod wiki;
 

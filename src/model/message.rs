@@ -5,7 +5,6 @@ use serde_json::Value;
 
 use super::{ModelError, Usage};
 use crate::base::text::tokens;
-use crate::prompt::Prompt;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Request {
@@ -70,13 +69,6 @@ pub enum Ending {
     Finished,
     Length,
     Refused(String),
-}
-
-impl From<&Prompt> for Request {
-    fn from(prompt: &Prompt) -> Self {
-        let messages = vec![Message::User(prompt.user.clone())];
-        Self { system: prompt.system.clone(), messages, ..Self::default() }
-    }
 }
 
 impl Request {

@@ -15,7 +15,6 @@ mod client;
 mod dialect;
 mod endpoint;
 mod error;
-pub mod groups;
 mod message;
 mod meter;
 mod openai;

@@ -9,8 +9,8 @@ use super::record::{Read, fingerprint};
 use super::writer::Page;
 use crate::base::text::tokens;
 use crate::facts::{Analysis, ComponentId, ComponentIndex};
-use crate::model::groups::{self, Arrangement, Loose};
 use crate::model::{Element, ToolSpec, read_json};
+use crate::prompt::groups::{self, Arrangement, Loose};
 use crate::prompt::{Prompts, Tool};
 
 const MAX_RESULT_TOKENS: usize = 8_000;

@@ -8,8 +8,8 @@ use super::{Batch, Change, Proposal, ask_all};
 use crate::base::progress::Progress;
 use crate::engine::Workspace;
 use crate::grouping::{ModulePath, ModuleTree, TreeEdit};
-use crate::model::groups::{free_name, module_name};
 use crate::model::{Client, Element};
+use crate::prompt::groups::{free_name, module_name};
 use crate::prompt::stages::{BATCH, module_reference};
 
 #[derive(Clone, Debug)]

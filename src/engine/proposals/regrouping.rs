@@ -9,8 +9,8 @@ use crate::base::progress::Progress;
 use crate::engine::Workspace;
 use crate::facts::ComponentIndex;
 use crate::grouping::{Module, ModulePath, PlacedModule, TreeEdit};
-use crate::model::groups::{self, Arrangement, Group, Loose};
 use crate::model::{Client, Element, Request};
+use crate::prompt::groups::{self, Arrangement, Group, Loose};
 use crate::prompt::{Prompt, Prompts};
 use crate::session::Session;
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Element;
+use super::stages::module_reference;
 use crate::base::text::{counted, printable};
 use crate::facts::{Analysis, ComponentId, ComponentIndex};
 use crate::grouping::{Module, ModulePath};
+use crate::model::Element;
 
 const MAX_NAME_CHARS: usize = 80;
 const EXAMPLES: usize = 5;
@@ -219,7 +220,7 @@ fn meanings(analysis: &Analysis, loose: &[Loose]) -> FxHashMap<String, Meaning> 
         let spellings = [
             (analysis[component].id.to_string(), false),
             (analysis.file_of(component).path.clone(), false),
-            (crate::prompt::stages::module_reference(&listing.former), false),
+            (module_reference(&listing.former), false),
             (analysis[component].declared.name.to_lowercase().to_string(), true),
         ];
         for (spelling, is_bare_name) in spellings {
