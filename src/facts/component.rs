@@ -82,7 +82,7 @@ pub struct Component {
     /// The lines that its prompt shows, in order. Every line of a file but the licence header is in
     /// the spans of exactly one component, so imports and loose statements are never dropped.
     pub spans: Vec<Lines>,
-    /// Tokens in [`Analysis::code`](super::Analysis::code).
+    /// An estimate of the tokens in [`Analysis::code`](super::Analysis::code).
     pub tokens: u32,
     /// The identifiers in its code, comments aside, sorted by id.
     pub mentions: Vec<Mention>,

@@ -221,7 +221,7 @@ impl Reader {
             let file = source_file(path, frontend, text);
             if let Ok(parsed) = &mut entry.parsed {
                 parsed.warnings.extend(secrets);
-                parsed.parts.iter_mut().for_each(|part| part.tokens = count_tokens(&file, &part.spans));
+                parsed.parts.iter_mut().for_each(|part| part.tokens = estimate_tokens(&file, &part.spans));
             }
             slot.store(&entry);
             (file, entry.parsed)
@@ -243,11 +243,8 @@ fn source_file(path: &str, frontend: Frontend, text: String) -> SourceFile {
     }
 }
 
-fn count_tokens(file: &SourceFile, spans: &[Lines]) -> u32 {
-    match spans {
-        [only] => tokens::count(file.slice(*only)) as u32,
-        _ => tokens::count(&spans.iter().map(|&span| file.slice(span)).collect::<String>()) as u32,
-    }
+fn estimate_tokens(file: &SourceFile, spans: &[Lines]) -> u32 {
+    spans.iter().map(|&span| tokens::estimate(file.slice(span)) as u32).sum()
 }
 
 fn secrets_warning(lines: &[u32]) -> Option<String> {

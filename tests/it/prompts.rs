@@ -63,7 +63,7 @@ fn blocks_come_in_order_and_empty_ones_are_left_out() {
 
 #[test]
 fn every_built_in_renders_children_first_with_true_token_counts() {
-    let (shop, reference) = (shop(), tiktoken_rs::cl100k_base().unwrap());
+    let (shop, reference) = (shop(), bpe_openai::cl100k_base());
     let listed = shop.json(&["projections", "--json"]);
     assert_eq!(listed.as_array().unwrap().len(), 5);
     for projection in listed.as_array().unwrap() {
@@ -71,7 +71,7 @@ fn every_built_in_renders_children_first_with_true_token_counts() {
         let prompts = shop.json_lines(&["prompt", "--all", "--json", "--projection", name]);
         assert_eq!(prompts.iter().map(|it| &it["kind"]).collect::<Vec<_>>(), ["leaf", "leaf", "overview"]);
         for prompt in prompts {
-            let count = |key: &str| reference.encode_ordinary(prompt[key].as_str().unwrap()).len();
+            let count = |key: &str| reference.encode(prompt[key].as_str().unwrap()).len();
             assert_eq!(prompt["tokens"], count("system") + count("user"));
         }
     }
