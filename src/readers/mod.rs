@@ -7,6 +7,7 @@
 mod assembly;
 mod cache;
 mod discovery;
+mod encoding;
 mod java_ee;
 mod languages;
 mod linking;
@@ -23,7 +24,7 @@ use std::path::PathBuf;
 pub use pipeline::{analyse, bare_parse};
 pub use syntax::comments::is_licence;
 
-use crate::base::text::decode::Encoding;
+use encoding::Encoding;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::Cache;
 use super::discovery::origin::{self, Foreign};
+use super::encoding::{Encoding, source_text};
 use super::linking::Links;
 use super::syntax::{self, Language};
 use super::{Options, languages, mainframe};
-use crate::base::text::decode::{Encoding, decode};
 use crate::base::text::mask::Masker;
 use crate::base::text::{counted, tokens};
 use crate::facts::lines::{self, LineIndex};
@@ -164,19 +164,19 @@ impl Reader {
 
     pub fn unmasked(&self, path: &str) -> Result<String, String> {
         let unreadable = |error: std::io::Error| format!("cannot be read: {}", error.kind());
-        let path = self.root.join(path);
+        let file = self.root.join(path);
         // The file may have been replaced since it was listed.
-        let metadata = fs::symlink_metadata(&path).map_err(unreadable)?;
+        let metadata = fs::symlink_metadata(&file).map_err(unreadable)?;
         if !metadata.is_file() {
             return Err("not a regular file".to_owned());
         } else if metadata.len() > MAX_MEGABYTES << 20 {
             return Err(format!("larger than the limit of {MAX_MEGABYTES} MB"));
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        File::open(path)
+        File::open(file)
             .and_then(|file| file.take(MAX_MEGABYTES << 20).read_to_end(&mut bytes))
             .map_err(unreadable)?;
-        decode(bytes, self.encoding).ok_or_else(|| "binary data, not text".to_owned())
+        source_text(path, bytes, self.encoding)
     }
 
     /// Reads a file that may be source. One that a tool wrote is set aside unless it `is_wanted`.

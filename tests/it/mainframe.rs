@@ -71,7 +71,9 @@ fn the_menu_reaches_its_screens_and_gaps_are_listed() {
 fn members_give_the_same_components_however_they_left_the_mainframe() {
     let expected = outline(&Sandbox::copy_of("examples/loans"));
     assert_eq!(expected.len(), members().len());
-    for way in ["upper case", "no extension", "txt with CRLF", "EBCDIC lines", "EBCDIC records"] {
+    let converted = ["NEL", "NEL in Latin-1", "records"];
+    let ways = ["upper case", "no extension", "txt with CRLF", "EBCDIC lines", "EBCDIC records"];
+    for way in ways.into_iter().chain(converted) {
         let sandbox = Sandbox::new(&[]);
         for (path, text) in members() {
             let (stem, extension) = path.split_once('.').unwrap();
@@ -80,6 +82,12 @@ fn members_give_the_same_components_however_they_left_the_mainframe() {
                 "upper case" => sandbox.write(&format!("{stem}.{}", extension.to_uppercase()), &text),
                 "no extension" => sandbox.write(stem, &text),
                 "txt with CRLF" => sandbox.write(&format!("{stem}.txt"), text.replace('\n', "\r\n")),
+                "NEL" => sandbox.write(&path, text.replace('\n', "\u{85}")),
+                "NEL in Latin-1" => {
+                    let latin = text.bytes().map(|byte| if byte == b'\n' { 0x85 } else { byte });
+                    sandbox.write(&path, latin.collect::<Vec<u8>>());
+                }
+                "records" => sandbox.write(&path, records()),
                 "EBCDIC lines" => sandbox.write(&path, ebcdic(&text)),
                 _ => sandbox.write(stem, ebcdic(&records())),
             }

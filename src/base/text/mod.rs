@@ -2,7 +2,6 @@
 //! and making text safe to show.
 
 pub mod decode;
-pub mod ebcdic;
 pub mod mask;
 pub mod tokens;
 pub mod words;

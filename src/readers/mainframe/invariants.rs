@@ -1,7 +1,6 @@
 //! What must hold for any input at all. The property tests and the fuzz target both check it.
 
-use super::Language;
-use crate::base::text::ebcdic;
+use super::{Language, ebcdic};
 
 /// Reads `bytes` as UTF-8 and as EBCDIC with every scanner, and panics if a result is unsound.
 pub fn check_scanners(bytes: &[u8]) {

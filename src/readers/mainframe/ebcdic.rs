@@ -1,6 +1,7 @@
 //! EBCDIC, as fixed 80-byte records or with line ends.
 
-const RECORD_LENGTH: usize = 80;
+use super::records::RECORD_LENGTH;
+
 const SPACE: u8 = 0x40;
 const NEW_LINE: u8 = 0x15;
 const LINE_FEED: u8 = 0x25;
