@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::metadata::{self, Metadata};
 use super::writer::Page;
 use super::{GenerateOptions, Report, checks, markdown, mermaid, read_ours, record, viewer};
-use crate::base::files::{OutputFolder, UserFolder, pretty_json};
+use crate::base::files::{FileCache, OutputFolder, UserFolder, pretty_json};
 use crate::base::progress::Progress;
 use crate::facts::dictionary;
 use crate::glossary::Format;
@@ -35,7 +35,7 @@ pub struct Site<'a> {
     tree: ModuleTree,
     /// `(name, content)`, all but the model's pages.
     files: Vec<(String, String)>,
-    diagram_cache: Option<PathBuf>,
+    diagram_cache: Option<FileCache>,
 }
 
 impl<'a> Site<'a> {
@@ -46,8 +46,10 @@ impl<'a> Site<'a> {
         folder: &OutputFolder,
     ) -> Self {
         let session = prompts.session();
-        let diagram_cache =
-            UserFolder::Cache.path().filter(|_| !options.model.no_cache).map(|it| it.join("diagrams"));
+        let diagram_cache = UserFolder::Cache
+            .path()
+            .filter(|_| !options.model.no_cache)
+            .map(|it| FileCache::new(&it, "diagrams"));
         let mut site = Self {
             prompts,
             pages: Vec::new(),
@@ -134,7 +136,7 @@ impl<'a> Site<'a> {
         let written =
             self.pages.iter().filter(|page| page.is_by_model).filter_map(|page| page.text.as_deref());
         let sources = written.flat_map(markdown::diagrams).map(|(_, source)| source).collect();
-        let drawings = mermaid::draw_all(sources, self.diagram_cache.as_deref(), progress);
+        let drawings = mermaid::draw_all(sources, self.diagram_cache.as_ref(), progress);
         ensure!(!progress.is_cancelled(), ModelError::Cancelled);
         progress.start("Checking pages", 0);
         report.findings = checks::check(&self.pages, &drawings, self.prompts, &report.folder);

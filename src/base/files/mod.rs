@@ -3,12 +3,14 @@
 
 pub mod table;
 
+mod cache;
 mod error;
 mod output_folder;
 mod read;
 mod user_folders;
 mod write;
 
+pub use cache::FileCache;
 pub use error::FileError;
 pub use output_folder::{OUTPUT_MARKER, OutputFolder, Ownership};
 pub use read::{parse_json, parse_toml, read_json, read_text, read_toml};

@@ -19,8 +19,9 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
         let cause = format!("it is larger than the limit of {MAX_MEGABYTES} MB");
         return Err(FileError::new(path, cause, "Check that it is the right file, or split it."));
     }
-    let text = decode(fs::read(path).map_err(failed)?, None)
-        .ok_or_else(|| FileError::new(path, "it is not a text file", "Save it as UTF-8 text, or as UTF-16 with a BOM."))?;
+    let text = decode(fs::read(path).map_err(failed)?, None).ok_or_else(|| {
+        FileError::new(path, "it is not a text file", "Save it as UTF-8 text, or as UTF-16 with a BOM.")
+    })?;
     match text.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
         Some(index) => Err(FileError::new(
             path,

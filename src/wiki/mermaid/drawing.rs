@@ -1,18 +1,16 @@
 //! Draws diagrams when the wiki is written, so that the viewer needs no script for them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::sync::{Once, mpsc};
 use std::time::Duration;
-use std::{fs, panic, thread};
+use std::{panic, thread};
 
 use mermaid_rs_renderer::{LayoutConfig, Theme, compute_layout, parse_mermaid, render_svg, validator};
 use rayon::prelude::*;
 
 use super::labels;
-use crate::base::files::write_atomic;
+use crate::base::files::FileCache;
 use crate::base::progress::Progress;
-use crate::wiki::record::fingerprint;
 
 const MAX_BYTES: usize = 16_000;
 const MAX_NODES: usize = 80;
@@ -29,8 +27,8 @@ const SHOWN_FONTS: &str = "Helvetica,Arial,Liberation Sans,sans-serif";
 /// For each diagram's source its SVG, or why there is none.
 pub type Drawings = BTreeMap<String, Result<String, String>>;
 
-/// `cache` is the folder that keeps drawings between runs, since a layout can take seconds.
-pub fn draw_all(sources: BTreeSet<String>, cache: Option<&Path>, progress: &Progress) -> Drawings {
+/// `cache` keeps drawings between runs, since a layout can take seconds.
+pub fn draw_all(sources: BTreeSet<String>, cache: Option<&FileCache>, progress: &Progress) -> Drawings {
     progress.start("Drawing diagrams", sources.len());
     let draw = |source: String| {
         let svg = cache.map_or_else(|| draw_apart(source.clone()), |cache| draw_cached(&source, cache));
@@ -40,11 +38,12 @@ pub fn draw_all(sources: BTreeSet<String>, cache: Option<&Path>, progress: &Prog
     sources.into_par_iter().filter(|_| !progress.is_cancelled()).map(draw).collect()
 }
 
-/// A cache that cannot be read or written is only a miss.
-fn draw_cached(source: &str, cache: &Path) -> Result<String, String> {
-    let file = cache.join(format!("{}.svg", fingerprint(&[env!("CARGO_PKG_VERSION"), source])));
-    let cached = fs::read_to_string(&file).ok().filter(|svg| svg.trim_end().ends_with("</svg>"));
-    cached.map_or_else(|| draw_apart(source.to_owned()).inspect(|svg| drop(write_atomic(&file, svg))), Ok)
+fn draw_cached(source: &str, cache: &FileCache) -> Result<String, String> {
+    let key = format!("{} {source}", env!("CARGO_PKG_VERSION"));
+    if let Some(svg) = cache.read(key.as_bytes()).and_then(|svg| String::from_utf8(svg).ok()) {
+        return Ok(svg);
+    }
+    draw_apart(source.to_owned()).inspect(|svg| cache.write(key.as_bytes(), svg.as_bytes()))
 }
 
 /// On a thread of its own, so that the renderer's panic or endless loop costs only this diagram.
