@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use percent_encoding::percent_decode_str;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::mermaid;
@@ -94,25 +95,10 @@ impl Target {
         {
             return Self::Web;
         }
-        let link = percent_decoded(link);
-        let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
+        let link = percent_decode_str(link).decode_utf8_lossy();
+        let (file, anchor) = link.split_once('#').unwrap_or((link.as_ref(), ""));
         Self::Local { file: file.trim_start_matches("./").to_owned(), anchor: anchor.to_lowercase() }
     }
-}
-
-fn percent_decoded(text: &str) -> String {
-    let mut pieces = text.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece
-            .split_at_checked(2)
-            .and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)))
-        {
-            Some((byte, rest)) => bytes.extend([byte].iter().chain(rest.as_bytes())),
-            None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 #[cfg(test)]

@@ -1,9 +1,6 @@
 //! How JavaScript and TypeScript files import one another: ES modules, CommonJS, index files,
 //! workspace packages and the paths of a `tsconfig.json`.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use serde_json::Value;
 
 use crate::facts::{DependencyKind, paths};
@@ -25,12 +22,11 @@ fn package_name(folder: &str, manifest: &str) -> Vec<Alias> {
 }
 
 fn configured_paths(folder: &str, manifest: &str) -> Vec<Alias> {
-    // These files allow comments and trailing commas, and a string may look like either.
-    static NOT_JSON: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/|,\s*([}\]])"#).expect("the pattern is valid")
-    });
-    let json = NOT_JSON.replace_all(&NOT_JSON.replace_all(manifest, "$1$2"), "$1$2").into_owned();
-    let options = serde_json::from_str::<Value>(&json).unwrap_or_default()["compilerOptions"].clone();
+    if is_too_deep(manifest) {
+        return Vec::new();
+    }
+    // These files allow comments and trailing commas.
+    let options = json5::from_str::<Value>(manifest).unwrap_or_default()["compilerOptions"].clone();
     let base = options["baseUrl"].as_str();
     let patterns = options["paths"].as_object().into_iter().flatten();
     let pairs = patterns.filter_map(|(name, targets)| Some((name.as_str(), targets.get(0)?.as_str()?)));
@@ -40,6 +36,20 @@ fn configured_paths(folder: &str, manifest: &str) -> Vec<Alias> {
         Some(Alias { name: name.trim_end_matches(['*', '/']).to_owned(), target, within: folder.to_owned() })
     };
     pairs.chain(base.map(|_| ("", ""))).filter_map(alias).collect()
+}
+
+/// The JSON5 parser recurses with no limit of its own.
+fn is_too_deep(json: &str) -> bool {
+    const MAX_DEPTH: usize = 128;
+    let mut depth = 0_usize;
+    json.bytes().any(|byte| {
+        match byte {
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > MAX_DEPTH
+    })
 }
 
 pub fn locate(project: &Project<'_>, from: &str, import: &str) -> Option<String> {

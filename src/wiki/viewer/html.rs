@@ -1,15 +1,19 @@
 //! A page's Markdown as HTML that holds no markup but ours.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 
 use minijinja::HtmlEscape;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use pulldown_cmark::{Event, Tag, TagEnd, TextMergeStream, html};
 
 use super::terms::Terms;
 use crate::wiki::markdown::{self, Target};
 use crate::wiki::mermaid::Drawings;
 use crate::wiki::site::SitePage;
+
+/// What would end a data URL, or the attribute that holds it, or be read as markup.
+const UNSAFE_IN_DATA_URL: &AsciiSet =
+    &CONTROLS.add(b'%').add(b'#').add(b'?').add(b'"').add(b'\'').add(b'&').add(b'<').add(b'>');
 
 pub struct Renderer<'a> {
     pub files: HashSet<&'a str>,
@@ -73,7 +77,7 @@ impl Renderer<'_> {
             Some(Ok(svg)) => format!(
                 "<figure><div class=\"canvas\"><img alt=\"Diagram\" src=\"data:image/svg+xml,{}\"></div>\
                  <details><summary>Diagram source</summary>{code}</details></figure>",
-                percent_encoded(svg)
+                utf8_percent_encode(svg, UNSAFE_IN_DATA_URL)
             ),
             Some(Err(cause)) => format!(
                 "<figure class=\"undrawn\"><figcaption>This diagram could not be drawn: {}.</figcaption>{code}</figure>",
@@ -86,15 +90,4 @@ impl Renderer<'_> {
 
 fn code_block(code: &str) -> String {
     format!("<pre><code>{}</code></pre>", HtmlEscape(code))
-}
-
-fn percent_encoded(text: &str) -> String {
-    text.bytes().fold(String::new(), |mut encoded, byte| {
-        if byte.is_ascii_alphanumeric() || b" -.,:;=/()_".contains(&byte) {
-            encoded.push(char::from(byte));
-        } else {
-            let _ = write!(encoded, "%{byte:02X}");
-        }
-        encoded
-    })
 }
