@@ -1,17 +1,20 @@
 //! Which source folder and which session folder a command line means.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
 use super::OpenOptions;
-use crate::base::files::{FileError, UserFolder};
+use crate::base::files::{Boundary, FileError, UserFolder, resolved};
+use crate::facts::Analysis;
 use crate::session::{RecoveryFiles, store};
 
 /// In a source folder, the folder of its sessions.
 const SESSIONS: &str = ".codebrief";
 const DEFAULT_NAME: &str = "default";
+const NAME_THE_SOURCE: &str =
+    "Correct `source` in session.toml, or name the source folder and pass the session's as --session.";
 
 /// Both paths are absolute and free of links. The session's folder may not exist yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,23 +23,27 @@ pub(super) struct Location {
     pub folder: PathBuf,
     /// The folder's own name, so that a copied session is a new one.
     pub name: String,
+    /// The session whose `source` led to `root`, unless the user named `root`.
+    led_by: Option<PathBuf>,
 }
 
 impl Location {
     pub fn of(options: &OpenOptions) -> Result<Self> {
-        let mut path = resolved(&options.path)?;
+        let mut path = resolved(&options.path);
         if path.ends_with(store::SETTINGS) && path.is_file() {
             path.pop();
         }
         let location = match (&options.session, store::is_session_folder(&path)) {
-            (None, true) => Self::new(source_of(&path)?, path),
-            (Some(session), true) => Self::named(&source_of(&path)?, session)?,
-            (None, false) => Self::new(path.clone(), path.join(SESSIONS).join(DEFAULT_NAME)),
+            (None, true) => Self::of_session(path)?,
+            (Some(session), true) => {
+                Self { led_by: Some(path.clone()), ..Self::named(&source_of(&path)?, session)? }
+            }
+            (None, false) => Self::in_root(&path, DEFAULT_NAME)?,
             (Some(session), false) => {
                 let named = Self::named(&path, session)?;
                 let knows_best =
                     options.path_is_default && !named.is_in_its_root() && store::exists(&named.folder);
-                if knows_best { Self::new(source_of(&named.folder)?, named.folder) } else { named }
+                if knows_best { Self::of_session(named.folder)? } else { named }
             }
         };
         if let Err(error) = location.root.metadata() {
@@ -55,7 +62,11 @@ impl Location {
         let is_bare = !name_or_folder.contains(std::path::is_separator) && as_path.file_name().is_some();
         let by_name = root.join(SESSIONS).join(name_or_folder);
         let is_name = is_bare && (store::exists(&by_name) || !store::is_session_folder(as_path));
-        let folder = resolved(if is_name { &by_name } else { as_path })?;
+        if is_name {
+            return Self::in_root(root, name_or_folder);
+        }
+        Boundary::around(root).check_links(as_path)?;
+        let folder = resolved(as_path);
         ensure!(
             folder != root,
             "a session needs a folder of its own, not the source folder. Give it a name."
@@ -63,9 +74,19 @@ impl Location {
         Ok(Self::new(root.to_owned(), folder))
     }
 
+    fn in_root(root: &Path, name: &str) -> Result<Self> {
+        let folder = root.join(SESSIONS).join(name);
+        Boundary::around(root).check_links(&folder)?;
+        Ok(Self::new(root.to_owned(), folder))
+    }
+
+    fn of_session(folder: PathBuf) -> Result<Self> {
+        Ok(Self { led_by: Some(folder.clone()), ..Self::new(source_of(&folder)?, folder) })
+    }
+
     fn new(root: PathBuf, folder: PathBuf) -> Self {
         let name = folder.file_name().map_or(DEFAULT_NAME.into(), |name| name.to_string_lossy()).into_owned();
-        Self { root, folder: resolved(&folder).unwrap_or(folder), name }
+        Self { root, folder: resolved(&folder), name, led_by: None }
     }
 
     fn is_in_its_root(&self) -> bool {
@@ -88,7 +109,9 @@ impl Location {
         let places = [Some(own.as_path()), self.folder.parent().filter(|parent| *parent != own)];
         let entries =
             places.into_iter().flatten().filter_map(|place| place.read_dir().ok()).flatten().flatten();
+        let boundary = Boundary::around(&self.root);
         let mut sessions: Vec<_> = entries
+            .filter(|entry| boundary.check_links(&entry.path()).is_ok())
             .map(|entry| Self::new(self.root.clone(), entry.path()))
             .filter(|other| store::exists(&other.folder))
             .filter(|other| {
@@ -113,33 +136,46 @@ impl Location {
         if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
     }
 
+    /// Fails if a session's `source` led to code that the session was not saved for. Outside the
+    /// session's own repository most of the code must be known, and inside it any will do.
+    pub fn check_code(&self, analysis: &Analysis) -> Result<(), FileError> {
+        let Some(session) = &self.led_by else { return Ok(()) };
+        let (boundary, saved) = (store::session_boundary(session), store::fingerprints_of(session));
+        let is_same = if boundary.contains(&self.root) {
+            // A damaged file is reported when the session is read, and `--fresh` must get past it.
+            !saved.is_ok_and(|saved| saved.share_nothing_with(analysis))
+        } else {
+            let is_outside = |component: &_| {
+                !self.root.join(&analysis.file_of(*component).path).starts_with(boundary.top())
+            };
+            saved?.know_most_of(analysis, &analysis.indices().filter(is_outside).collect::<Vec<_>>())
+        };
+        if is_same { Ok(()) } else { Err(other_code(session, &self.root)) }
+    }
+
     pub fn recovery_files(&self) -> Option<Arc<RecoveryFiles>> {
         Some(Arc::new(RecoveryFiles::new(&UserFolder::State.path()?, &self.folder)))
     }
 }
 
+/// The folder that a session's `source` names. A session in `.codebrief` cannot leave its
+/// repository, and any other only for a folder that has its files.
 fn source_of(folder: &Path) -> Result<PathBuf, FileError> {
-    let root = resolved(&store::source_of(folder)?)?;
-    if root.is_dir() {
-        return Ok(root);
+    let root = resolved(&store::source_of(folder)?);
+    if !root.is_dir() {
+        let cause = format!("its source folder {} does not exist", root.display());
+        return Err(FileError::new(folder, cause, NAME_THE_SOURCE));
     }
-    let cause = format!("its source folder {} does not exist", root.display());
-    let fix = "Correct `source` in session.toml, or name the source folder and pass this one as --session.";
-    Err(FileError::new(folder, cause, fix))
+    let boundary = store::session_boundary(folder);
+    if folder.parent().is_some_and(|parent| parent.ends_with(SESSIONS)) {
+        boundary.check_inside(&root, NAME_THE_SOURCE)?;
+    } else if !boundary.contains(&root) && !store::fingerprints_of(folder)?.has_a_file_in(&root) {
+        return Err(other_code(folder, &root));
+    }
+    Ok(root)
 }
 
-/// `path` made absolute, with the links in the part that exists resolved.
-fn resolved(path: &Path) -> Result<PathBuf, FileError> {
-    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-    let absolute = std::path::absolute(path).map_err(|error| FileError::io(path, "read", &error))?;
-    let existing = absolute.ancestors().find_map(|part| Some((dunce::canonicalize(part).ok()?, part)));
-    let Some((mut resolved, part)) = existing else { return Ok(absolute) };
-    for rest in absolute.components().skip(part.components().count()) {
-        if rest == Component::ParentDir {
-            resolved.pop();
-        } else {
-            resolved.push(rest);
-        }
-    }
-    Ok(resolved)
+fn other_code(folder: &Path, root: &Path) -> FileError {
+    let cause = format!("{} does not hold the same code that this session was saved for", root.display());
+    FileError::new(folder, cause, NAME_THE_SOURCE)
 }

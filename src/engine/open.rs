@@ -9,7 +9,7 @@ use super::location::Location;
 use super::mining::LazyMiner;
 use super::saving::Disk;
 use super::{OpenOptions, Workspace, guess_options};
-use crate::base::files::{UserFolder, pretty_json};
+use crate::base::files::{Boundary, UserFolder, pretty_json};
 use crate::base::progress::Progress;
 use crate::base::text::counted;
 use crate::facts::Analysis;
@@ -20,12 +20,17 @@ use crate::prompt::{self, Prompts};
 use crate::readers;
 use crate::session::{Baseline, History, Session, Settings, store};
 
+const OTHER_CODE: &str =
+    "this is not the same code that the session was saved for; --fresh starts again from a first guess";
+
 /// The analysis alone, with the session's filters but no tree or glossary.
 pub fn analyse(options: &OpenOptions, progress: &Progress) -> Result<Analysis> {
     let location = Location::of(options)?;
     let resumes = !options.fresh && store::exists(&location.folder);
     let saved = if resumes { store::settings_of(&location.folder)? } else { Settings::default() };
-    read_source(&location.root, &options.settings_over(&saved)?, options, progress)
+    let analysis = read_source(&location.root, &options.settings_over(&saved)?, options, progress)?;
+    location.check_code(&analysis)?;
+    Ok(analysis)
 }
 
 pub(super) fn read_source(
@@ -52,6 +57,8 @@ impl Workspace {
     /// Resumes the session that `options` name, or makes a first guess. Writes nothing but the cache.
     pub fn open(options: &OpenOptions, progress: &Progress) -> Result<Self> {
         let location = Location::of(options)?;
+        let boundary = Boundary::around(&location.root);
+        options.named_files().try_for_each(|file| boundary.check_links(file))?;
         let disk = Disk::open(&location, options.fresh)?;
         let resumed = disk.stored.as_ref();
         let mut session = resumed.map(|stored| stored.session.clone()).unwrap_or_default();
@@ -65,6 +72,7 @@ impl Workspace {
         let given = Given::read(options, session.projection.as_deref().filter(|_| resumed.is_none()))?;
 
         let analysis = Arc::new(read_source(&location.root, &session.settings, options, progress)?);
+        location.check_code(&analysis)?;
         let miner = LazyMiner::default();
         let (baseline, saved) = match resumed {
             Some(stored) => {
@@ -72,6 +80,9 @@ impl Workspace {
                 session.tree = given.tree.unwrap_or_else(|| saved.tree.clone());
                 session.glossary = given.glossary.unwrap_or_else(|| saved.glossary.clone());
                 session.out_of_scope = saved.out_of_scope.clone();
+                if stored.fingerprints.as_ref().is_some_and(|saved| saved.share_nothing_with(&analysis)) {
+                    warnings.push(OTHER_CODE.to_owned());
+                }
                 warnings.extend(kept_tree_warning(options, &saved));
                 if options.load_glossary.is_some() {
                     warnings.extend(lost_reviews_warning(&saved.glossary, &session.glossary));

@@ -39,6 +39,12 @@ pub struct OpenOptions {
 }
 
 impl OpenOptions {
+    pub(super) fn named_files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.load_grouping, &self.load_glossary, &self.merge_glossary, &self.abbreviations]
+            .into_iter()
+            .flatten()
+    }
+
     /// `settings` with the flags laid over them. Masking patterns add up, so that a flag never
     /// uncovers what the session hides.
     pub(super) fn settings_over(&self, settings: &Settings) -> anyhow::Result<Settings> {

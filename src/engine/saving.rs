@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::location::Location;
 use super::{OpenOptions, Workspace};
-use crate::base::files::write_atomic;
+use crate::base::files::{Boundary, write_atomic};
 use crate::base::text::counted;
 use crate::glossary::Format;
 use crate::prompt::Prompts;
@@ -196,6 +196,7 @@ impl Workspace {
 
     /// Writes the tree alone, for `--load-grouping`.
     pub fn save_grouping(&self, path: &Path) -> Result<()> {
+        Boundary::around(&self.location.root).check_links(path)?;
         Ok(write_atomic(path, self.session().tree.to_json())?)
     }
 
@@ -208,6 +209,7 @@ impl Workspace {
             "yml" | "yaml" => Format::Contextive,
             other => bail!("a glossary cannot be saved as .{other}. Use .json, .csv, .md or .yml."),
         };
+        Boundary::around(&self.location.root).check_links(path)?;
         Ok(write_atomic(path, self.session().glossary.write(format))?)
     }
 }

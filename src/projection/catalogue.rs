@@ -3,11 +3,11 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use include_dir::{Dir, include_dir};
 
 use super::Projection;
-use crate::base::files::{UserFolder, read_text};
+use crate::base::files::{Boundary, UserFolder, read_text};
 
 /// The project's `projections/` folder: the built-ins, the templates and the rules.
 pub static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/projections");
@@ -46,10 +46,18 @@ impl Origin {
         }
     }
 
-    /// The projection, for the source folder `root`.
+    /// The projection, for the source folder `root`. One of the repository's own cannot bring in
+    /// a file from outside it.
     pub fn load(&self, root: &Path) -> Result<Projection> {
-        let mut projection = Projection::parse(&self.path(), &self.text()?)?;
+        let Self::File(file) = self else { return Projection::parse(&self.path(), &self.text()?) };
+        let boundary = Boundary::around(root);
+        boundary.check_links(file)?;
+        let mut projection = Projection::parse(file, &self.text()?)?;
         projection.glossary_path = projection.glossary_path.map(|path| root.join(path));
+        if let Some(glossary) = projection.glossary_path.as_ref().filter(|_| boundary.contains(file)) {
+            let fix = "Copy it there, or remove `glossary_path` and pass it as --load-glossary.";
+            boundary.check_inside(glossary, fix).with_context(|| file.display().to_string())?;
+        }
         Ok(projection)
     }
 }
@@ -92,13 +100,17 @@ fn files_in(folder: &Path) -> Vec<Listed> {
     paths.into_iter().filter_map(listed).collect()
 }
 
-/// The file that a path or a name stands for. A file in one of the folders answers to its own
-/// name first, and then to the `name` inside it.
+/// The file that a path or a name stands for.
 pub fn locate(name_or_path: &str, root: &Path) -> Result<Origin> {
     if let Some(path) = [name_or_path.into(), root.join(name_or_path)].into_iter().find(|path| path.is_file())
     {
         return Ok(Origin::File(path));
     }
+    locate_by_name(name_or_path, root)
+}
+
+/// A file in one of the folders answers to its own name first, and then to the `name` inside it.
+fn locate_by_name(name_or_path: &str, root: &Path) -> Result<Origin> {
     let listed = list(root);
     let by_file = listed.iter().find(|listed| listed.name.eq_ignore_ascii_case(name_or_path));
     let names_itself = |listed: &&Listed| listed.origin.load(root).is_ok_and(|it| it.name == name_or_path);
@@ -119,6 +131,20 @@ impl Projection {
     /// Finds a projection by path or by name, for the source folder `root`.
     pub fn find(name_or_path: &str, root: &Path) -> Result<Self> {
         locate(name_or_path, root)?.load(root)
+    }
+
+    /// As [`Self::find`], for the `projection` key of the session in `folder`. A path must stay
+    /// in the session's repository, `own`, or in that of the source.
+    pub fn find_for_session(name_or_path: &str, folder: &Path, own: &Boundary, root: &Path) -> Result<Self> {
+        let mut paths = [folder, root].into_iter().map(|base| base.join(name_or_path));
+        let Some(path) = paths.find(|path| path.is_file()) else {
+            return locate_by_name(name_or_path, root)?.load(root);
+        };
+        if !own.contains(&path) {
+            let fix = "Remove `projection` from session.toml, and save with --projection to copy it in.";
+            Boundary::around(root).check_inside(&path, fix)?;
+        }
+        Origin::File(path).load(root)
     }
 
     /// The built-in of this name as shipped, whatever overrides it.

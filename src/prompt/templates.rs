@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::locked;
 use super::quoting::{Tags, fence, one_line};
-use crate::base::files::{UserFolder, read_text};
+use crate::base::files::{Boundary, UserFolder, read_text};
 use crate::glossary::{Band, Confidence};
 use crate::projection::SHIPPED;
 
@@ -72,11 +72,12 @@ pub fn built_in_templates() -> BTreeMap<String, String> {
 /// winning, and a warning for each that cannot be read.
 pub fn user_templates(root: &Path) -> (BTreeMap<String, String>, Vec<String>) {
     let (mut templates, mut warnings) = (BTreeMap::new(), Vec::new());
+    let boundary = Boundary::around(root);
     for folder in UserFolder::Config.path().into_iter().chain([root.join(".codebrief")]) {
         for entry in folder.join("templates").read_dir().into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             if name.ends_with(".jinja") && entry.path().is_file() {
-                match read_text(&entry.path()) {
+                match boundary.check_links(&entry.path()).and_then(|()| read_text(&entry.path())) {
                     Ok(text) => drop(templates.insert(name, text)),
                     Err(error) => warnings.push(error.to_string()),
                 }
@@ -84,6 +85,7 @@ pub fn user_templates(root: &Path) -> (BTreeMap<String, String>, Vec<String>) {
         }
     }
     warnings.sort();
+    warnings.dedup();
     (templates, warnings)
 }
 

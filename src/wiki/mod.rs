@@ -115,7 +115,11 @@ pub fn estimate(prompts: &Prompts, options: &GenerateOptions) -> Result<Estimate
 pub fn page(prompts: &Prompts, options: &GenerateOptions, module: &ModulePath) -> Option<String> {
     let id = prompts.of_module(module).pop()?;
     let root = options.folder(prompts.session());
-    read_ours(&OutputFolder::open(&root, false).ok()?, &root, &prompts.page_file(&id.module))
+    read_ours(
+        &OutputFolder::open_for(&prompts.analysis().root, &root, false).ok()?,
+        &root,
+        &prompts.page_file(&id.module),
+    )
 }
 
 /// The text of a file that we wrote, edited since or not.

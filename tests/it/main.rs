@@ -12,5 +12,6 @@ mod mainframe;
 mod manual;
 mod prompts;
 mod sessions;
+mod trust;
 mod wiki;
 mod workbench;

@@ -3,6 +3,7 @@
 
 pub mod table;
 
+mod boundary;
 mod cache;
 mod error;
 mod output_folder;
@@ -10,6 +11,7 @@ mod read;
 mod user_folders;
 mod write;
 
+pub use boundary::{Boundary, resolved};
 pub use cache::FileCache;
 pub use error::FileError;
 pub use output_folder::{OUTPUT_MARKER, OutputFolder, Ownership};

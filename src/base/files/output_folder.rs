@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileError, pretty_json, read_json, write_atomic};
+use super::{Boundary, FileError, pretty_json, read_json, write_atomic};
 
 /// The ledger's name. The analysis skips the files that it lists.
 pub const OUTPUT_MARKER: &str = ".codebrief-output.json";
@@ -37,9 +37,18 @@ pub enum Ownership {
 }
 
 impl OutputFolder {
+    /// As [`Self::open`], for the output about the code in `source`, whose links cannot move it.
+    pub fn open_for(source: &Path, root: &Path, force: bool) -> Result<Self, FileError> {
+        Boundary::around(source).check_links(root)?;
+        Self::open(root, force)
+    }
+
     /// Writes nothing. With `force`, other people's files are overwritten, but still never removed.
     pub fn open(root: &Path, force: bool) -> Result<Self, FileError> {
         let marker = root.join(OUTPUT_MARKER);
+        if marker.is_symlink() {
+            return Err(FileError::new(&marker, "it is a link", "Remove it."));
+        }
         let mut ledger: Ledger = if marker.is_file() { read_json(&marker)? } else { Ledger::default() };
         ledger.files.retain(|name, _| stays_inside(root, name));
         Ok(Self { root: root.to_owned(), ledger, force })
@@ -48,6 +57,11 @@ impl OutputFolder {
     /// The files that the ledger lists.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.ledger.files.keys().map(String::as_str)
+    }
+
+    /// The path of a file in the folder, unless a link is on the way to it.
+    pub fn path_of(&self, name: &str) -> Option<PathBuf> {
+        stays_inside(&self.root, name).then(|| self.root.join(name))
     }
 
     pub fn ownership(&self, name: &str) -> Ownership {
@@ -140,9 +154,9 @@ impl OutputFolder {
 /// A ledger may come from someone else's commit, so its names are not trusted.
 fn stays_inside(root: &Path, name: &str) -> bool {
     let name = Path::new(name);
-    let mut folders = name.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+    let mut steps = name.ancestors().filter(|step| !step.as_os_str().is_empty());
     name.components().all(|part| matches!(part, Component::Normal(_)))
-        && !folders.any(|folder| root.join(folder).is_symlink())
+        && !steps.any(|step| root.join(step).is_symlink())
 }
 
 fn hash_of_file(path: &Path) -> Option<String> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
-use crate::base::files::{FileError, write_atomic};
+use crate::base::files::{Boundary, FileError, write_atomic};
 use crate::cli::{Outcome, output};
 use crate::projection::{self, Origin, Projection};
 use crate::prompt::diff::{blocks, unified};
@@ -122,7 +122,7 @@ fn copy(origin: &Origin, to: Option<&str>, root: &Path) -> Result<()> {
     } else {
         toml::to_string_pretty(&projection.document).context("this projection can only be copied as .json")?
     };
-    create(&target, &text)
+    create(&target, &text, root)
 }
 
 fn templates(action: Option<TemplateAction>, root: &Path) -> Result<Outcome> {
@@ -142,7 +142,7 @@ fn templates(action: Option<TemplateAction>, root: &Path) -> Result<Outcome> {
                 let Some(text) = built_in.get(&name) else {
                     bail!("there is no template {name}. `codebrief projections templates` lists them.");
                 };
-                create(&root.join(".codebrief").join("templates").join(&name), text)?;
+                create(&root.join(".codebrief").join("templates").join(&name), text, root)?;
             }
         }
         Some(TemplateAction::Diff) => {
@@ -161,7 +161,8 @@ fn templates(action: Option<TemplateAction>, root: &Path) -> Result<Outcome> {
 }
 
 /// Writes a new file and prints its path. A file that is there may hold someone's edits.
-fn create(path: &Path, text: &str) -> Result<()> {
+fn create(path: &Path, text: &str, root: &Path) -> Result<()> {
+    Boundary::around(root).check_links(path)?;
     if path.exists() {
         bail!(FileError::new(path, "it exists already", "Edit it, or remove it first."));
     }

@@ -10,7 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::Source;
 use super::phrase::Phrase;
-use crate::base::files::{self, FileError};
+use crate::base::files::{self, Boundary, FileError};
 use crate::base::text::mask::Masker;
 use crate::facts::Analysis;
 use crate::glossary::Entry;
@@ -138,17 +138,12 @@ fn is_document(path: &str) -> bool {
     is_prose && !OFF_TOPIC.iter().any(|start| name.starts_with(start))
 }
 
-/// A session may come from someone else, so it cannot name a file outside the source folder.
 fn read_within(root: &Path, relative: &str) -> Result<String, FileError> {
-    let named = Path::new(relative);
-    let resolve =
-        |path: &Path| dunce::canonicalize(path).map_err(|error| FileError::io(named, "read", &error));
-    let path = resolve(&root.join(relative.replace('\\', "/")))?;
-    if !path.starts_with(resolve(root)?) || !path.is_file() {
-        let cause = "this document is not a file in the source folder";
-        return Err(FileError::new(named, cause, "Copy it there, for instance into .codebrief/."));
-    }
-    files::read_text(&path)
+    let path = root.join(relative.replace('\\', "/"));
+    let text = Boundary::around(root)
+        .check_inside(&path, "Copy it there, for instance into .codebrief/.")
+        .and_then(|()| files::read_text(&path));
+    text.map_err(|error| FileError { path: relative.into(), ..error })
 }
 
 /// Each sentence, list item and table row, with the line on which it starts.

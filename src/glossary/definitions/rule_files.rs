@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lists::{lenient, nullable};
 use super::{Priority, Rule, RuleSet};
-use crate::base::files::{self, FileError};
+use crate::base::files::{self, Boundary, FileError};
 use crate::projection::Language;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/projections/rules");
@@ -80,7 +80,7 @@ impl From<DutchRule> for Rule {
 
 impl RuleFiles {
     /// The built-in files, then those of `folders`. In each, the subfolder of the language comes last.
-    pub fn read(language: Language, folders: &[PathBuf]) -> Result<Self, FileError> {
+    pub fn read(language: Language, folders: &[PathBuf], boundary: &Boundary) -> Result<Self, FileError> {
         let mut all = Self::default();
         for file in BUILT_IN.files().chain(BUILT_IN.get_dir(language.code()).into_iter().flat_map(Dir::files))
         {
@@ -90,6 +90,7 @@ impl RuleFiles {
             let of_language = Some(folder.join(language.code())).filter(|folder| folder.is_dir());
             for folder in std::iter::once(folder).chain(&of_language) {
                 for path in rule_paths(folder)? {
+                    boundary.check_links(&path)?;
                     all.add(&path, &files::read_text(&path)?)?;
                 }
             }

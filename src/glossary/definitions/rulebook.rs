@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::rule_files::{CategoryTable, RuleFiles};
 use super::{Rule, RuleSet};
-use crate::base::files::{FileError, UserFolder};
+use crate::base::files::{Boundary, FileError, UserFolder};
 use crate::projection::{DefinitionOptions, Language};
 
 #[derive(Debug)]
@@ -42,11 +42,16 @@ impl Rulebook {
     pub fn find(options: &DefinitionOptions, root: &Path, extra: Option<&Path>) -> Result<Self, FileError> {
         let homes = UserFolder::Config.path().into_iter().chain([root.join(".codebrief")]);
         let usual = homes.map(|home| home.join("projections").join("rules")).filter(|folder| folder.is_dir());
-        Self::read(options, &usual.chain(extra.map(Path::to_owned)).collect::<Vec<_>>())
+        Self::read(options, &usual.chain(extra.map(Path::to_owned)).collect::<Vec<_>>(), root)
     }
 
-    pub(super) fn read(options: &DefinitionOptions, folders: &[PathBuf]) -> Result<Self, FileError> {
-        let RuleFiles { sets, mut rules, categories } = RuleFiles::read(options.language, folders)?;
+    pub(super) fn read(
+        options: &DefinitionOptions,
+        folders: &[PathBuf],
+        root: &Path,
+    ) -> Result<Self, FileError> {
+        let RuleFiles { sets, mut rules, categories } =
+            RuleFiles::read(options.language, folders, &Boundary::around(root))?;
         let mut warnings: Vec<String> = options
             .extra
             .keys()
@@ -136,7 +141,8 @@ mod tests {
     use super::*;
 
     fn built_in(language: Language) -> Rulebook {
-        Rulebook::read(&DefinitionOptions { language, ..DefinitionOptions::default() }, &[]).unwrap()
+        Rulebook::read(&DefinitionOptions { language, ..DefinitionOptions::default() }, &[], Path::new("."))
+            .unwrap()
     }
 
     #[test]
@@ -170,7 +176,8 @@ mod tests {
             ("ours.toml", "[ARAI-09]\npriority = 'high'\n[INT-06]\noff = true"),
             ("en/rule_modules.toml", "[modules.form]\npriority = 99"),
         ]);
-        let book = Rulebook::read(&DefinitionOptions::default(), &[folder.path().to_owned()]).unwrap();
+        let book = Rulebook::read(&DefinitionOptions::default(), &[folder.path().to_owned()], folder.path())
+            .unwrap();
         let changed = book.rules().find(|rule| rule.id == "ARAI-09").unwrap();
         assert_eq!((changed.priority.as_str(), changed.is_checked()), ("high", true));
         assert_eq!((book.rules().count(), book.sets[0].section_header.as_str()), (44, "Form (VER)"));

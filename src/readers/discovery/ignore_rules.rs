@@ -2,7 +2,7 @@
 //! one machine to the next, so they are never read.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -32,7 +32,9 @@ impl IgnoreRules {
 
     pub fn entering(&self, folder: &Path) -> Self {
         let mut builder = GitignoreBuilder::new(folder);
-        for path in IGNORE_FILES.map(|name| folder.join(name)).iter().filter(|path| path.is_file()) {
+        // Like git, follow no link to an ignore file.
+        let is_plain_file = |path: &&PathBuf| path.symlink_metadata().is_ok_and(|file| file.is_file());
+        for path in IGNORE_FILES.map(|name| folder.join(name)).iter().filter(is_plain_file) {
             let text = fs::read(path).ok().and_then(|bytes| decode(bytes, None)).unwrap_or_default();
             for line in text.lines() {
                 // Like git, pass over a line that is no pattern.

@@ -5,6 +5,7 @@ mod baseline;
 mod declared;
 mod fingerprints;
 mod moves;
+mod recognition;
 mod sketch;
 
 pub use baseline::{Baseline, Drift, Move};

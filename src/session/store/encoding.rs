@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::links::session_boundary;
 use super::settings_file::{Header, SettingsFile, refuse_later_version};
 use super::transaction::{self, Changes};
 use super::{FINGERPRINTS, GLOSSARY, PROJECTION, SETTINGS, TEMPLATES, THREADS, TREE};
@@ -47,6 +48,12 @@ pub fn source_of(folder: &Path) -> Result<PathBuf, FileError> {
 
 pub fn settings_of(folder: &Path) -> Result<Settings, FileError> {
     Ok(settings_file(folder)?.settings)
+}
+
+/// Empty where the file is absent.
+pub fn fingerprints_of(folder: &Path) -> Result<Fingerprints, FileError> {
+    let texts = transaction::read(folder, |name| name == FINGERPRINTS)?;
+    Ok(optional_json(folder, &texts, FINGERPRINTS)?.unwrap_or_default())
 }
 
 fn settings_file(folder: &Path) -> Result<SettingsFile, FileError> {
@@ -131,9 +138,8 @@ fn projection(folder: &Path, root: &Path, texts: &Texts, name: &str) -> Result<P
     if let Some(built_in) = Projection::built_in(name) {
         return Ok(built_in);
     }
-    let beside = folder.join(name);
-    let name = if beside.is_file() { beside.to_string_lossy() } else { name.into() };
-    Projection::find(&name, root).with_context(|| folder.join(SETTINGS).display().to_string())
+    let found = Projection::find_for_session(name, folder, &session_boundary(folder), root);
+    found.with_context(|| folder.join(SETTINGS).display().to_string())
 }
 
 /// A session on its way into a folder.

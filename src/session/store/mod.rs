@@ -1,13 +1,16 @@
 //! The session folder: its files, and how they are read and replaced as one.
 
 mod encoding;
+mod links;
 mod revision;
 mod settings_file;
 mod transaction;
 
 pub use encoding::{
-    Stored, Texts, Update, digest, is_session_folder, read, refuse_overwrite, settings_of, source_of,
+    Stored, Texts, Update, digest, fingerprints_of, is_session_folder, read, refuse_overwrite, settings_of,
+    source_of,
 };
+pub use links::session_boundary;
 pub use revision::read_revision;
 pub use transaction::{Changes, Writer, exists};
 

@@ -11,6 +11,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::links::check_links;
 use super::{SETTINGS, TEMPLATES, Texts, is_session_file};
 use crate::base::files::{FileError, read_text};
 
@@ -30,6 +31,7 @@ pub fn exists(folder: &Path) -> bool {
 /// Those of the session's files for which `wanted` holds, all from one save.
 pub fn read(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Texts, FileError> {
     const ATTEMPTS: usize = 100;
+    check_links(folder)?;
     for _ in 0..ATTEMPTS {
         let before = current_files(folder);
         let files = before.iter().filter(|(name, _)| wanted(name));
@@ -104,6 +106,7 @@ enum Step<'a> {
 impl Writer {
     /// Creates the folder, waits for other writers, and finishes a save that was cut short.
     pub fn lock(folder: &Path) -> Result<Self, FileError> {
+        check_links(folder)?;
         let lock = fs::create_dir_all(folder).and_then(|()| lock(folder));
         let lock = lock.map_err(|error| FileError::io(folder, "write", &error))?;
         let writer = Self { folder: folder.to_owned(), _lock: lock };

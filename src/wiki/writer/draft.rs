@@ -42,7 +42,8 @@ pub enum Halt {
 impl<'a> Draft<'a> {
     pub fn new(writer: &'a Writer<'a>, variants: Variants, module: ModulePath, children: Vec<Page>) -> Self {
         let file = variants.shown.page_file(&module);
-        let record = Record::read(&writer.report().folder.join(record::file_for(&file))).into();
+        let record = writer.folder().path_of(&record::file_for(&file));
+        let record = record.map(|path| Record::read(&path)).unwrap_or_default().into();
         let page = Page { module, file, text: None, children, delegated: Vec::new() };
         Self {
             writer,

@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
             source,
             progress,
             model,
-            folder: OutputFolder::open(&folder, options.force)?.into(),
+            folder: OutputFolder::open_for(&prompts.analysis().root, &folder, options.force)?.into(),
             report: Report { folder, ..Report::default() }.into(),
             places: Semaphore::new(places),
             server_lacks_tools: Cell::default(),

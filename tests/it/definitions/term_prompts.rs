@@ -124,7 +124,7 @@ fn the_session_adds_context_and_documents_from_its_own_folder_only() {
     let request: Value = serde_json::from_str(&ran.stdout).unwrap();
     let last = request["sources"].as_array().unwrap().last().unwrap();
     assert_eq!([&request["juridical"][0], &last["confidence"]], [&json!("Civil law"), &json!(0.95)]);
-    assert!(!ran.stdout.contains("private") && ran.stderr.contains("not a file in the source folder"));
+    assert!(!ran.stdout.contains("private") && ran.stderr.contains("outside the repository"));
 }
 
 #[test]

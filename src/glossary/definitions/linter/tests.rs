@@ -10,7 +10,8 @@ static ENGLISH: LazyLock<Linter> = LazyLock::new(|| linter(Language::English));
 
 fn linter(language: Language) -> Linter {
     let rulebook =
-        Rulebook::read(&DefinitionOptions { language, ..DefinitionOptions::default() }, &[]).unwrap();
+        Rulebook::read(&DefinitionOptions { language, ..DefinitionOptions::default() }, &[], ".".as_ref())
+            .unwrap();
     Linter::new(Arc::new(rulebook), &["Claims".to_owned(), "Insurance Act".to_owned()])
 }
 
