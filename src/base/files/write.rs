@@ -1,13 +1,20 @@
 //! Writing files so that a reader sees the old content or the new, and naming them safely.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
+use tempfile::NamedTempFile;
 
 use super::FileError;
+
+const STAGED_PREFIX: &str = ".codebrief-";
+
+/// The folders that this process has cleared of abandoned staged files.
+static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// Replaces the file at `path` in one step, creating its folder. A file that already holds
 /// `content` is left alone, and one that does not keeps its permissions.
@@ -16,6 +23,8 @@ pub fn write_atomic(path: &Path, content: impl AsRef<[u8]>) -> Result<(), FileEr
 }
 
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    remove_abandoned(folder);
     let existing = fs::metadata(path).ok();
     match &existing {
         Some(file) if file.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
@@ -24,10 +33,8 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
         Some(file) if file.len() == content.len() as u64 && fs::read(path)? == content => return Ok(()),
         _ => {}
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let mut staged =
-        tempfile::Builder::new().prefix(".codebrief-").make_in(folder, |path| fs::File::create_new(path))?;
+    let mut staged = stage_in(folder)?;
     staged.write_all(content)?;
     if let Some(file) = existing {
         staged.as_file().set_permissions(file.permissions())?;
@@ -35,6 +42,45 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     staged.as_file().sync_data()?;
     staged.persist(path)?;
     Ok(())
+}
+
+/// A new file that stays locked while it is open, which tells it from one that a killed run left.
+fn stage_in(folder: &Path) -> io::Result<NamedTempFile> {
+    loop {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(STAGED_PREFIX).rand_bytes(5).suffix("0");
+        let staged = builder.make_in(folder, |path| fs::File::create_new(path))?;
+        // On a disk with no locks, nobody takes it for abandoned either.
+        let _ = staged.as_file().lock();
+        // Another run may have removed it before it was locked.
+        if staged.path().exists() {
+            return Ok(staged);
+        }
+    }
+}
+
+fn remove_abandoned(folder: &Path) {
+    if !CLEARED.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
+        return;
+    }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_staged_name)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = fs::File::open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Six letters or digits that are no word, so that a person's `.codebrief-backup` is safe.
+fn is_staged_name(name: &str) -> bool {
+    name.strip_prefix(STAGED_PREFIX).is_some_and(|rest| {
+        rest.len() == 6
+            && rest.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && !rest.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+    })
 }
 
 /// JSON as every file of ours holds it: indented by two, with a final line end.
@@ -87,6 +133,16 @@ mod tests {
         let mut names = FileNames::default();
         let stems = ["API", "api", "../x", "CON", "?", "Trading/Orders"].map(|name| names.claim(name));
         assert_eq!(stems, ["API", "api-2", "x", "CON_", "unnamed", "Trading-Orders"]);
+    }
+
+    #[test]
+    fn only_staged_files_that_nobody_holds_are_removed() {
+        let folder = crate::fixtures::folder(&[(".codebrief-x7QpLm", ""), (".codebrief-backup", "")]);
+        let held = stage_in(folder.path()).unwrap();
+        assert!(is_staged_name(held.path().file_name().unwrap().to_str().unwrap()));
+        write_atomic(&folder.path().join("a.txt"), "a").unwrap();
+        let exists = |name: &str| folder.path().join(name).exists();
+        assert!(held.path().exists() && exists(".codebrief-backup") && !exists(".codebrief-x7QpLm"));
     }
 
     #[test]
