@@ -1,4 +1,4 @@
-//! The Markdown that pages are written in, and the mending of a model's reply into a page.
+//! The Markdown that pages are written in, and the turning of a model's reply into a page.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -13,14 +13,66 @@ pub fn parser(text: &str) -> Parser<'_> {
     Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS)
 }
 
-/// A reply as a file: out of its fence, free of control characters, and with its diagrams mended.
+/// A reply as a file: out of its fence, free of control characters and of anything that could run,
+/// and with its diagrams repaired.
 pub fn page_from(reply: &str) -> String {
     let mut page = printable(unfenced(reply.replace("\r\n", "\n").trim())).into_owned() + "\n";
     for (range, _) in diagrams(&page).into_iter().rev() {
         let repaired = mermaid::repair(&page[range.clone()]);
         page.replace_range(range, &repaired);
     }
-    page
+    without_markup(page)
+}
+
+pub fn is_line_break(tag: &str) -> bool {
+    ["<br>", "<br/>", "<br />"].contains(&tag)
+}
+
+/// `page` with its raw HTML, and its links to scripts, turned into text. Many tools that publish
+/// Markdown would pass them on to the browser. Escaping some can uncover more, so it is repeated.
+fn without_markup(mut page: String) -> String {
+    loop {
+        let openings = markup_openings(&page);
+        if openings.is_empty() {
+            return page;
+        }
+        let mut escaped = String::with_capacity(page.len());
+        for (at, c) in page.char_indices() {
+            match c {
+                '<' if openings.contains(&at) => escaped.push_str("&lt;"),
+                '[' if openings.contains(&at) => escaped.push_str("&#91;"),
+                _ => escaped.push(c),
+            }
+        }
+        page = escaped;
+    }
+}
+
+/// Where each `<` of raw HTML stands, and the first bracket of each link to a script.
+fn markup_openings(page: &str) -> HashSet<usize> {
+    let mut openings = HashSet::new();
+    for (event, range) in parser(page).into_offset_iter() {
+        let (start, source) = (range.start, &page[range]);
+        match event {
+            Event::InlineHtml(tag) if is_line_break(&tag) => {}
+            Event::Html(_) | Event::InlineHtml(_) => {
+                openings.extend(source.match_indices('<').map(|(at, _)| start + at));
+            }
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. })
+                if is_script(&dest_url) =>
+            {
+                openings.extend(source.find(['[', '<']).map(|at| start + at));
+            }
+            _ => {}
+        }
+    }
+    openings
+}
+
+/// Browsers ignore white space in a scheme.
+fn is_script(link: &str) -> bool {
+    let link: String = link.chars().filter(|&c| c > ' ').flat_map(char::to_lowercase).collect();
+    ["javascript:", "vbscript:", "data:"].iter().any(|scheme| link.starts_with(scheme))
 }
 
 /// Models often wrap the whole page in a `markdown` fence.
@@ -106,9 +158,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_reply_leaves_its_fence_and_only_its_diagrams_are_mended() {
+    fn a_reply_leaves_its_fence_and_only_its_diagrams_are_repaired() {
         let reply = "```markdown\r\n# A\x1b[2J\n\n```mermaid\ngraph TD\nA[f(x)]\n```\n\nB[f(x)]\n```";
         assert_eq!(page_from(reply), "# A␛[2J\n\n```mermaid\ngraph TD\nA[\"f(x)\"]\n```\n\nB[f(x)]\n");
+    }
+
+    #[test]
+    fn html_and_script_links_become_text_but_code_stays() {
+        let cases = [
+            ("<script>\nrun()\n</script>", "&lt;script>\nrun()\n&lt;/script>"),
+            ("A List<String><br>`<b>`", "A List&lt;String><br>`<b>`"),
+            ("<div>\n~~~\n\n~~~\n<img src=x>\n~~~", "&lt;div>\n~~~\n\n~~~\n&lt;img src=x>\n~~~"),
+            (
+                "[a](JavaScript:run) <javascript:run> [b](b.md)",
+                "&#91;a](JavaScript:run) &lt;javascript:run> [b](b.md)",
+            ),
+            ("```html\n<script>\n```", "```html\n<script>\n```"),
+        ];
+        for (reply, page) in cases {
+            assert_eq!(page_from(reply).trim_end(), page);
+        }
     }
 
     #[test]

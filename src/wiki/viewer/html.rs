@@ -44,7 +44,7 @@ impl Renderer<'_> {
                 Event::End(TagEnd::Image) => Event::End(TagEnd::Emphasis),
                 Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
                 Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
-                Event::InlineHtml(tag) if ["<br>", "<br/>", "<br />"].contains(&&*tag) => Event::HardBreak,
+                Event::InlineHtml(tag) if markdown::is_line_break(&tag) => Event::HardBreak,
                 Event::Html(markup) | Event::InlineHtml(markup) => Event::Text(markup),
                 Event::Text(text) if page.is_by_model => ours(marker.prose(&text)),
                 Event::Code(code) if page.is_by_model => ours(format!("<code>{}</code>", marker.code(&code))),

@@ -94,7 +94,7 @@ fn a_reply_that_is_cut_off_is_asked_for_shorter_or_kept_with_a_notice() {
 fn only_leading_reasoning_is_dropped_from_a_page() {
     let shop = one_module();
     generate(&shop, &after(vec![Answer::text("<think>hm</think>\n# The <think> tag")]), &[]);
-    assert_eq!(shop.read("docs/Orders.md"), "# The <think> tag\n");
+    assert_eq!(shop.read("docs/Orders.md"), "# The &lt;think> tag\n");
 }
 
 #[test]
