@@ -15,9 +15,10 @@ use crate::base::files::{Boundary, UserFolder, read_text};
 use crate::glossary::{Band, Confidence};
 use crate::projection::SHIPPED;
 
-/// The steps that one rendering of a user's template may take; a limit on work, not on time, so
-/// that every machine gives the same result.
-const FUEL: u64 = 5_000_000;
+/// The work that one rendering of a user's template may do. It limits work and not time, so that
+/// every machine gives the same result. One unit pays for a step, or for making 64 bytes of text.
+const FUEL: u64 = 500_000;
+const MAX_JOINED_BYTES: usize = 16 << 20;
 
 static BUILT_IN: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let (environment, faults) = compile(&BTreeMap::new());
@@ -139,10 +140,7 @@ fn environment<'source>(tags: Tags) -> Environment<'source> {
     });
     environment.add_filter("line", one_line);
     // The built-in `join` escapes by itself, and only knows how to for HTML and JSON.
-    environment.add_filter("join", |items: &Value, separator: Option<&str>| {
-        let items: Vec<_> = items.try_iter()?.map(|item| item.to_string()).collect();
-        Ok::<_, minijinja::Error>(items.join(separator.unwrap_or_default()))
-    });
+    environment.add_filter("join", join);
     environment.add_filter("confidence_emoji", |confidence: f64| {
         match Confidence::new(confidence.clamp(0.0, 1.0)).map(Confidence::band) {
             Some(Band::Green) => "🟢",
@@ -151,6 +149,19 @@ fn environment<'source>(tags: Tags) -> Environment<'source> {
         }
     });
     environment
+}
+
+/// Fuel is charged only after a filter of ours has run, so this one has a limit of its own.
+fn join(items: &Value, separator: Option<&str>) -> Result<String, minijinja::Error> {
+    let mut joined = String::new();
+    for (index, item) in items.try_iter()?.enumerate() {
+        joined.push_str(separator.filter(|_| index > 0).unwrap_or_default());
+        joined.push_str(&item.to_string());
+        if joined.len().max(index) > MAX_JOINED_BYTES {
+            return Err(minijinja::ErrorKind::OutOfFuel.into());
+        }
+    }
+    Ok(joined)
 }
 
 /// Names the innermost template and line, where the fault is.
@@ -188,7 +199,11 @@ mod tests {
     #[test]
     fn a_failing_template_falls_back_and_names_its_line() {
         let endless = "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}";
-        for fault in ["{% if %}", "{{ misspelt }}", "{{ text | unknown }}", endless] {
+        // It would end at 64 MB.
+        let doubling = "{% set it = namespace(text='x') %}\
+            {% for _ in range(26) %}{% set it.text = it.text ~ it.text %}{% endfor %}";
+        let joining = "{{ range(9999) | join('x' * 999999) }}";
+        for fault in ["{% if %}", "{{ misspelt }}", "{{ text | unknown }}", endless, doubling, joining] {
             let (text, faults) = objectives(&format!("Mine\n{fault}"));
             assert!(text.starts_with("Write documentation"), "{fault}: {text}");
             assert!(faults[0].starts_with("template objectives.jinja, line 2: "), "{faults:?}");
