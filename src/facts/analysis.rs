@@ -2,10 +2,16 @@
 
 use std::ops::Index;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use super::ids::Ids;
-use super::lines::LineIndex;
-use super::{Component, ComponentIndex, Lines, Names, paths};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Component, ComponentId, ComponentIndex, DataAccess, Dependency, EntryPoint, FileIndex, Names, Place,
+    SourceFile, Unresolved, paths,
+};
+use crate::base::text::mask::Masker;
 
 /// The code of one folder. Files are sorted by path and components by file and line, so the same
 /// folder gives the same value on any machine.
@@ -23,39 +29,23 @@ pub struct Analysis {
     pub skipped: Vec<Skipped>,
     pub unresolved: Vec<Unresolved>,
     pub warnings: Vec<String>,
-    pub source: Option<Box<dyn Source>>,
-    pub ids: Ids,
+    /// For each of `other_files`, its unmasked text or the reason why it has none.
+    other_texts: Vec<Result<String, String>>,
+    masker: Masker,
+    pub(super) ids: IdTables,
 }
 
-/// The folder that was analysed.
-pub trait Source: std::fmt::Debug + Send + Sync {
-    fn unmasked(&self, path: &str) -> Result<String, String>;
-    fn masked(&self, path: &str, text: String) -> String;
-    fn has_source_extension(&self, path: &str) -> bool;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FileIndex(pub u32);
-
-#[derive(Debug)]
-pub struct SourceFile {
-    /// Relative to the root, with `/`.
-    pub path: String,
-    /// In lower case: `java`, `cobol`.
-    pub language: &'static str,
-    pub line_count: u32,
-    /// Decoded and masked, with sequence columns and padding dropped and every line in its place.
-    pub text: String,
-    pub lines: LineIndex,
-    /// What CodeWiki puts in place of the path in an id: a PHP file's namespace.
-    pub namespace: Option<String>,
-}
-
-impl SourceFile {
-    /// The text of these lines with their line ends, cut to the file.
-    pub fn slice(&self, lines: Lines) -> &str {
-        self.lines.slice(&self.text, lines)
-    }
+/// For looking components up by id. Each table is built when it is first needed.
+#[derive(Debug, Default)]
+pub(super) struct IdTables {
+    pub exact: OnceLock<FxHashMap<ComponentId, ComponentIndex>>,
+    pub dotted: OnceLock<FxHashMap<ComponentId, ComponentIndex>>,
+    /// Files by the dotted names of their modules.
+    pub modules: OnceLock<FxHashMap<String, Vec<FileIndex>>>,
+    /// Files by their bare names, as CodeWiki spells those that it was given by another path.
+    pub stems: OnceLock<FxHashMap<String, Vec<FileIndex>>>,
+    /// They tell `Clerk.java::Clerk` from a dotted id.
+    pub source_extensions: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,16 +54,44 @@ pub struct Skipped {
     pub reason: String,
 }
 
-/// A call or an include whose target is not in the folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unresolved {
-    pub from: ComponentIndex,
-    pub kind: super::DependencyKind,
-    pub name: String,
-    pub line: u32,
-}
-
 impl Analysis {
+    /// One with no files yet.
+    pub fn new(root: PathBuf, masker: Masker, source_extensions: Vec<&'static str>) -> Self {
+        Self { root, masker, ids: IdTables { source_extensions, ..IdTables::default() }, ..Self::default() }
+    }
+
+    /// Sets `other_files`, each with its unmasked text or the reason why it has none.
+    pub fn set_other_files(&mut self, mut files: Vec<(String, Result<String, String>)>) {
+        files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        (self.other_files, self.other_texts) = files.into_iter().unzip();
+    }
+
+    /// Sorts the facts, and works out everything that is derived from them.
+    pub fn derive(&mut self) {
+        self.components.par_iter_mut().enumerate().for_each(|(index, component)| {
+            component.edges.retain(|edge| edge.target.0 as usize != index);
+            component.edges.sort_by(|a, b| (&a.place, a.target, a.kind).cmp(&(&b.place, b.target, b.kind)));
+            component.edges.shrink_to_fit();
+            component.accesses.sort_by(|a, b| (&a.place, &a.store).cmp(&(&b.place, &b.store)));
+            component.accesses.dedup();
+            component.depends_on = Dependency::all_from(&component.edges);
+            component.data_access = DataAccess::all_from(&component.accesses);
+            component.declared.entry_point = EntryPoint::summary(&component.declared.entry_points);
+            component.declared.members.shrink_to_fit();
+        });
+        let mut users = vec![Vec::new(); self.components.len()];
+        for user in self.indices() {
+            for dependency in &self[user].depends_on {
+                users[dependency.target.0 as usize].push(user);
+            }
+        }
+        self.components.iter_mut().zip(users).for_each(|(component, users)| component.used_by = users);
+        let mentions: Vec<_> = self.components.iter().map(|component| &component.mentions[..]).collect();
+        self.names.index_users(&mentions);
+        self.unresolved.sort_by(|a, b| (a.from, a.line, &a.name).cmp(&(b.from, b.line, &b.name)));
+        self.unresolved.dedup();
+    }
+
     /// The folder's own name.
     pub fn name(&self) -> String {
         self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
@@ -100,16 +118,25 @@ impl Analysis {
         self[component].spans.iter().map(|&span| file.slice(span)).collect()
     }
 
-    /// The decoded and masked text of one of `other_files`, or the reason why it cannot be had.
-    pub fn read_other(&self, path: &str) -> Result<String, String> {
-        if self.other_files.binary_search_by(|other| other.as_str().cmp(path)).is_err() {
-            return Err("not among the analysed files".to_owned());
-        }
-        self.source().unmasked(path).map(|text| self.source().masked(path, text))
+    /// The file that holds `place`, which belongs to a fact of `component`.
+    pub fn path_of<'a>(&'a self, component: ComponentIndex, place: &'a Place) -> &'a str {
+        place.path.as_deref().unwrap_or(&self.file_of(component).path)
     }
 
-    pub fn source(&self) -> &dyn Source {
-        self.source.as_deref().expect("an analysis has its source")
+    /// The masked text of one of `other_files`, or the reason why it has none. It reads no disk.
+    pub fn read_other(&self, path: &str) -> Result<String, String> {
+        let mut text = self.other_text(path).ok_or("not among the analysed files")?.clone()?;
+        self.masker.mask(path, &mut text);
+        Ok(text)
+    }
+
+    /// The same with its secrets, for a reader that only looks for a sign or a name in it.
+    pub fn unmasked_other(&self, path: &str) -> Option<&str> {
+        self.other_text(path)?.as_deref().ok()
+    }
+
+    fn other_text(&self, path: &str) -> Option<&Result<String, String>> {
+        self.other_texts.get(self.other_files.binary_search_by(|other| other.as_str().cmp(path)).ok()?)
     }
 
     /// The innermost of `build_units` that holds `path`, or `""`.

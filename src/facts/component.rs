@@ -1,52 +1,14 @@
-//! Components, with their members and ties.
-
-use std::fmt;
-use std::sync::Arc;
+//! Components and their members.
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use super::{FileIndex, NameId};
+use super::{
+    Access, Assignment, ComponentId, ComponentIndex, DataAccess, Dependency, Edge, EntryPoint, FileIndex,
+    Lines, Mention,
+};
 
-/// `path::Name`, or an id as a loaded tree spells it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct ComponentId(Arc<str>);
-
-impl ComponentId {
-    pub fn new(path: &str, name: &str) -> Self {
-        Self(format!("{path}::{name}").into())
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl From<&str> for ComponentId {
-    fn from(id: &str) -> Self {
-        Self(id.into())
-    }
-}
-
-impl fmt::Display for ComponentId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// A component's position in one [`Analysis`](super::Analysis); meaningless in any other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ComponentIndex(pub u32);
-
-/// Lines counted from 1, with both ends included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Lines {
-    pub start: u32,
-    pub end: u32,
-}
-
-/// What a front end finds out about a component from its own file.
+/// What a reader finds out about a component from its own file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Declaration {
     pub name: CompactString,
@@ -57,20 +19,20 @@ pub struct Declaration {
     /// In source order.
     pub members: Vec<Member>,
     pub clues: Vec<Clue>,
-    /// How the outside starts it: "CICS transaction CM00", "servlet /app", "main".
+    /// In source order.
+    pub assignments: Vec<Assignment>,
+    pub entry_points: Vec<EntryPoint>,
+    /// Derived: `entry_points` in a few words, such as "CICS transaction CM00" or "servlet /app".
+    #[serde(skip)]
     pub entry_point: Option<String>,
     pub is_test: bool,
 }
 
 impl Declaration {
-    /// Adds a way in which the outside starts it, if that is new and there is room.
-    pub fn add_entry_point(&mut self, how: &str) {
-        const MAX_BYTES: usize = 200;
-        match &mut self.entry_point {
-            Some(known) if known.len() > MAX_BYTES || known.split(", ").any(|known| known == how) => {}
-            Some(known) => *known = format!("{known}, {how}"),
-            none => *none = Some(how.to_owned()),
-        }
+    /// The number of the innermost method, paragraph or step that holds `line`.
+    pub fn operation_at(&self, line: u32) -> Option<u32> {
+        let holds = |member: &Member| member.kind == MemberKind::Operation && member.lines.contains(line);
+        self.members.iter().rposition(holds).map(|number| number as u32)
     }
 }
 
@@ -86,11 +48,41 @@ pub struct Component {
     pub tokens: u32,
     /// The identifiers in its code, comments aside, sorted by id.
     pub mentions: Vec<Mention>,
-    /// Sorted by target, one per target, never itself.
+    /// One for each place where it names another component, sorted by place.
+    pub edges: Vec<Edge>,
+    /// One for each statement and each store that the statement uses, sorted by place.
+    pub accesses: Vec<Access>,
+    /// Derived from `edges`: one for each target, sorted by target.
     pub depends_on: Vec<Dependency>,
-    /// Sorted.
+    /// Derived from the `depends_on` of the others. Sorted.
     pub used_by: Vec<ComponentIndex>,
+    /// Derived from `accesses`: one for each store, sorted by store.
     pub data_access: Vec<DataAccess>,
+}
+
+impl Component {
+    /// One that is not yet linked to any other.
+    pub fn new(
+        id: ComponentId,
+        file: FileIndex,
+        declared: Declaration,
+        spans: Vec<Lines>,
+        tokens: u32,
+    ) -> Self {
+        Self {
+            id,
+            file,
+            declared,
+            spans,
+            tokens,
+            mentions: Vec::new(),
+            edges: Vec::new(),
+            accesses: Vec::new(),
+            depends_on: Vec::new(),
+            used_by: Vec::new(),
+            data_access: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -219,54 +211,4 @@ pub enum ClueKind {
     Type,
     /// The name or description that a descriptor or annotation gives it.
     Descriptor,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mention {
-    pub name: NameId,
-    pub count: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Dependency {
-    pub target: ComponentIndex,
-    pub kind: DependencyKind,
-    /// How many places in the code make it.
-    pub count: u32,
-    /// Whether it was worked out from the values that a variable may hold.
-    pub inferred: bool,
-}
-
-/// Where a component has several ties to one target, the earliest kind here stands for them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum DependencyKind {
-    /// A header and its source, or parts of one partial class: they belong in one module.
-    Pairs,
-    Extends,
-    Screen,
-    Includes,
-    Calls,
-    Data,
-    Uses,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct DataAccess {
-    /// The data set, file or table, under the one name that online and batch code share.
-    pub store: CompactString,
-    pub is_table: bool,
-    pub reads: bool,
-    pub writes: bool,
-}
-
-impl DataAccess {
-    /// That of a class which a mapper loads from and saves to `table`.
-    pub fn mapped_table(table: &str) -> Self {
-        Self { store: table.to_uppercase().into(), is_table: true, reads: true, writes: true }
-    }
-
-    /// That of code which loads or saves what may be an entity. Linking makes it a table, or drops it.
-    pub fn of_entity(name: &str, writes: bool) -> Self {
-        Self { store: name.to_uppercase().into(), is_table: false, reads: !writes, writes }
-    }
 }

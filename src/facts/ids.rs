@@ -1,21 +1,8 @@
 //! From an id, in our style or CodeWiki 1's, to the component that it stands for.
 
-use std::sync::OnceLock;
-
 use rustc_hash::FxHashMap;
 
 use super::{Analysis, ComponentId, ComponentIndex, FileIndex, paths};
-
-/// Each table is built when it is first needed.
-#[derive(Debug, Default)]
-pub struct Ids {
-    exact: OnceLock<FxHashMap<ComponentId, ComponentIndex>>,
-    dotted: OnceLock<FxHashMap<ComponentId, ComponentIndex>>,
-    /// Files by the dotted names of their modules.
-    modules: OnceLock<FxHashMap<String, Vec<FileIndex>>>,
-    /// Files by their bare names, as CodeWiki spells those that it was given by another path.
-    stems: OnceLock<FxHashMap<String, Vec<FileIndex>>>,
-}
 
 impl Analysis {
     /// The component that `id` stands for, in our style or CodeWiki 1's dotted one. An id that
@@ -80,7 +67,8 @@ impl Analysis {
         });
         // `Clerk.java::Clerk` is one of ours whose file is gone, and not `java::Clerk` in module `Clerk`.
         if id.split_once("::").is_some_and(|(path, _)| {
-            path.contains('/') || self.source.as_ref().is_some_and(|source| source.has_source_extension(path))
+            let is_its_extension = |known: &&str| known.eq_ignore_ascii_case(paths::extension(path));
+            path.contains('/') || self.ids.source_extensions.iter().any(is_its_extension)
         }) {
             return None;
         }

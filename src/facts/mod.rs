@@ -1,13 +1,27 @@
 //! What is known of a code base, and the queries over it. Nothing here parses code or reads a disk.
 
+mod access;
 mod analysis;
+mod assignment;
 mod component;
 pub mod dictionary;
+mod edge;
+mod entry_point;
+mod identity;
 mod ids;
 pub mod lines;
 mod names;
 pub mod paths;
+mod place;
+mod source_file;
 
-pub use analysis::*;
+pub use access::{Access, ColumnUse, DataAccess, Mode, StoreKind, UseRole};
+pub use analysis::{Analysis, Skipped};
+pub use assignment::{Assignment, Operand};
 pub use component::*;
-pub use names::{NameId, Names};
+pub use edge::{Dependency, DependencyKind, Edge, Unresolved};
+pub use entry_point::{EntryKind, EntryPoint};
+pub use identity::{ComponentId, ComponentIndex, FileIndex};
+pub use names::{Mention, NameId, Names};
+pub use place::{Lines, Place};
+pub use source_file::SourceFile;

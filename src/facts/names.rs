@@ -5,11 +5,17 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::{Component, ComponentIndex, Mention};
+use super::ComponentIndex;
 
 /// An identifier's number in [`Names`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NameId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mention {
+    pub name: NameId,
+    pub count: u32,
+}
 
 /// Every identifier that the code mentions. Languages that ignore case give theirs in upper case.
 #[derive(Debug, Default)]
@@ -40,10 +46,10 @@ impl Names {
     }
 
     /// Notes who mentions each name, once the mentions are final.
-    pub fn index_users(&mut self, components: &[Component]) {
+    pub(super) fn index_users(&mut self, by_component: &[&[Mention]]) {
         let count = self.texts.len();
         self.starts = vec![0; count + 1];
-        for mention in components.iter().flat_map(|component| &component.mentions) {
+        for mention in by_component.iter().copied().flatten() {
             self.starts[mention.name.0 as usize + 1] += 1;
         }
         for name in 0..count {
@@ -51,8 +57,8 @@ impl Names {
         }
         self.users = vec![ComponentIndex(0); self.starts[count] as usize];
         let mut next = self.starts.clone();
-        for (index, component) in components.iter().enumerate() {
-            for mention in &component.mentions {
+        for (index, mentions) in by_component.iter().enumerate() {
+            for mention in *mentions {
                 let slot = &mut next[mention.name.0 as usize];
                 self.users[*slot as usize] = ComponentIndex(index as u32);
                 *slot += 1;

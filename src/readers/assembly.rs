@@ -1,19 +1,11 @@
 //! Joins the files that were read one by one into an [`Analysis`].
 
-use rayon::prelude::*;
-
+use super::found::{Fact, Found};
 use super::java_ee::descriptors;
-use super::linking::{self, Links, Project, Unit};
+use super::linking::{self, CodeFile, Import, Links, Project, Reference, Unit};
 use super::reading::{Facts, Frontend, ReadFile};
-use super::syntax::Language;
 use super::{languages, mainframe, tables};
 use crate::facts::{Analysis, Component, ComponentId, ComponentIndex, FileIndex, Names, paths};
-
-pub struct CodeFile {
-    pub file: FileIndex,
-    pub language: &'static Language,
-    pub links: Links,
-}
 
 /// `files` are sorted by path.
 pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
@@ -23,17 +15,9 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
         let file = FileIndex(analysis.files.len() as u32);
         for part in parsed.parts {
             words.push(part.mentions);
-            analysis.components.push(Component {
-                id: ComponentId::new(&source.path, &part.declared.name),
-                file,
-                declared: part.declared,
-                spans: part.spans,
-                tokens: part.tokens,
-                mentions: Vec::new(),
-                depends_on: Vec::new(),
-                used_by: Vec::new(),
-                data_access: part.data_access,
-            });
+            let id = ComponentId::new(&source.path, &part.declared.name);
+            let component = Component::new(id, file, part.declared, part.spans, part.tokens);
+            analysis.components.push(Component { accesses: part.accesses, ..component });
         }
         let located = |warning: String| {
             if warning.starts_with(&source.path) { warning } else { format!("{}: {warning}", source.path) }
@@ -41,7 +25,7 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
         analysis.warnings.extend(parsed.warnings.into_iter().map(located));
         match (parsed.facts, frontend) {
             (Facts::Code(links), Frontend::Code(language)) => {
-                source.namespace = (language.name == "php").then(|| links.first_package()).flatten();
+                source.set_namespace((language.name == "php").then(|| links.first_package()).flatten());
                 code.push(CodeFile { file, language, links });
             }
             (Facts::Mainframe(facts), _) => scanned.push((file, *facts)),
@@ -49,32 +33,80 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
         }
         analysis.files.push(source);
     }
-    descriptors::apply(analysis, &mut code);
-    let names = || Names::new(words);
-    let link = || {
-        let name = analysis.name();
-        let project =
-            Project::new(&name, analysis.files.iter().map(|file| file.path.as_str()), aliases(analysis));
-        let units: Vec<_> = code.iter().map(|file| unit(analysis, file)).collect();
-        linking::link(&units, &project, &analysis.components)
-    };
-    let ((names, mentions), ties) = rayon::join(names, link);
+    apply(descriptors::read(analysis, &code), analysis, &mut code);
+
+    let ((names, mentions), edges) = rayon::join(|| Names::new(words), || link(analysis, &code));
     analysis.names = names;
-    analysis
-        .components
-        .iter_mut()
-        .zip(mentions)
-        .for_each(|(component, mentions)| component.mentions = mentions);
-    for ties in ties {
-        analysis.unresolved.extend(ties.unresolved);
-        for (from, dependency) in ties.dependencies {
-            analysis.components[from.0 as usize].depends_on.push(dependency);
+    for (component, mentions) in analysis.components.iter_mut().zip(mentions) {
+        component.mentions = mentions;
+    }
+    for linked in edges {
+        analysis.unresolved.extend(linked.unresolved);
+        for (from, edge) in linked.edges {
+            analysis.components[from.0 as usize].edges.push(edge);
         }
     }
-    tables::link(analysis, code.iter().map(|code| code.file));
-    mainframe::link(analysis, scanned);
-    analysis.names.index_users(&analysis.components);
-    tidy(analysis);
+    apply(tables::link(analysis, code.iter().map(|code| code.file)), analysis, &mut code);
+    apply(mainframe::link(analysis, scanned), analysis, &mut code);
+    analysis.derive();
+}
+
+/// Adds what a reader found to the analysis, or to the links of its file.
+fn apply(found: Found, analysis: &mut Analysis, code: &mut [CodeFile]) {
+    analysis.unresolved.extend(found.unresolved);
+    analysis.warnings.extend(found.warnings);
+    for (index, fact) in found.facts {
+        let component = &mut analysis.components[index.0 as usize];
+        let declared = &mut component.declared;
+        match fact {
+            Fact::Edge(edge) => component.edges.push(edge),
+            Fact::Access(access) => component.accesses.push(access),
+            Fact::EntryPoint(entry_point) => declared.entry_points.push(entry_point),
+            Fact::Clue(clue) => declared.clues.push(clue),
+            Fact::Stored(member) => declared.members[member as usize].is_stored = true,
+            Fact::Layout { member, offset, length } => {
+                if let Some(data) = &mut declared.members[member as usize].data {
+                    (data.offset, data.length) = (offset, length);
+                }
+            }
+            Fact::Accesses(accesses) => component.accesses = accesses,
+            Fact::Mentions(mentions) => component.mentions = mentions,
+            Fact::Clues(clues) => declared.clues = clues,
+            Fact::Registered(registry, name) => {
+                let Some((links, owner)) = links_of(index, analysis, code) else { continue };
+                let registry = links.add_scope(Links::TOP, registry);
+                let symbol = links.add_scope(registry, &Links::key(&name));
+                links.symbols[symbol as usize].owner = Some(owner);
+            }
+            Fact::Reference(reference) => {
+                let Some((links, owner)) = links_of(index, analysis, code) else { continue };
+                links.references.push(Reference { owner, ..reference });
+            }
+            Fact::Import(import) => {
+                let Some((links, owner)) = links_of(index, analysis, code) else { continue };
+                links.imports.push(Import { owner: Some(owner), ..import });
+            }
+        }
+    }
+}
+
+/// The links of a component's file, and the component's number within that file.
+fn links_of<'a>(
+    component: ComponentIndex,
+    analysis: &Analysis,
+    code: &'a mut [CodeFile],
+) -> Option<(&'a mut Links, u32)> {
+    let file = analysis[component].file;
+    let position = code.binary_search_by_key(&file, |code| code.file).ok()?;
+    Some((&mut code[position].links, component.0 - analysis.components_in(file).next()?.0))
+}
+
+fn link(analysis: &Analysis, code: &[CodeFile]) -> Vec<linking::Linked> {
+    let name = analysis.name();
+    let project =
+        Project::new(&name, analysis.files.iter().map(|file| file.path.as_str()), aliases(analysis));
+    let units: Vec<_> = code.iter().map(|file| unit(analysis, file)).collect();
+    linking::link(&units, &project, &analysis.components)
 }
 
 fn unit<'a>(analysis: &'a Analysis, code: &'a CodeFile) -> Unit<'a> {
@@ -97,44 +129,11 @@ fn aliases(analysis: &Analysis) -> Vec<(&'static str, linking::Alias)> {
             for path in analysis.other_files.iter().filter(|path| paths::name(path) == manifest.file_name) {
                 let found = (manifest.aliases)(
                     paths::folder(path),
-                    &analysis.source().unmasked(path).unwrap_or_default(),
+                    analysis.unmasked_other(path).unwrap_or_default(),
                 );
                 aliases.extend(found.into_iter().map(|alias| (language.family, alias)));
             }
         }
     }
     aliases
-}
-
-/// Sorts and merges what the linkers added, and fills in who uses whom.
-fn tidy(analysis: &mut Analysis) {
-    analysis.components.par_iter_mut().enumerate().for_each(|(index, component)| {
-        component.depends_on.retain(|dependency| dependency.target.0 as usize != index);
-        component.depends_on.sort_unstable_by_key(|dependency| (dependency.target, dependency.kind));
-        component.depends_on.dedup_by(|later, kept| {
-            if later.target == kept.target {
-                kept.count += later.count;
-                kept.inferred &= later.inferred;
-            }
-            later.target == kept.target
-        });
-        component.data_access.sort_unstable();
-        component.data_access.dedup_by(|later, kept| {
-            let is_same = (&later.store, later.is_table) == (&kept.store, kept.is_table);
-            kept.reads |= is_same && later.reads;
-            kept.writes |= is_same && later.writes;
-            is_same
-        });
-        component.depends_on.shrink_to_fit();
-        component.declared.members.shrink_to_fit();
-    });
-    let mut users = vec![Vec::new(); analysis.components.len()];
-    for (index, component) in analysis.components.iter().enumerate() {
-        for dependency in &component.depends_on {
-            users[dependency.target.0 as usize].push(ComponentIndex(index as u32));
-        }
-    }
-    analysis.components.iter_mut().zip(users).for_each(|(component, users)| component.used_by = users);
-    analysis.unresolved.sort_by(|a, b| (a.from, a.line, &a.name).cmp(&(b.from, b.line, &b.name)));
-    analysis.unresolved.dedup();
 }

@@ -8,12 +8,14 @@ mod assembly;
 mod cache;
 mod discovery;
 mod encoding;
+mod found;
 mod java_ee;
 mod languages;
 mod linking;
 pub mod mainframe;
 mod pipeline;
 mod reading;
+mod sql;
 mod syntax;
 mod tables;
 #[cfg(test)]

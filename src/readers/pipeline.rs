@@ -22,16 +22,10 @@ pub fn analyse(root: &Path, options: &Options, progress: &Progress) -> Result<An
     let reader = Reader::new(&root, options)?;
     progress.start("Finding files", 0);
     let (listing, cache) = rayon::join(|| discovery::list(&root, options), || Cache::open(&root, options));
-    let discovery::Listing { candidates, other_files, build_units, skipped, warnings } = listing?;
-    let mut analysis = Analysis {
-        root: root.clone(),
-        other_files,
-        build_units,
-        skipped,
-        warnings,
-        source: Some(Box::new(Reader::new(&root, options)?)),
-        ..Analysis::default()
-    };
+    let discovery::Listing { candidates, mut other_files, build_units, skipped, warnings } = listing?;
+    let extensions = languages::ALL.iter().flat_map(|language| language.extensions.split(' ')).collect();
+    let mut analysis = Analysis::new(root.clone(), reader.masker().clone(), extensions);
+    (analysis.build_units, analysis.skipped, analysis.warnings) = (build_units, skipped, warnings);
 
     progress.start("Reading files", candidates.len());
     let read = |candidate: &Candidate, is_wanted: bool| {
@@ -65,10 +59,10 @@ pub fn analyse(root: &Path, options: &Options, progress: &Progress) -> Result<An
                 analysis.skipped.push(Skipped { path, reason: foreign.reason() })
             }
             Outcome::Skipped(reason) => analysis.skipped.push(Skipped { path, reason }),
-            Outcome::NotSource => analysis.other_files.extend((!is_vendored).then_some(path)),
+            Outcome::NotSource => other_files.extend((!is_vendored).then_some(path)),
         }
     }
-    analysis.other_files.sort_unstable();
+    analysis.set_other_files(reader.other_files(other_files));
     analysis.skipped.sort_by(|a, b| a.path.cmp(&b.path));
     if files.is_empty() {
         bail!(nothing_to_read(&analysis));

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use compact_str::CompactString;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::cache::Cache;
@@ -16,9 +17,11 @@ use super::{Options, languages, mainframe};
 use crate::base::text::mask::Masker;
 use crate::base::text::{counted, tokens};
 use crate::facts::lines::{self, LineIndex};
-use crate::facts::{DataAccess, Declaration, Lines, SourceFile};
+use crate::facts::{Access, Declaration, Lines, SourceFile};
 
 const MAX_MEGABYTES: u64 = 4;
+/// For all the files that are not source, together.
+const MAX_OTHER_MEGABYTES: u64 = 128;
 const MAX_LINE_BYTES: usize = 100_000;
 
 /// What a file says by itself. It depends only on the file's path and bytes, so it can be cached.
@@ -37,7 +40,7 @@ pub struct Part {
     pub tokens: u32,
     /// A word may be listed more than once.
     pub mentions: Vec<(CompactString, u32)>,
-    pub data_access: Vec<DataAccess>,
+    pub accesses: Vec<Access>,
 }
 
 /// What a file refers to, kept until all files are read.
@@ -137,32 +140,39 @@ fn from_scan(scanned: mainframe::Scanned, text: &str) -> Parsed {
     }
 }
 
-impl crate::facts::Source for Reader {
-    fn unmasked(&self, path: &str) -> Result<String, String> {
-        self.unmasked(path)
-    }
-
-    fn masked(&self, path: &str, text: String) -> String {
-        self.masked(path, text)
-    }
-
-    fn has_source_extension(&self, path: &str) -> bool {
-        has_source_extension(path)
-    }
-}
-
 impl Reader {
     pub fn new(root: &Path, options: &Options) -> anyhow::Result<Self> {
         Ok(Self { root: root.to_owned(), encoding: options.encoding, masker: Masker::new(&options.mask)? })
     }
 
-    /// `text`, the content of the file at `path`, with its secrets masked.
-    pub fn masked(&self, path: &str, mut text: String) -> String {
-        self.masker.mask(path, &mut text);
-        text
+    pub fn masker(&self) -> &Masker {
+        &self.masker
     }
 
-    pub fn unmasked(&self, path: &str) -> Result<String, String> {
+    /// The unmasked text of files that are not source, or the reason why one has none. The smallest
+    /// come first, so that a folder of data cannot crowd out the descriptors and documents.
+    pub fn other_files(&self, paths: Vec<String>) -> Vec<(String, Result<String, String>)> {
+        let size = |path: &str| fs::symlink_metadata(self.root.join(path)).map_or(0, |file| file.len());
+        let mut files: Vec<_> = paths.into_par_iter().map(|path| (size(&path), path)).collect();
+        files.sort_unstable();
+        let mut total = 0;
+        for (size, _) in files.iter_mut().filter(|(size, _)| *size <= MAX_MEGABYTES << 20) {
+            total += *size;
+            *size = total;
+        }
+        let read = |(total, path): (u64, String)| {
+            let text = match total > MAX_OTHER_MEGABYTES << 20 {
+                true => {
+                    Err(format!("past the limit of {MAX_OTHER_MEGABYTES} MB for files that are not source"))
+                }
+                false => self.unmasked(&path),
+            };
+            (path, text)
+        };
+        files.into_par_iter().map(read).collect()
+    }
+
+    fn unmasked(&self, path: &str) -> Result<String, String> {
         let unreadable = |error: std::io::Error| format!("cannot be read: {}", error.kind());
         let file = self.root.join(path);
         // The file may have been replaced since it was listed.
@@ -231,16 +241,7 @@ impl Reader {
 }
 
 fn source_file(path: &str, frontend: Frontend, text: String) -> SourceFile {
-    let text = frontend.clean(text);
-    let lines = LineIndex::new(&text);
-    SourceFile {
-        path: path.to_owned(),
-        language: frontend.name(),
-        line_count: lines.count(),
-        text,
-        lines,
-        namespace: None,
-    }
+    SourceFile::new(path, frontend.name(), frontend.clean(text))
 }
 
 fn estimate_tokens(file: &SourceFile, spans: &[Lines]) -> u32 {

@@ -1,15 +1,16 @@
-//! Ties code that queries a table to the entity that maps it and the DDL that creates it.
+//! Links code that queries a table to the entity that maps it and the DDL that creates it.
 
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
+use super::found::{Fact, Found};
 use crate::facts::{
-    Analysis, ClueKind, ComponentIndex, ComponentKind, DataAccess, Dependency, DependencyKind, FileIndex,
-    paths,
+    Access, Analysis, ClueKind, ComponentIndex, ComponentKind, DependencyKind, Edge, FileIndex, Mode,
+    StoreKind, paths,
 };
 
 /// `files` are those whose data access came from SQL strings and mappings.
-pub fn link(analysis: &mut Analysis, files: impl Iterator<Item = FileIndex>) {
+pub fn link(analysis: &Analysis, files: impl Iterator<Item = FileIndex>) -> Found {
     let mut tables = FxHashMap::<CompactString, Vec<ComponentIndex>>::default();
     // JPQL names the entity where SQL names the table.
     let mut entities = FxHashMap::<CompactString, (ComponentIndex, CompactString)>::default();
@@ -18,7 +19,7 @@ pub fn link(analysis: &mut Analysis, files: impl Iterator<Item = FileIndex>) {
         if declared.kind == ComponentKind::Table {
             let unqualified = declared.name.rsplit('.').next().unwrap_or_default();
             tables.entry(unqualified.to_uppercase().into()).or_default().push(index);
-        } else if !analysis[index].data_access.is_empty() {
+        } else if !analysis[index].accesses.is_empty() {
             let own = |kind| {
                 declared
                     .clues
@@ -32,31 +33,37 @@ pub fn link(analysis: &mut Analysis, files: impl Iterator<Item = FileIndex>) {
             }
         }
     }
-    for index in files.flat_map(|file| analysis.components_in(file)).collect::<Vec<_>>() {
-        let mut data_access = std::mem::take(&mut analysis.components[index.0 as usize].data_access);
-        // A named query is the only data dependency so far, and reads the entity that declares it.
-        let queried = analysis[index].depends_on.iter().filter(|it| it.kind == DependencyKind::Data);
-        let mapped = queried.flat_map(|it| &analysis[it.target].data_access);
-        data_access.extend(mapped.map(|access| DataAccess { writes: false, ..access.clone() }));
-        let mut targets = Vec::new();
-        data_access.retain(|access| access.is_table || entities.contains_key(&access.store));
-        for access in &mut data_access {
-            if let Some((entity, table)) = entities.get(&access.store) {
-                targets.push(*entity);
-                (access.store, access.is_table) = (table.clone(), true);
+    let mut found = Found::default();
+    for index in files.flat_map(|file| analysis.components_in(file)) {
+        let mut accesses = analysis[index].accesses.clone();
+        // A named query is the only data edge so far, and reads the entity that declares it.
+        for query in analysis[index].edges.iter().filter(|edge| edge.kind == DependencyKind::Data) {
+            accesses.extend(analysis[query.target].accesses.iter().map(|mapped| {
+                Access::new(
+                    &mapped.store,
+                    mapped.kind,
+                    Mode { writes: false, ..mapped.mode },
+                    query.place.clone(),
+                )
+            }));
+        }
+        accesses.retain(|access| access.kind != StoreKind::Entity || entities.contains_key(&access.store));
+        for access in &mut accesses {
+            let entity = entities.get(&access.store);
+            if let Some((_, table)) = entity {
+                (access.store, access.kind) = (table.clone(), StoreKind::Table);
             }
             // A schema is often written out once for each kind of database.
             let closeness = |table: &&ComponentIndex| {
                 paths::closeness(&analysis.file_of(index).path, &analysis.file_of(**table).path)
             };
-            targets.extend(
-                tables.get(&access.store).and_then(|tables| tables.iter().rev().max_by_key(closeness)),
-            );
+            let table =
+                tables.get(&access.store).and_then(|tables| tables.iter().rev().max_by_key(closeness));
+            for &target in entity.map(|(entity, _)| entity).into_iter().chain(table) {
+                found.add(index, Fact::Edge(Edge::new(target, DependencyKind::Data, access.place.clone())));
+            }
         }
-        let component = &mut analysis.components[index.0 as usize];
-        component.data_access = data_access;
-        let dependency =
-            |target| Dependency { target, kind: DependencyKind::Data, count: 1, inferred: false };
-        component.depends_on.extend(targets.into_iter().map(dependency));
+        found.add(index, Fact::Accesses(accesses));
     }
+    found
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
+use crate::facts::dictionary::{EdgeRow, edge_rows};
 use crate::facts::{Analysis, Component, ComponentId, ComponentKind, DataAccess, DependencyKind, Unresolved};
 
 /// The rows of a list that are shown without `--verbose`.
@@ -36,6 +37,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 struct Report<'a> {
     files: Vec<FileRow<'a>>,
     components: Vec<ComponentRow<'a>>,
+    edges: Vec<EdgeRow<'a>>,
     skipped: Vec<SkippedRow<'a>>,
     unresolved: Vec<UnresolvedRow<'a>>,
     unused: Vec<&'a ComponentId>,
@@ -102,6 +104,7 @@ impl<'a> Report<'a> {
                 .iter()
                 .map(|component| ComponentRow::new(analysis, component))
                 .collect(),
+            edges: edge_rows(analysis),
             skipped: analysis
                 .skipped
                 .iter()

@@ -2,10 +2,12 @@
 //! and writes which file. Each is a list of typed rows that can be written as Markdown or CSV.
 
 mod data;
+mod edges;
 mod ties;
 mod users;
 mod write;
 
 pub use data::{Meaning, data_rows};
+pub use edges::{EdgeRow, edge_rows};
 pub use ties::{access_rows, entry_point_rows};
 pub use write::{Row, csv, markdown};

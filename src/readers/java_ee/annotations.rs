@@ -1,7 +1,7 @@
 //! What annotations and string literals in Java say about beans, entry points, tables and pages.
 
 use super::{BEANS, QUERIES, URLS, decapitalised, is_page, link_path, url_key};
-use crate::facts::{ClueKind, DataAccess, DependencyKind};
+use crate::facts::{Access, ClueKind, DependencyKind, EntryKind, Place};
 use crate::readers::linking::{Binding, Origin};
 use crate::readers::syntax::{Holder, Node, Outline};
 
@@ -52,22 +52,28 @@ pub fn read_class<'t>(out: &mut Outline<'t>, class: Node<'t>, name: Node<'t>, ho
             "WebServlet" => {
                 for url in annotation.strings(&["value", "urlPatterns"]) {
                     out.register(class, URLS, url_key(url));
-                    out.entry_point(class, format!("servlet {url}"));
+                    out.entry_point(class, EntryKind::Servlet, url);
                 }
             }
-            "WebFilter" => out.entry_point(
-                class,
-                format!("filter {}", annotation.string(&["value", "urlPatterns"]).unwrap_or_default()).trim(),
-            ),
-            "WebListener" => out.entry_point(class, "web listener"),
-            "MessageDriven" => out.entry_point(class, "message-driven bean"),
-            "WebService" => out.entry_point(class, "web service"),
-            "Startup" => out.entry_point(class, "start-up bean"),
-            "Remote" => out.entry_point(class, "remote bean"),
-            "ServerEndpoint" => out.entry_point(
-                class,
-                format!("web socket {}", annotation.string(&["value"]).unwrap_or_default()).trim(),
-            ),
+            "WebFilter" => {
+                _ = out.entry_point(
+                    class,
+                    EntryKind::Filter,
+                    annotation.string(&["value", "urlPatterns"]).unwrap_or_default(),
+                )
+            }
+            "WebListener" => _ = out.entry_point(class, EntryKind::Other, "web listener"),
+            "MessageDriven" => _ = out.entry_point(class, EntryKind::Other, "message-driven bean"),
+            "WebService" => _ = out.entry_point(class, EntryKind::Other, "web service"),
+            "Startup" => _ = out.entry_point(class, EntryKind::Other, "start-up bean"),
+            "Remote" => _ = out.entry_point(class, EntryKind::Other, "remote bean"),
+            "ServerEndpoint" => {
+                _ = out.entry_point(
+                    class,
+                    EntryKind::WebSocket,
+                    annotation.string(&["value"]).unwrap_or_default(),
+                )
+            }
             "Path" | "RequestMapping" => route(out, class, "", annotation),
             "Entity" => entity(out, class, name, holder, annotation),
             "NamedQuery" | "NamedQueries" | "NamedNativeQuery" | "NamedNativeQueries" => {
@@ -99,14 +105,14 @@ fn entity<'t>(
         .unwrap_or(name.text());
     given.into_iter().for_each(|given| out.clue(holder, name, ClueKind::Descriptor, given));
     out.clue(holder, name, ClueKind::Column, table);
-    out.access(holder, DataAccess::mapped_table(table));
+    out.access(holder, Access::mapped_table(table, Place::at(entity.node.lines().start)));
 }
 
 fn route<'t>(out: &mut Outline<'t>, node: Node<'t>, prefix: &str, annotation: Annotation<'t>) {
     let path = annotation.string(&["value", "path"]).unwrap_or_default();
     let url = format!("{}/{}", prefix.trim_matches('/'), path.trim_matches('/'));
     out.register(node, URLS, url_key(&url));
-    out.entry_point(node, format!("HTTP /{}", url.trim_matches('/')));
+    out.entry_point(node, EntryKind::Route, &format!("/{}", url.trim_matches('/')));
 }
 
 /// Whether the field or the getter `member` is kept in a database.
@@ -131,8 +137,10 @@ pub fn read_member<'t>(out: &mut Outline<'t>, member: Node<'t>, name: Node<'t>, 
                 }
             }
             "Test" | "ParameterizedTest" => out.declaration(holder).is_test = true,
-            "Schedule" | "Scheduled" => out.entry_point(member, "timer"),
-            "JmsListener" | "KafkaListener" | "RabbitListener" => out.entry_point(member, "message listener"),
+            "Schedule" | "Scheduled" => _ = out.entry_point(member, EntryKind::Schedule, ""),
+            "JmsListener" | "KafkaListener" | "RabbitListener" => {
+                _ = out.entry_point(member, EntryKind::Listener, "")
+            }
             "GET" | "POST" | "PUT" | "DELETE" | "PATCH" => {
                 let outer = member.ancestors().nth(1).and_then(|class| annotation(class, &["Path"]));
                 if let Some(own) = annotation(member, &["Path"]) {

@@ -7,9 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::annotations::bean_name;
 use super::{BEANS, URLS, is_page, link_path, url_key};
-use crate::facts::{Analysis, Clue, ClueKind, Component, DataAccess, DependencyKind, paths};
-use crate::readers::assembly::CodeFile;
-use crate::readers::linking::{Binding, Import, Links, Origin, Reference};
+use crate::facts::lines::LineIndex;
+use crate::facts::{
+    Access, Analysis, Clue, ClueKind, ComponentIndex, Declaration, DependencyKind, EntryKind, EntryPoint,
+    Place, paths,
+};
+use crate::readers::found::{Fact, Found};
+use crate::readers::linking::{Binding, CodeFile, Import, Links, Origin, Reference};
 
 const ROOT_TAGS: [&str; 9] = [
     "<web-app",
@@ -27,8 +31,8 @@ const ROOT_TAGS: [&str; 9] = [
 const MAX_DEPTH: usize = 100;
 
 /// What a descriptor says of a class.
-enum Fact {
-    EntryPoint(String),
+enum Claim {
+    EntryPoint(EntryKind, String),
     /// It is in this registry under this name.
     Registered(&'static str, String),
     UsesBean(String),
@@ -40,43 +44,48 @@ enum Fact {
     Stored(String, Option<String>),
 }
 
-/// Facts, each with the full name of its class.
+/// Claims, each with the full name of its class and its line.
 #[derive(Default)]
-struct Facts(Vec<(String, Fact)>);
+struct Claims(Vec<(String, u32, Claim)>);
 
-pub fn apply(analysis: &mut Analysis, code: &mut [CodeFile]) {
+pub fn read(analysis: &Analysis, code: &[CodeFile]) -> Found {
+    let mut found = Found::default();
     if !code.iter().any(|file| file.language.family == "jvm") {
-        return;
+        return found;
     }
     let candidates = analysis
         .other_files
         .par_iter()
         .filter(|path| matches!(paths::extension(path), "xml" | "tld") && paths::name(path) != "pom.xml");
-    let read: Vec<_> = candidates.filter_map(|path| Some((path.clone(), read(analysis, path)?))).collect();
+    let read: Vec<_> = candidates.filter_map(|path| Some((path, read_file(analysis, path)?))).collect();
     if read.is_empty() {
-        return;
+        return found;
     }
     let classes = classes(code);
-    for (path, facts) in read {
-        let Facts(facts) = facts.unwrap_or_else(|cause| {
-            analysis
+    for (path, claims) in read {
+        let Claims(claims) = claims.unwrap_or_else(|cause| {
+            found
                 .warnings
                 .push(format!("{path}: its beans are not linked, since it is not sound XML: {cause}"));
-            Facts::default()
+            Claims::default()
         });
-        for (class, fact) in facts {
-            let found = classes.get(&class).into_iter().flatten();
-            let Some(&(file, owner)) =
-                found.max_by_key(|(file, _)| paths::closeness(&path, &analysis[code[*file].file].path))
-            else {
-                continue;
-            };
-            let Some(component) = analysis.components_in(code[file].file).nth(owner as usize) else {
-                continue;
-            };
-            fact.apply(&mut analysis.components[component.0 as usize], &mut code[file].links, owner);
+        for (class, line, claim) in claims {
+            let declaring = classes.get(&class).into_iter().flatten();
+            let nearest =
+                declaring.max_by_key(|(file, _)| paths::closeness(path, &analysis[code[*file].file].path));
+            if let Some(&(file, owner)) = nearest
+                && let Some(component) = analysis.components_in(code[file].file).nth(owner as usize)
+            {
+                claim.add_to(
+                    &mut found,
+                    component,
+                    &analysis[component].declared,
+                    Place::in_file(path, line),
+                );
+            }
         }
     }
+    found
 }
 
 /// For each full class name, the files that declare it and its component in each.
@@ -96,10 +105,10 @@ fn classes(code: &[CodeFile]) -> FxHashMap<String, Vec<(usize, u32)>> {
 }
 
 /// `None` for a file that is no descriptor.
-fn read(analysis: &Analysis, path: &str) -> Option<Result<Facts, String>> {
-    let text = analysis.source().unmasked(path).ok()?;
+fn read_file(analysis: &Analysis, path: &str) -> Option<Result<Claims, String>> {
+    let text = analysis.unmasked_other(path)?;
     ROOT_TAGS.iter().find(|tag| text.contains(**tag))?;
-    let text = analysis.source().masked(path, text);
+    let text = analysis.read_other(path).ok()?;
     if depth(&text) > MAX_DEPTH {
         return Some(Err(format!("it is nested deeper than the limit of {MAX_DEPTH}")));
     }
@@ -107,9 +116,12 @@ fn read(analysis: &Analysis, path: &str) -> Option<Result<Facts, String>> {
     let document =
         Document::parse_with_options(text.trim_start(), options).map_err(|error| error.to_string());
     Some(document.map(|document| {
-        let mut facts = Facts::default();
-        document.descendants().filter(Node::is_element).for_each(|element| facts.read(element));
-        facts
+        let mut claims = Claims::default();
+        let (lines, skipped) = (LineIndex::new(&text), text.len() - text.trim_start().len());
+        for element in document.descendants().filter(Node::is_element) {
+            claims.read(element, lines.line_at(skipped + element.range().start));
+        }
+        claims
     }))
 }
 
@@ -135,14 +147,20 @@ fn text<'a>(parent: Node<'a, 'a>, names: &'a [&str]) -> Option<&'a str> {
     texts(parent, names).next()
 }
 
-impl Facts {
-    fn read(&mut self, element: Node<'_, '_>) {
+impl Claims {
+    fn read(&mut self, element: Node<'_, '_>, line: u32) {
         let attribute = |names: [&str; 2]| names.iter().find_map(|&name| element.attribute(name));
-        let (class, facts) = match element.tag_name().name() {
+        let (class, claims) = match element.tag_name().name() {
             "servlet" => (text(element, &["servlet-class"]), mappings(element, "servlet")),
             "filter" => (text(element, &["filter-class"]), mappings(element, "filter")),
-            "listener" => (text(element, &["listener-class"]), vec![Fact::EntryPoint("web listener".into())]),
-            "tag" => (text(element, &["tag-class", "tagclass"]), vec![Fact::EntryPoint("JSP tag".into())]),
+            "listener" => (
+                text(element, &["listener-class"]),
+                vec![Claim::EntryPoint(EntryKind::Other, "web listener".into())],
+            ),
+            "tag" => (
+                text(element, &["tag-class", "tagclass"]),
+                vec![Claim::EntryPoint(EntryKind::Other, "JSP tag".into())],
+            ),
             "session" | "entity" | "message-driven" if element.attribute("class").is_none() => {
                 (text(element, &["ejb-class"]), enterprise_bean(element))
             }
@@ -164,41 +182,44 @@ impl Facts {
                 let package =
                     root.attribute("package").or(text(root, &["package"])).filter(|_| !name.contains('.'));
                 let class = package.map_or_else(|| name.to_owned(), |package| format!("{package}.{name}"));
-                return self.0.extend(mapped_class(element).into_iter().map(|fact| (class.clone(), fact)));
+                return self
+                    .0
+                    .extend(mapped_class(element).into_iter().map(|claim| (class.clone(), line, claim)));
             }
             _ => return,
         };
         let description = text(element, &["description"])
-            .map(|it| Fact::Described(it.split_whitespace().collect::<Vec<_>>().join(" ")));
+            .map(|it| Claim::Described(it.split_whitespace().collect::<Vec<_>>().join(" ")));
         if let Some(class) = class {
-            self.0.extend(facts.into_iter().chain(description).map(|fact| (class.to_owned(), fact)));
+            self.0.extend(claims.into_iter().chain(description).map(|claim| (class.to_owned(), line, claim)));
         }
     }
 }
 
 /// The URLs of a servlet or a filter.
-fn mappings(element: Node<'_, '_>, kind: &str) -> Vec<Fact> {
+fn mappings(element: Node<'_, '_>, kind: &str) -> Vec<Claim> {
     let (name_tag, mapping_tag) = (format!("{kind}-name"), format!("{kind}-mapping"));
+    let entry_kind = if kind == "servlet" { EntryKind::Servlet } else { EntryKind::Filter };
     let name_tag = [name_tag.as_str()];
     let mappings = elements(element.document().root(), &mapping_tag)
         .filter(|it| text(*it, &name_tag) == text(element, &name_tag));
-    let mut facts = Vec::new();
+    let mut claims = Vec::new();
     for url in mappings.flat_map(|mapping| texts(mapping, &["url-pattern"])) {
-        facts.push(Fact::EntryPoint(format!("{kind} {url}")));
-        facts.extend((kind == "servlet").then(|| Fact::Registered(URLS, url_key(url).into())));
+        claims.push(Claim::EntryPoint(entry_kind, url.into()));
+        claims.extend((kind == "servlet").then(|| Claim::Registered(URLS, url_key(url).into())));
     }
-    facts.extend(facts.is_empty().then(|| Fact::EntryPoint(kind.into())));
-    facts
+    claims.extend(claims.is_empty().then(|| Claim::EntryPoint(entry_kind, String::new())));
+    claims
 }
 
-fn bean<'a>(name: Option<&str>, used: impl Iterator<Item = &'a str>) -> Vec<Fact> {
+fn bean<'a>(name: Option<&str>, used: impl Iterator<Item = &'a str>) -> Vec<Claim> {
     let named = name
         .into_iter()
-        .flat_map(|name| [Fact::Registered(BEANS, name.into()), Fact::Described(name.into())]);
-    named.chain(used.map(|bean| Fact::UsesBean(bean_name(bean).into()))).collect()
+        .flat_map(|name| [Claim::Registered(BEANS, name.into()), Claim::Described(name.into())]);
+    named.chain(used.map(|bean| Claim::UsesBean(bean_name(bean).into()))).collect()
 }
 
-fn enterprise_bean(element: Node<'_, '_>) -> Vec<Fact> {
+fn enterprise_bean(element: Node<'_, '_>) -> Vec<Claim> {
     const VIEWS: &[&str] =
         &["home", "remote", "local", "local-home", "business-local", "business-remote", "service-endpoint"];
     let name = text(element, &["ejb-name"]);
@@ -209,42 +230,45 @@ fn enterprise_bean(element: Node<'_, '_>) -> Vec<Fact> {
             elements(relation, "ejb-name").filter_map(|side| side.text()).map(str::trim).collect();
         if name.is_some_and(|name| sides.contains(&name)) { sides } else { Vec::new() }
     });
-    let mut facts =
+    let mut claims =
         bean(name, references().filter_map(|it| text(it, &["ejb-link", "ejb-ref-name"])).chain(relations));
-    facts.extend(texts(element, VIEWS).map(|view| Fact::UsesClass(view.into(), DependencyKind::Extends)));
+    claims.extend(texts(element, VIEWS).map(|view| Claim::UsesClass(view.into(), DependencyKind::Extends)));
     let used = references().flat_map(|it| texts(it, VIEWS)).chain(text(element, &["prim-key-class"]));
-    facts.extend(used.map(|class| Fact::UsesClass(class.into(), DependencyKind::Uses)));
-    facts.extend(text(element, &["abstract-schema-name"]).map(|table| Fact::Table(table.into())));
-    facts.extend(
-        elements(element, "field-name").filter_map(|it| Some(Fact::Stored(it.text()?.trim().into(), None))),
+    claims.extend(used.map(|class| Claim::UsesClass(class.into(), DependencyKind::Uses)));
+    claims.extend(text(element, &["abstract-schema-name"]).map(|table| Claim::Table(table.into())));
+    claims.extend(
+        elements(element, "field-name").filter_map(|it| Some(Claim::Stored(it.text()?.trim().into(), None))),
     );
     if element.has_tag_name("message-driven") {
-        facts.push(Fact::EntryPoint("message-driven bean".into()));
+        claims.push(Claim::EntryPoint(EntryKind::Other, "message-driven bean".into()));
     } else if text(element, &["remote", "business-remote"]).is_some() {
-        facts.push(Fact::EntryPoint("remote bean".into()));
+        claims.push(Claim::EntryPoint(EntryKind::Other, "remote bean".into()));
     }
-    facts
+    claims
 }
 
 /// A Struts action, with its form and the pages that it forwards to.
-fn action(element: Node<'_, '_>) -> Vec<Fact> {
+fn action(element: Node<'_, '_>) -> Vec<Claim> {
     let Some(url) = element.attribute("path").or(element.attribute("name")) else { return Vec::new() };
-    let mut facts =
-        vec![Fact::EntryPoint(format!("Struts action {url}")), Fact::Registered(URLS, url_key(url).into())];
-    facts.extend(
-        element.attribute("path").and(element.attribute("name")).map(|form| Fact::UsesBean(form.into())),
+    let mut claims = vec![
+        Claim::EntryPoint(EntryKind::StrutsAction, url.into()),
+        Claim::Registered(URLS, url_key(url).into()),
+    ];
+    claims.extend(
+        element.attribute("path").and(element.attribute("name")).map(|form| Claim::UsesBean(form.into())),
     );
     let targets = element
         .children()
         .filter_map(|it| it.attribute("path").or(it.text()))
         .chain(element.attribute("input"));
-    facts
-        .extend(targets.map(link_path).filter(|path| is_page(path)).map(|page| Fact::ShowsPage(page.into())));
-    facts
+    claims.extend(
+        targets.map(link_path).filter(|path| is_page(path)).map(|page| Claim::ShowsPage(page.into())),
+    );
+    claims
 }
 
 /// A class that Hibernate or JPA maps to a table.
-fn mapped_class(element: Node<'_, '_>) -> Vec<Fact> {
+fn mapped_class(element: Node<'_, '_>) -> Vec<Claim> {
     let named = |parent: Node<'_, '_>, what: &str| {
         let child = || parent.children().find(|it| it.tag_name().name() == what)?.attribute("name");
         parent.attribute(what).or_else(child).map(str::to_owned)
@@ -253,61 +277,47 @@ fn mapped_class(element: Node<'_, '_>) -> Vec<Fact> {
         .descendants()
         .filter(|it| matches!(it.tag_name().name(), "id" | "property" | "basic" | "version" | "many-to-one"));
     let stored = fields
-        .filter_map(|field| Some(Fact::Stored(field.attribute("name")?.into(), named(field, "column"))));
-    stored.chain(named(element, "table").map(Fact::Table)).collect()
+        .filter_map(|field| Some(Claim::Stored(field.attribute("name")?.into(), named(field, "column"))));
+    stored.chain(named(element, "table").map(Claim::Table)).collect()
 }
 
-impl Fact {
-    fn apply(self, component: &mut Component, links: &mut Links, owner: u32) {
-        let declared = &mut component.declared;
-        let (name, line) = (declared.name.clone(), declared.lines.start);
+impl Claim {
+    fn add_to(self, found: &mut Found, index: ComponentIndex, declared: &Declaration, place: Place) {
+        let mut add = |fact| found.add(index, fact);
+        let clue = |identifier: &str, kind, text: String, line| {
+            Fact::Clue(Clue { identifier: identifier.into(), kind, text: text.into(), line })
+        };
         match self {
-            Self::EntryPoint(how) => declared.add_entry_point(&how),
-            Self::Registered(registry, name) => {
-                let registry = links.add_scope(Links::TOP, registry);
-                let symbol = links.add_scope(registry, &Links::key(&name));
-                links.symbols[symbol as usize].owner = Some(owner);
-            }
+            Self::EntryPoint(kind, name) => add(Fact::EntryPoint(EntryPoint::new(kind, &name, place))),
+            Self::Registered(registry, name) => add(Fact::Registered(registry, name)),
             Self::UsesBean(bean) => {
-                links.references.push(Reference::to_registry(owner, BEANS, &bean, DependencyKind::Uses))
+                add(Fact::Reference(Reference::to_registry(BEANS, &bean, DependencyKind::Uses, place)))
             }
-            Self::UsesClass(class, kind) => links.references.push(Reference::from_top(owner, &class, kind)),
-            Self::ShowsPage(page) => links.imports.push(Import {
+            Self::UsesClass(class, kind) => add(Fact::Reference(Reference::from_top(&class, kind, place))),
+            Self::ShowsPage(page) => add(Fact::Import(Import {
                 scope: Links::TOP,
                 origin: Origin::Located(page.into()),
                 path: "".into(),
                 binding: Binding::File(DependencyKind::Screen),
                 is_shared: false,
-                owner: Some(owner),
-                line,
-            }),
-            Self::Described(text) => declared.clues.push(Clue {
-                identifier: name,
-                kind: ClueKind::Descriptor,
-                text: text.into(),
-                line,
-            }),
+                owner: None,
+                place,
+            })),
+            Self::Described(text) => {
+                add(clue(&declared.name, ClueKind::Descriptor, text, declared.lines.start))
+            }
             Self::Table(table) => {
-                component.data_access.push(DataAccess::mapped_table(&table));
-                declared.clues.push(Clue {
-                    identifier: name,
-                    kind: ClueKind::Column,
-                    text: table.into(),
-                    line,
-                });
+                add(Fact::Access(Access::mapped_table(&table, place)));
+                add(clue(&declared.name, ClueKind::Column, table, declared.lines.start));
             }
             Self::Stored(field, column) => {
-                let Some(member) = declared.members.iter_mut().find(|member| member.name == field) else {
+                let Some(member) = declared.members.iter().position(|member| member.name == field) else {
                     return;
                 };
-                member.is_stored = true;
-                let line = member.lines.start;
-                declared.clues.extend(column.map(|text| Clue {
-                    identifier: field.into(),
-                    kind: ClueKind::Column,
-                    text: text.into(),
-                    line,
-                }));
+                add(Fact::Stored(member as u32));
+                if let Some(column) = column {
+                    add(clue(&field, ClueKind::Column, column, declared.members[member].lines.start));
+                }
             }
         }
     }

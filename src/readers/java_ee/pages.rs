@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{BEANS, URLS, decapitalised, is_page, link_path, locate_page, url_key};
-use crate::facts::{Clue, ClueKind, ComponentKind, DependencyKind, paths};
-use crate::readers::linking::{Binding, Origin};
+use crate::facts::{Clue, ClueKind, ComponentKind, DependencyKind, Place, paths};
+use crate::readers::linking::{Binding, Origin, Reference};
 use crate::readers::syntax::{Holder, Language, Node, Outline};
 
 pub static JSP: Language = Language {
@@ -146,9 +146,9 @@ impl Markup<'_, '_> {
                 ("page" | "tag" | "directive.page", "import") => {
                     value.split(',').for_each(|it| self.import(it.trim()))
                 }
-                ("usebean", "class" | "type") => {
-                    self.out.look_up_dotted(self.root, value, DependencyKind::Uses)
-                }
+                ("usebean", "class" | "type") => self
+                    .out
+                    .refer(self.root, Reference::from_top(value, DependencyKind::Uses, Place::at(self.line))),
                 (
                     "include" | "directive.include" | "composition" | "decorate" | "import",
                     "file" | "page" | "src" | "template" | "url",
@@ -176,12 +176,17 @@ impl Markup<'_, '_> {
         if is_page(path) {
             self.page(path, DependencyKind::Screen);
         } else if !url_key(path).is_empty() {
-            self.out.look_up(self.root, URLS, url_key(path), DependencyKind::Calls);
+            self.look_up(URLS, url_key(path), DependencyKind::Calls);
         }
     }
 
+    fn look_up(&mut self, registry: &str, name: &str, kind: DependencyKind) {
+        self.out.refer(self.root, Reference::to_registry(registry, name, kind, Place::at(self.line)));
+    }
+
     fn page(&mut self, path: &str, kind: DependencyKind) {
-        self.out.import(self.root, Origin::Located(path.into()), "", Binding::File(kind)).line = self.line;
+        self.out.import(self.root, Origin::Located(path.into()), "", Binding::File(kind)).place =
+            Place::at(self.line);
     }
 
     /// The beans and properties in `${…}` and `#{…}`. One that `is_shown` may have a label.
@@ -192,10 +197,7 @@ impl Markup<'_, '_> {
             {
                 let mut names = path.split('.').filter(|name| !name.is_empty() && !name.ends_with("Scope"));
                 names.clone().for_each(|name| self.out.mention(self.page, name));
-                names
-                    .next()
-                    .into_iter()
-                    .for_each(|bean| self.out.look_up(self.root, BEANS, bean, DependencyKind::Uses));
+                names.next().into_iter().for_each(|bean| self.look_up(BEANS, bean, DependencyKind::Uses));
                 names.next_back().filter(|_| is_shown).into_iter().for_each(|property| self.field(property));
             }
         }

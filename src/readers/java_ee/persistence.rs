@@ -1,6 +1,6 @@
 //! The entities that Java code loads and saves through JPA or Hibernate.
 
-use crate::facts::DataAccess;
+use crate::facts::{Access, Mode, Place};
 use crate::readers::syntax::{Node, Outline};
 
 pub fn read_calls<'t>(out: &mut Outline<'t>, root: Node<'t>) {
@@ -11,7 +11,7 @@ pub fn read_calls<'t>(out: &mut Outline<'t>, root: Node<'t>) {
     }
 }
 
-fn access(call: Node<'_>) -> Option<DataAccess> {
+fn access(call: Node<'_>) -> Option<Access> {
     let writes = match call.field("name")?.text() {
         "persist" | "merge" | "remove" | "save" | "saveOrUpdate" | "update" | "delete" => true,
         "find" | "getReference" | "load" | "get" => false,
@@ -29,7 +29,8 @@ fn access(call: Node<'_>) -> Option<DataAccess> {
         "identifier" if writes => declared_type(argument).unwrap_or(argument.text()),
         _ => return None,
     };
-    Some(DataAccess::of_entity(entity, writes))
+    let mode = if writes { Mode::WRITE } else { Mode::READ };
+    Some(Access::of_entity(entity, mode, Place::at(call.lines().start)))
 }
 
 /// The type with which the method around `variable` declares it.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::facts::{ComponentKind, DependencyKind, MemberKind, paths};
+use crate::facts::{ComponentKind, DependencyKind, EntryKind, MemberKind, paths};
 use crate::readers::linking::{Binding, Origin, Project, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
@@ -162,7 +162,7 @@ fn function<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
     let role = if node.field("type").is_some() { linkage(out, node, name) } else { Role::Private };
     out.declare_as(None, whole(node), name, ComponentKind::Function, role);
     if matches!(name.text(), "main" | "wmain" | "WinMain") {
-        out.entry_point(node, "main");
+        out.entry_point(node, EntryKind::Main, "");
     }
 }
 

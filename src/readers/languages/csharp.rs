@@ -1,6 +1,6 @@
 //! C#.
 
-use crate::facts::{ComponentKind, MemberKind};
+use crate::facts::{ComponentKind, EntryKind, MemberKind};
 use crate::readers::linking::{Binding, Origin, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
@@ -33,7 +33,7 @@ fn visit<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
         | "preproc_endregion" => {
             out.mark(node, Mark::Preamble);
         }
-        "global_statement" => out.entry_point(node, "main"),
+        "global_statement" => _ = out.entry_point(node, EntryKind::Main, ""),
         "class_declaration" | "record_declaration" => class(out, node, holder, ComponentKind::Class),
         "struct_declaration" => class(out, node, holder, ComponentKind::Struct),
         "interface_declaration" => class(out, node, holder, ComponentKind::Interface),
@@ -68,7 +68,7 @@ fn class<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>, kind
     if name.text().ends_with("Controller")
         && node.child("base_list").is_some_and(|it| it.text().contains("Controller"))
     {
-        out.entry_point(node, "HTTP controller");
+        out.entry_point(node, EntryKind::Other, "HTTP controller");
     }
     out.visit_children(
         node.child("parameter_list").filter(|_| node.kind() == "record_declaration"),
@@ -102,7 +102,7 @@ fn method<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
         {
             out.define_outside(node, name.text(), Role::Extension);
         } else if name.text() == "Main" {
-            out.entry_point(node, "main");
+            out.entry_point(node, EntryKind::Main, "");
         }
     }
 }

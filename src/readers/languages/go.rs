@@ -1,6 +1,6 @@
 //! Go.
 
-use crate::facts::{ClueKind, ComponentKind, MemberKind};
+use crate::facts::{ClueKind, ComponentKind, EntryKind, MemberKind};
 use crate::readers::linking::{Alias, Binding, Origin, Project};
 use crate::readers::syntax::{Holder, Language, Manifest, Mark, Modules, Node, Outline};
 
@@ -63,7 +63,7 @@ fn visit<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
             let Some(name) = node.field("name") else { return };
             out.declare(None, node, name, ComponentKind::Function);
             if name.text() == "main" {
-                out.entry_point(node, "main");
+                out.entry_point(node, EntryKind::Main, "");
             }
         }
         "method_declaration" => {

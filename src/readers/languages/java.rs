@@ -1,6 +1,6 @@
 //! Java.
 
-use crate::facts::{ComponentKind, MemberKind};
+use crate::facts::{ComponentKind, EntryKind, MemberKind};
 use crate::readers::java_ee::{annotations, locate_page, persistence};
 use crate::readers::linking::{Binding, Origin, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
@@ -94,7 +94,7 @@ fn member<'t>(
     if matches!(kind, MemberKind::Value | MemberKind::Constant) || node.says("static", name) {
         out.define(node, name.text(), Role::Definition);
         if kind == MemberKind::Operation && name.text() == "main" {
-            out.entry_point(node, "main");
+            out.entry_point(node, EntryKind::Main, "");
         }
     }
 }

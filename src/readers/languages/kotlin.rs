@@ -1,6 +1,6 @@
 //! Kotlin.
 
-use crate::facts::{ComponentKind, MemberKind, paths};
+use crate::facts::{ComponentKind, EntryKind, MemberKind, paths};
 use crate::readers::linking::{Binding, Origin, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
@@ -123,7 +123,7 @@ fn function<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
         out.declare_as(None, node, name, ComponentKind::Function, role);
     }
     if name.text() == "main" {
-        out.entry_point(node, "main");
+        out.entry_point(node, EntryKind::Main, "");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Python.
 
-use crate::facts::{ClueKind, ComponentKind, DataAccess, MemberKind, paths};
+use crate::facts::{Access, ClueKind, ComponentKind, EntryKind, MemberKind, Place, paths};
 use crate::readers::linking::{Binding, Origin, Project, Role};
 use crate::readers::syntax::comments::without_markers;
 use crate::readers::syntax::{Holder, Language, Mark, Modules, Node, Outline};
@@ -63,7 +63,7 @@ fn visit<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
             _ => {}
         },
         "if_statement" if node.field("condition").is_some_and(|test| test.text().contains("__main__")) => {
-            out.entry_point(node, "main");
+            out.entry_point(node, EntryKind::Main, "");
             out.visit_children(node, holder);
         }
         "if_statement" | "elif_clause" | "else_clause" | "try_statement" | "except_clause"
@@ -114,7 +114,7 @@ fn route<'t>(out: &mut Outline<'t>, decorator: Node<'t>) {
     if let (Some((_, "route" | "get" | "post" | "put" | "delete" | "patch")), Some(url)) = (verb, url)
         && url.starts_with('/')
     {
-        out.entry_point(decorator, format!("HTTP {url}"));
+        out.entry_point(decorator, EntryKind::Route, url);
     }
 }
 
@@ -137,7 +137,7 @@ fn variable<'t>(out: &mut Outline<'t>, assignment: Node<'t>, holder: Option<Hold
     match (name.text(), holder, value) {
         ("__all__", ..) => out.mark(assignment, Mark::Preamble),
         ("__tablename__" | "db_table", Some(holder), Some(table)) if table.is_string() => {
-            out.access(holder, DataAccess::mapped_table(table.unquoted()));
+            out.access(holder, Access::mapped_table(table.unquoted(), Place::at(table.lines().start)));
         }
         (name, ..) if name.starts_with("__") => {}
         _ => {

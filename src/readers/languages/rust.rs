@@ -1,6 +1,6 @@
 //! Rust.
 
-use crate::facts::{ComponentKind, MemberKind, paths};
+use crate::facts::{ComponentKind, EntryKind, MemberKind, paths};
 use crate::readers::linking::{Alias, Binding, Origin, Project};
 use crate::readers::syntax::{Holder, Language, Manifest, Mark, Modules, Node, Outline};
 
@@ -89,7 +89,7 @@ fn item<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>, kind:
         out.declaration(declared).is_test = true;
     }
     match kind {
-        ComponentKind::Function if name.text() == "main" => out.entry_point(node, "main"),
+        ComponentKind::Function if name.text() == "main" => _ = out.entry_point(node, EntryKind::Main, ""),
         ComponentKind::Function => {}
         _ => out.visit_children(node.field("body"), Some(declared)),
     }

@@ -1,6 +1,6 @@
 //! Scala 2 and 3.
 
-use crate::facts::{ComponentKind, MemberKind};
+use crate::facts::{ComponentKind, EntryKind, MemberKind};
 use crate::readers::linking::{Binding, Origin, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
@@ -50,7 +50,7 @@ fn visit<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
                 None => _ = out.declare(None, node, name, ComponentKind::Function),
             }
             if name.text() == "main" || node.says("@main", name) {
-                out.entry_point(node, "main");
+                out.entry_point(node, EntryKind::Main, "");
             }
         }
         _ => {}

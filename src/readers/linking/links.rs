@@ -3,7 +3,7 @@
 use compact_str::{CompactString, format_compact};
 use serde::{Deserialize, Serialize};
 
-use crate::facts::DependencyKind;
+use crate::facts::{DependencyKind, Place};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Links {
@@ -88,7 +88,7 @@ pub struct Import {
     /// Whether other files see it as a member of its scope.
     pub is_shared: bool,
     pub owner: Option<u32>,
-    pub line: u32,
+    pub place: Place,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -117,7 +117,7 @@ impl Binding {
     }
 }
 
-/// A dotted name that a component uses, `count` times.
+/// A dotted name that a component uses.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Reference {
     pub owner: u32,
@@ -125,18 +125,25 @@ pub struct Reference {
     pub start: Start,
     pub path: CompactString,
     pub kind: DependencyKind,
-    pub count: u32,
+    pub places: Vec<Place>,
 }
 
 impl Reference {
     /// To the declaration whose full name is `dotted`.
-    pub fn from_top(owner: u32, dotted: &str, kind: DependencyKind) -> Self {
-        Self { owner, scope: Links::TOP, start: Start::Top, path: dotted.into(), kind, count: 1 }
+    pub fn from_top(dotted: &str, kind: DependencyKind, place: Place) -> Self {
+        Self {
+            owner: 0,
+            scope: Links::TOP,
+            start: Start::Top,
+            path: dotted.into(),
+            kind,
+            places: vec![place],
+        }
     }
 
     /// To what `registry` holds under `name`.
-    pub fn to_registry(owner: u32, registry: &str, name: &str, kind: DependencyKind) -> Self {
-        Self::from_top(owner, &format_compact!("{registry}.{}", Links::key(name)), kind)
+    pub fn to_registry(registry: &str, name: &str, kind: DependencyKind, place: Place) -> Self {
+        Self::from_top(&format_compact!("{registry}.{}", Links::key(name)), kind, place)
     }
 }
 

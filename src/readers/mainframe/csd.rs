@@ -41,10 +41,12 @@ pub fn read<'a>(lines: impl Iterator<Item = (u32, &'a str)>, draft: &mut Draft) 
         } else if let Some((kind, name)) = resource.as_ref().filter(|_| !value.is_empty()) {
             match keyword.as_str() {
                 "PROGRAM" | "PROG" if kind.starts_with("TRANS") => {
-                    draft.bind(BindingKind::Transaction, name, &upper(value));
+                    draft.bind(BindingKind::Transaction, name, &upper(value), line);
                     draft.refer_to(Target::Program, &upper(value), line);
                 }
-                "DSNAME" | "DSN" if kind == "FILE" => draft.bind(BindingKind::CicsFile, name, &upper(value)),
+                "DSNAME" | "DSN" if kind == "FILE" => {
+                    draft.bind(BindingKind::CicsFile, name, &upper(value), line)
+                }
                 "DESCRIPTION" | "DESC" => draft.clue(name, ClueKind::Descriptor, &sentence([value]), line),
                 _ => {}
             }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Scanned;
 use super::comments::Comments;
 use super::facts::{Access, Binding, BindingKind, Mode, Operand, Reference, Store, Target, Unit};
-use crate::facts::{Clue, ClueKind, ComponentKind, Declaration, FILLER, Lines, Member};
+use crate::facts::{Assignment, Clue, ClueKind, ComponentKind, Declaration, FILLER, Lines, Member};
 
 /// The file that is being scanned.
 pub struct File<'a> {
@@ -91,6 +91,7 @@ impl Draft {
             self.clue(to, ClueKind::Moved, from, line);
             self.clue(from, ClueKind::Moved, to, line);
         }
+        self.declared.assignments.push(Assignment { from: from.clone(), to: to.into(), line });
         self.unit.flows.push((to.into(), from.clone()));
     }
 
@@ -106,17 +107,17 @@ impl Draft {
         self.refer(target, Operand::Literal(name.into()), line);
     }
 
-    pub fn access(&mut self, store: Store, name: Operand, mode: Mode) {
-        self.unit.accesses.push(Access { store, name, mode });
+    pub fn access(&mut self, store: Store, name: Operand, mode: Mode, line: u32) {
+        self.unit.accesses.push(Access { store, name, mode, columns: Vec::new(), line });
     }
 
     pub fn access_table(&mut self, name: &str, mode: Mode, line: u32) {
         self.refer_to(Target::Table, name, line);
-        self.access(Store::Table, Operand::Literal(name.into()), mode);
+        self.access(Store::Table, Operand::Literal(name.into()), mode, line);
     }
 
-    pub fn bind(&mut self, kind: BindingKind, name: &str, stands_for: &str) {
-        self.unit.bindings.push(Binding { kind, name: name.into(), stands_for: stands_for.into() });
+    pub fn bind(&mut self, kind: BindingKind, name: &str, stands_for: &str, line: u32) {
+        self.unit.bindings.push(Binding { kind, name: name.into(), stands_for: stands_for.into(), line });
     }
 }
 

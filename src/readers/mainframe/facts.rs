@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+use crate::facts::ColumnUse;
+pub use crate::facts::{Mode, Operand};
+
 /// What a file refers to, kept until all files are read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Facts {
@@ -61,19 +64,6 @@ pub enum Target {
     Table,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Operand {
-    Literal(CompactString),
-    Variable(CompactString),
-}
-
-impl Operand {
-    pub fn text(&self) -> &str {
-        let (Self::Literal(text) | Self::Variable(text)) = self;
-        text
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reference {
     pub target: Target,
@@ -86,6 +76,8 @@ pub struct Access {
     pub store: Store,
     pub name: Operand,
     pub mode: Mode,
+    pub columns: Vec<ColumnUse>,
+    pub line: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -98,29 +90,13 @@ pub enum Store {
     Table,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Mode {
-    pub reads: bool,
-    pub writes: bool,
-}
-
-impl Mode {
-    pub const READ: Self = Self { reads: true, writes: false };
-    pub const WRITE: Self = Self { reads: false, writes: true };
-    pub const UPDATE: Self = Self { reads: true, writes: true };
-
-    pub fn add(&mut self, other: Self) {
-        self.reads |= other.reads;
-        self.writes |= other.writes;
-    }
-}
-
 /// One name that stands for another.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Binding {
     pub kind: BindingKind,
     pub name: CompactString,
     pub stands_for: CompactString,
+    pub line: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::grammar::Class;
 use super::{Mark, Node, Outline};
-use crate::facts::{Clue, ClueKind, DependencyKind};
+use crate::facts::{Clue, ClueKind, DependencyKind, Place};
 use crate::readers::linking::{Reference, Start};
 
 const MAX_SEGMENTS: usize = 12;
@@ -138,7 +138,7 @@ fn find_references(
 ) {
     let mut hidden_until = vec![0; words];
     let mut locals = locals.iter().peekable();
-    let mut found = IndexMap::<_, u32, FxBuildHasher>::default();
+    let mut found = IndexMap::<_, Vec<Place>, FxBuildHasher>::default();
     for (position, &Identifier { node, word, is_binding }) in identifiers.iter().enumerate() {
         while let Some(local) = locals.next_if(|local| local.nodes.start <= node.index) {
             hidden_until[local.word] = local.nodes.end.max(hidden_until[local.word]);
@@ -156,18 +156,19 @@ fn find_references(
         let (path, end) = dotted_name(outline, rest);
         let kind = kind_of(outline, node, end);
         if start != Start::Value || kind == DependencyKind::Calls {
-            *found
+            found
                 .entry((outline.owners[node.index], outline.scopes[node.index], start, path, kind))
-                .or_default() += 1;
+                .or_default()
+                .push(Place::at(node.lines().start));
         }
     }
-    let references = found.into_iter().map(|((owner, scope, start, path, kind), count)| Reference {
+    let references = found.into_iter().map(|((owner, scope, start, path, kind), places)| Reference {
         owner,
         scope,
         start,
         path,
         kind,
-        count,
+        places,
     });
     outline.links.references.extend(references);
 }

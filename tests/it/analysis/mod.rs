@@ -1,6 +1,7 @@
 //! `analyze`, and through it what the analysis makes of source trees.
 
 mod cache;
+mod edges;
 mod java_ee;
 mod languages;
 mod source_trees;
@@ -50,6 +51,16 @@ impl Report {
     #[track_caller]
     fn uses(&self, tail: &str) -> Vec<&str> {
         self.component(tail)["depends_on"].as_array().unwrap().iter().map(|id| id.as_str().unwrap()).collect()
+    }
+
+    /// Each as `path:line kind Target`, with `.member` where one is named.
+    fn edges(&self) -> Vec<String> {
+        let row = |edge: &Value| {
+            let [path, kind, to] = ["path", "kind", "to"].map(|key| edge[key].as_str().unwrap());
+            let member = edge["member"].as_str().map(|member| format!(".{member}")).unwrap_or_default();
+            format!("{path}:{} {kind} {}{member}", edge["line"], to.rsplit("::").next().unwrap())
+        };
+        self.0["edges"].as_array().unwrap().iter().map(row).collect()
     }
 
     #[track_caller]

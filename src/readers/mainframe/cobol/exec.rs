@@ -45,7 +45,7 @@ impl Reader<'_> {
             self.mention_all(value);
         }
         if tokens.text(at) == "DLI" {
-            self.dli(&command)
+            self.dli(&command, line)
         } else {
             self.cics(&command, line)
         }
@@ -69,8 +69,8 @@ impl Reader<'_> {
             "LINK" | "XCTL" | "LOAD" => (Target::Program, &["PROGRAM"]),
             "SEND" | "RECEIVE" => (Target::Map, &["MAPSET", "MAP"]),
             "START" | "RETURN" | "RUN" => (Target::Transaction, &["TRANSID"]),
-            "READ" | "READNEXT" | "READPREV" | "STARTBR" => return self.cics_file(command, Mode::READ),
-            "WRITE" | "REWRITE" | "DELETE" => return self.cics_file(command, Mode::WRITE),
+            "READ" | "READNEXT" | "READPREV" | "STARTBR" => return self.cics_file(command, Mode::READ, line),
+            "WRITE" | "REWRITE" | "DELETE" => return self.cics_file(command, Mode::WRITE, line),
             _ => return,
         };
         if let Some(name) = command.value(options) {
@@ -78,15 +78,15 @@ impl Reader<'_> {
         }
     }
 
-    fn cics_file(&mut self, command: &Command, mode: Mode) {
+    fn cics_file(&mut self, command: &Command, mode: Mode, line: u32) {
         if let Some(file) = command.value(&["FILE", "DATASET"]) {
-            self.draft.access(Store::CicsFile, file, mode);
+            self.draft.access(Store::CicsFile, file, mode, line);
             self.note_record(command);
         }
     }
 
     /// An IMS segment counts as a table. The last one named is the one that is read or written.
-    fn dli(&mut self, command: &Command) {
+    fn dli(&mut self, command: &Command, line: u32) {
         let mode = match command.verb() {
             "GU" | "GN" | "GNP" | "GHU" | "GHN" | "GHNP" | "GET" => Mode::READ,
             "ISRT" | "REPL" | "DLET" | "INSERT" | "REPLACE" | "DELETE" => Mode::WRITE,
@@ -95,7 +95,7 @@ impl Reader<'_> {
         let segment =
             command.0.iter().rfind(|option| option.0 == "SEGMENT").and_then(|option| option.1.word(0));
         if let Some(segment) = segment {
-            self.draft.access(Store::Table, Operand::Literal(segment.into()), mode);
+            self.draft.access(Store::Table, Operand::Literal(segment.into()), mode, line);
             self.note_record(command);
         }
     }

@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
     fn use_files(&mut self, at: usize, mode: Mode) -> usize {
         let (files, next) = self.references(at);
         for file in files {
-            self.draft.access(Store::DdName, Operand::Variable(file.into()), mode);
+            self.draft.access(Store::DdName, Operand::Variable(file.into()), mode, self.line(at));
         }
         next
     }

@@ -84,21 +84,23 @@ pub fn read(input: &[(u32, &str)], step: &mut Step, draft: &mut Draft) {
 fn read_idcams(input: &[(u32, &str)], step: &mut Step, draft: &mut Draft) {
     let mut defined = None;
     let mut expects_name = false;
-    for (word, value) in input.iter().flat_map(|(_, line)| options(line)) {
+    for (line, (word, value)) in
+        input.iter().flat_map(|&(line, text)| options(text).map(move |it| (line, it)))
+    {
         let value = upper(value);
         match upper(word).as_str() {
             "DEFINE" | "DEF" => (defined, expects_name) = (None, true),
             "NAME" if std::mem::take(&mut expects_name) => {
-                draft.access(Store::DataSet, Operand::Literal(value.clone()), Mode::WRITE);
+                draft.access(Store::DataSet, Operand::Literal(value.clone()), Mode::WRITE, line);
                 defined = Some(value);
             }
             "RELATE" | "PATHENTRY" | "PENT" => {
                 if let Some(name) = &defined {
-                    draft.bind(BindingKind::Path, name, &value);
+                    draft.bind(BindingKind::Path, name, &value, line);
                 }
             }
-            "INDATASET" | "IDS" => draft.access(Store::DataSet, Operand::Literal(value), Mode::READ),
-            "OUTDATASET" | "ODS" => draft.access(Store::DataSet, Operand::Literal(value), Mode::WRITE),
+            "INDATASET" | "IDS" => draft.access(Store::DataSet, Operand::Literal(value), Mode::READ, line),
+            "OUTDATASET" | "ODS" => draft.access(Store::DataSet, Operand::Literal(value), Mode::WRITE, line),
             "OUTFILE" | "OFILE" => step.written_dd_names.push(value),
             _ => {}
         }

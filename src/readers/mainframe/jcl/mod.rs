@@ -13,7 +13,7 @@ use super::draft::{self, File};
 use super::facts::Target;
 use super::{Scanned, joined};
 use crate::base::text::counted;
-use crate::facts::ComponentKind;
+use crate::facts::{ComponentKind, EntryKind, EntryPoint, Place};
 use statement::{Line, Listing};
 
 pub fn scan(file: &File) -> Scanned {
@@ -21,7 +21,13 @@ pub fn scan(file: &File) -> Scanned {
     let job = listing.statements.iter().find(|statement| statement.operation == "JOB");
     let mut draft = file.draft(if job.is_some() { ComponentKind::Job } else { ComponentKind::Procedure });
     match job {
-        Some(_) => draft.declared.entry_point = Some(format!("batch job {}", file.member)),
+        Some(job) => {
+            draft.declared.entry_points.push(EntryPoint::new(
+                EntryKind::Job,
+                &file.member,
+                Place::at(job.lines.start),
+            ));
+        }
         None => draft.define(Target::Procedure, &file.member),
     }
     steps::read(&listing, &mut draft);

@@ -115,7 +115,7 @@ impl Catalogue {
         let kind = match (self.kind(from), self.kind(unit)) {
             (_, ComponentKind::Map) if self.is_symbolic_map(from) => DependencyKind::Pairs,
             (_, ComponentKind::Map) => DependencyKind::Screen,
-            (ComponentKind::Resources, _) => DependencyKind::Uses,
+            (ComponentKind::Resources, _) => DependencyKind::Installs,
             _ => dependency_kind(target),
         };
         Some((unit, kind))

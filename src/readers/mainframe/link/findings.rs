@@ -1,24 +1,25 @@
 //! What one component's facts come to among the others.
 
 use compact_str::{CompactString, format_compact};
-use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalogue::{self, Catalogue};
 use super::scope::Scope;
 use super::values::Values;
-use super::{component, layout, mentions};
-use crate::facts::{Analysis, ComponentKind, Dependency, DependencyKind, Unresolved};
-use crate::readers::mainframe::facts::{Access, Mode, Operand, Reference, Store, Target};
+use super::{layout, mentions};
+use crate::facts::{Analysis, ComponentKind, DependencyKind, Edge, Place, Unresolved};
+use crate::readers::found::{Fact, Found};
+use crate::readers::mainframe::facts::{Access, Operand, Reference, Store, Target};
 
 /// Units are numbered as in the [`Catalogue`].
 #[derive(Default)]
 pub struct Findings {
-    dependencies: Vec<Dependency>,
+    edges: Vec<Edge>,
     /// The units that it calls.
     pub called: Vec<usize>,
     unresolved: Vec<Unresolved>,
-    pub accesses: Vec<(Store, CompactString, Mode)>,
+    /// Their names are literals, and their lines are in this unit's own file.
+    pub accesses: Vec<Access>,
     /// The offset and length of its own members.
     layouts: Vec<(u32, layout::Place)>,
     /// The members, of this unit or of a copybook, that it keeps in a file or table.
@@ -52,7 +53,7 @@ impl Findings {
                     copied_at = copy_lines.get(catalogue[source].name.as_str()).copied().or(copied_at);
                 }
                 findings.follow_variables(unit, source, copied_at, &mut values, catalogue);
-                findings.add_accesses(unit, source, &mut values, catalogue);
+                findings.add_accesses(unit, source, copied_at, &mut values, catalogue);
             }
         }
         let own = scope.items.iter().zip(&places).filter(|(item, _)| item.unit == unit);
@@ -83,8 +84,19 @@ impl Findings {
         }
     }
 
-    fn add_accesses(&mut self, unit: usize, source: usize, values: &mut Values, catalogue: &Catalogue) {
-        for Access { store, name, mode } in catalogue[source].accesses.iter().collect::<IndexSet<_>>() {
+    fn add_accesses(
+        &mut self,
+        unit: usize,
+        source: usize,
+        copied_at: Option<u32>,
+        values: &mut Values,
+        catalogue: &Catalogue,
+    ) {
+        let mut seen = FxHashSet::default();
+        for access in &catalogue[source].accesses {
+            let Access { store, name, mode, .. } = access;
+            let line = copied_at.unwrap_or(access.line);
+            let is_first = seen.insert((store, name, mode));
             let (Operand::Literal(spelled) | Operand::Variable(spelled)) = name;
             let is_variable = matches!(name, Operand::Variable(_));
             let names = match if is_variable { values.of(spelled) } else { &[] } {
@@ -94,13 +106,15 @@ impl Findings {
                 names => names,
             };
             for name in names {
-                self.accesses.push((*store, name.clone(), *mode));
+                let mut columns = access.columns.clone();
+                columns.iter_mut().for_each(|column| column.line = copied_at.unwrap_or(column.line));
+                self.accesses.push(Access { name: Operand::Literal(name.clone()), columns, line, ..*access });
                 // The table behind a NATURAL view, which a data area may have declared.
                 let table = catalogue
                     .find(unit, Target::Table, name)
-                    .filter(|_| is_variable && *store == Store::Table);
+                    .filter(|_| is_first && is_variable && *store == Store::Table);
                 if let Some(table) = table {
-                    self.depend(unit, table, DependencyKind::Data, false, catalogue);
+                    self.depend(table, DependencyKind::Data, line, false, catalogue);
                 }
             }
         }
@@ -109,7 +123,7 @@ impl Findings {
     /// Adds a dependency on what `name` stands for, or notes that it is missing.
     pub fn add(&mut self, unit: usize, reference: &Reference, name: &str, catalogue: &Catalogue) {
         if let Some((target, kind)) = catalogue.resolve(unit, reference.target, name) {
-            self.depend(unit, target, kind, false, catalogue);
+            self.depend(target, kind, reference.line, false, catalogue);
         } else if catalogue.expects_source(unit, reference.target) && !name.is_empty() {
             self.miss(unit, reference, name, catalogue);
         }
@@ -120,7 +134,7 @@ impl Findings {
         let is_expected = catalogue.expects_source(unit, reference.target);
         for value in values {
             match catalogue.resolve(unit, reference.target, value) {
-                Some((target, kind)) => self.depend(unit, target, kind, true, catalogue),
+                Some((target, kind)) => self.depend(target, kind, reference.line, true, catalogue),
                 None if is_expected => self.miss(unit, reference, value, catalogue),
                 None => {}
             }
@@ -132,23 +146,16 @@ impl Findings {
 
     fn depend(
         &mut self,
-        unit: usize,
         target: usize,
         kind: DependencyKind,
+        line: u32,
         inferred: bool,
         catalogue: &Catalogue,
     ) {
         if kind == DependencyKind::Calls {
             self.called.push(target);
         }
-        if target != unit {
-            self.dependencies.push(Dependency {
-                target: catalogue.component(target),
-                kind,
-                count: 1,
-                inferred,
-            });
-        }
+        self.edges.push(Edge { inferred, ..Edge::new(catalogue.component(target), kind, Place::at(line)) });
     }
 
     fn miss(&mut self, unit: usize, reference: &Reference, name: &str, catalogue: &Catalogue) {
@@ -161,29 +168,32 @@ impl Findings {
         });
     }
 
-    pub fn apply(mut self, unit: usize, catalogue: &Catalogue, analysis: &mut Analysis) {
+    pub fn report(mut self, unit: usize, catalogue: &Catalogue, analysis: &Analysis, found: &mut Found) {
         let index = catalogue.component(unit);
-        mentions::add_copybook_names(index, &self.renamed, analysis);
-        mentions::fold_screen_fields(unit, &self.copybooks, catalogue, analysis);
+        let mut mentions = mentions::with_copybook_names(index, &self.renamed, analysis);
+        if let Some(clues) =
+            mentions::fold_screen_fields(unit, &self.copybooks, &mut mentions, catalogue, analysis)
+        {
+            found.add(index, Fact::Clues(clues));
+        }
+        found.add(index, Fact::Mentions(mentions));
         for (owner, member) in self.stored {
-            component(analysis, catalogue.component(owner)).declared.members[member as usize].is_stored =
-                true;
+            found.add(catalogue.component(owner), Fact::Stored(member));
         }
         if self.is_incomplete {
             let path = &analysis.file_of(index).path;
-            analysis.warnings.push(format!(
+            found.warnings.push(format!(
                 "{path}: its copybooks nest too deeply or hold too much; only part of them was laid out"
             ));
         }
         let mut seen = FxHashSet::default();
         self.unresolved.retain(|missing| seen.insert((missing.kind, missing.name.clone())));
-        analysis.unresolved.append(&mut self.unresolved);
-        let component = component(analysis, index);
-        component.depends_on.append(&mut self.dependencies);
+        found.unresolved.append(&mut self.unresolved);
+        for edge in self.edges {
+            found.add(index, Fact::Edge(edge));
+        }
         for (member, place) in self.layouts {
-            if let Some(data) = &mut component.declared.members[member as usize].data {
-                (data.offset, data.length) = (place.offset, place.length);
-            }
+            found.add(index, Fact::Layout { member, offset: place.offset, length: place.length });
         }
     }
 }

@@ -9,7 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Findings;
 use super::catalogue::Catalogue;
 use crate::facts::ComponentKind;
-use crate::readers::mainframe::facts::{Mode, Operand, Reference, Step, StepFile, Store, Symbols, Target};
+use crate::readers::mainframe::facts::{
+    Access, Mode, Operand, Reference, Step, StepFile, Store, Symbols, Target,
+};
 use crate::readers::mainframe::jcl::{is_utility, substitute};
 
 const DEEPEST_NESTING: usize = 4;
@@ -28,9 +30,9 @@ struct Program {
 
 impl Program {
     fn new(findings: &Findings) -> Self {
-        let mut modes = FxHashMap::<_, Mode>::default();
-        for (_, dd_name, mode) in findings.accesses.iter().filter(|access| access.0 == Store::DdName) {
-            modes.entry(dd_name.clone()).or_default().add(*mode);
+        let mut modes = FxHashMap::<CompactString, Mode>::default();
+        for access in findings.accesses.iter().filter(|access| access.store == Store::DdName) {
+            modes.entry(access.name.text().into()).or_default().add(access.mode);
         }
         Self { modes, called: Vec::from_iter(BTreeSet::from_iter(findings.called.iter().copied())) }
     }
@@ -100,7 +102,7 @@ impl Run<'_> {
                         inner.overrides.entry(file.dd_name.clone()).or_default().push(file.clone());
                     }
                     if !self.call(&substitute(name, &symbols), &inner) {
-                        self.allocate(step, None, files);
+                        self.allocate(step, None, files, line);
                     }
                 }
                 None => {
@@ -113,7 +115,7 @@ impl Run<'_> {
                         }
                         program = catalogue.find(self.job, Target::Program, &name).or(program);
                     }
-                    self.allocate(step, program, files);
+                    self.allocate(step, program, files, line);
                 }
             }
         }
@@ -148,7 +150,7 @@ impl Run<'_> {
         reached
     }
 
-    fn allocate(&mut self, step: &Step, program: Option<usize>, files: Vec<StepFile>) {
+    fn allocate(&mut self, step: &Step, program: Option<usize>, files: Vec<StepFile>, line: u32) {
         let written: FxHashSet<_> = step.written_dd_names.iter().collect();
         let run_unit = self.run_unit(program);
         for StepFile { dd_name, data_set, mut mode } in files {
@@ -165,7 +167,14 @@ impl Run<'_> {
             }
             // A procedure's data sets are only defaults until a job gives the symbols their values.
             if self.catalogue.kind(self.job) == ComponentKind::Job || !data_set.contains('&') {
-                self.findings.accesses.push((Store::DataSet, data_set.into(), opened.unwrap_or(mode)));
+                let (name, mode) = (Operand::Literal(data_set.into()), opened.unwrap_or(mode));
+                self.findings.accesses.push(Access {
+                    store: Store::DataSet,
+                    name,
+                    mode,
+                    columns: Vec::new(),
+                    line,
+                });
             }
         }
     }

@@ -10,49 +10,40 @@ mod scope;
 mod stores;
 mod values;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use rayon::prelude::*;
 
 use super::facts::{BindingKind, Facts, Target};
-use crate::facts::{Analysis, Component, ComponentIndex, FileIndex};
+use crate::facts::{Analysis, EntryKind, EntryPoint, FileIndex, Place};
+use crate::readers::found::{Fact, Found};
 use catalogue::Catalogue;
 use findings::Findings;
 
-/// Adds dependencies, data access, entry points, layouts and unresolved names to `analysis`. Its
-/// components and names exist by now; the caller sorts and merges dependencies afterwards.
-pub fn link(analysis: &mut Analysis, files: Vec<(FileIndex, Facts)>) {
+/// The edges, data access, entry points, layouts and unresolved names of the members in `files`.
+pub fn link(analysis: &Analysis, files: Vec<(FileIndex, Facts)>) -> Found {
     let catalogue = Catalogue::new(analysis, files);
     let mut findings: Vec<Findings> =
         (0..catalogue.len()).into_par_iter().map(|unit| Findings::of(unit, &catalogue)).collect();
     let allocations = jobs::run(&catalogue, &mut findings);
-    stores::connect(&catalogue, &allocations, &findings, analysis);
+    let mut found = Found::default();
+    stores::connect(&catalogue, &allocations, &findings, &mut found);
     for (unit, findings) in findings.into_iter().enumerate() {
-        findings.apply(unit, &catalogue, analysis);
+        findings.report(unit, &catalogue, analysis, &mut found);
     }
-    mark_transactions(&catalogue, analysis);
-}
-
-fn component(analysis: &mut Analysis, index: ComponentIndex) -> &mut Component {
-    &mut analysis.components[index.0 as usize]
+    add_transactions(&catalogue, analysis, &mut found);
+    found
 }
 
 /// Makes each program that a transaction starts an entry point.
-fn mark_transactions(catalogue: &Catalogue, analysis: &mut Analysis) {
-    let mut started = BTreeMap::<usize, BTreeSet<&str>>::new();
+fn add_transactions(catalogue: &Catalogue, analysis: &Analysis, found: &mut Found) {
     for unit in 0..catalogue.len() {
         for binding in
             catalogue[unit].bindings.iter().filter(|binding| binding.kind == BindingKind::Transaction)
         {
             if let Some(program) = catalogue.find(unit, Target::Program, &binding.stands_for) {
-                started.entry(program).or_default().insert(&binding.name);
+                let place = Place::in_file(&analysis.file_of(catalogue.component(unit)).path, binding.line);
+                let entry_point = EntryPoint::new(EntryKind::Transaction, &binding.name, place);
+                found.add(catalogue.component(program), Fact::EntryPoint(entry_point));
             }
         }
-    }
-    for (program, transactions) in started {
-        let plural = if transactions.len() > 1 { "s" } else { "" };
-        let names = Vec::from_iter(transactions).join(", ");
-        component(analysis, catalogue.component(program)).declared.entry_point =
-            Some(format!("CICS transaction{plural} {names}"));
     }
 }

@@ -1,46 +1,62 @@
 //! Gives each file one name, its data set's, so that online and batch programs meet there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use compact_str::CompactString;
 
+use super::Findings;
 use super::catalogue::Catalogue;
 use super::jobs::Allocations;
-use super::{Findings, component};
-use crate::facts::{Analysis, ComponentKind, DataAccess, Dependency, DependencyKind};
-use crate::readers::mainframe::facts::{BindingKind, Mode, Store};
+use crate::facts::{Access, ComponentKind, DependencyKind, Edge, Place, StoreKind};
+use crate::readers::found::{Fact, Found};
+use crate::readers::mainframe::facts::{BindingKind, Store};
 use crate::readers::mainframe::jcl::substitute;
 
 /// A file that more programs write, such as a log, says nothing about who depends on whom.
 const MOST_WRITERS: usize = 8;
 
-pub fn connect(
-    catalogue: &Catalogue,
-    allocations: &Allocations,
-    findings: &[Findings],
-    analysis: &mut Analysis,
-) {
-    let mut programs_by_data_set = BTreeMap::<CompactString, Vec<(usize, Mode)>>::new();
+/// The programs that use one data set.
+#[derive(Default)]
+struct Users {
+    /// Each with the first line on which it reads.
+    readers: BTreeMap<usize, u32>,
+    writers: BTreeSet<usize>,
+}
+
+pub fn connect(catalogue: &Catalogue, allocations: &Allocations, findings: &[Findings], found: &mut Found) {
+    let mut users = BTreeMap::<CompactString, Users>::new();
     for (unit, findings) in findings.iter().enumerate() {
-        let is_online = findings.accesses.iter().any(|(store, ..)| *store == Store::CicsFile);
-        let mut modes = BTreeMap::<(CompactString, bool), Mode>::new();
-        for (store, name, mode) in &findings.accesses {
-            for name in shared_names(unit, *store, name, catalogue, allocations) {
-                modes.entry((name, *store == Store::Table)).or_default().add(*mode);
+        let is_online = findings.accesses.iter().any(|access| access.store == Store::CicsFile);
+        for access in &findings.accesses {
+            let kind = if access.store == Store::Table { StoreKind::Table } else { StoreKind::File };
+            let names = shared_names(unit, access.store, &access.name.text().into(), catalogue, allocations);
+            for store in names.into_iter().filter(|store| !store.is_empty()) {
+                // Programs that only share a DD name such as INFILE share no data.
+                let is_identified = store.contains('.') || is_online;
+                if kind == StoreKind::File && is_identified && catalogue.kind(unit) == ComponentKind::Program
+                {
+                    let users = users.entry(store.clone()).or_default();
+                    users.writers.extend(access.mode.writes.then_some(unit));
+                    if access.mode.reads {
+                        users.readers.entry(unit).or_insert(access.line);
+                    }
+                }
+                let (mode, columns, place) = (access.mode, access.columns.clone(), Place::at(access.line));
+                found.add(
+                    catalogue.component(unit),
+                    Fact::Access(Access { store, kind, mode, columns, place }),
+                );
             }
-        }
-        for ((store, is_table), mode) in modes.into_iter().filter(|((store, _), _)| !store.is_empty()) {
-            // Programs that only share a DD name such as INFILE share no data.
-            let is_identified = store.contains('.') || is_online;
-            if !is_table && is_identified && catalogue.kind(unit) == ComponentKind::Program {
-                programs_by_data_set.entry(store.clone()).or_default().push((unit, mode));
-            }
-            let access = DataAccess { store, is_table, reads: mode.reads, writes: mode.writes };
-            component(analysis, catalogue.component(unit)).data_access.push(access);
         }
     }
-    for programs in programs_by_data_set.values() {
-        tie_readers_to_writers(programs, catalogue, analysis);
+    for Users { readers, writers } in users.values().filter(|users| users.writers.len() <= MOST_WRITERS) {
+        for (&reader, &line) in readers {
+            for &writer in writers {
+                let edge =
+                    Edge::new(catalogue.component(writer), DependencyKind::SharesData, Place::at(line));
+                found.add(catalogue.component(reader), Fact::Edge(edge));
+            }
+        }
     }
 }
 
@@ -64,21 +80,4 @@ fn shared_names(
     // A path leads to an alternate index, and that to the cluster which holds the records.
     let beneath = |name: CompactString| catalogue.binding(BindingKind::Path, &name).cloned().unwrap_or(name);
     data_sets.into_iter().map(beneath).map(beneath).collect()
-}
-
-fn tie_readers_to_writers(programs: &[(usize, Mode)], catalogue: &Catalogue, analysis: &mut Analysis) {
-    let writers: Vec<usize> =
-        programs.iter().filter(|(_, mode)| mode.writes).map(|&(unit, _)| unit).collect();
-    if writers.len() > MOST_WRITERS {
-        return;
-    }
-    for &(reader, _) in programs.iter().filter(|(_, mode)| mode.reads) {
-        let ties = writers.iter().filter(|&&writer| writer != reader).map(|&writer| Dependency {
-            target: catalogue.component(writer),
-            kind: DependencyKind::Data,
-            count: 1,
-            inferred: false,
-        });
-        component(analysis, catalogue.component(reader)).depends_on.extend(ties);
-    }
 }

@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
             }
             _ => return None,
         };
-        self.draft.access(Store::Table, Operand::Variable(view.into()), mode);
+        self.draft.access(Store::Table, Operand::Variable(view.into()), mode, tokens[at].line);
         Some(())
     }
 

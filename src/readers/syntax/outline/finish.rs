@@ -83,8 +83,17 @@ impl Outline<'_> {
                 }
                 Pending::Import(import) => self.links.imports[import].owner = Some(owner),
                 Pending::Reference(reference) => self.links.references.push(Reference { owner, ..reference }),
-                Pending::EntryPoint(how) => declared.add_entry_point(&how),
-                Pending::Access(access) => self.parts[owner as usize].data_access.push(access),
+                Pending::EntryPoint(mut entry_point) => {
+                    let method =
+                        declared.operation_at(node.lines().end).map(|it| &declared.members[it as usize]);
+                    if let Some(method) = method.filter(|_| node.lines() != declared.lines)
+                        && entry_point.handler.is_empty()
+                    {
+                        entry_point.handler = method.name.clone();
+                    }
+                    declared.entry_points.push(entry_point);
+                }
+                Pending::Access(access) => self.parts[owner as usize].accesses.push(access),
             }
         }
         self.parts.iter_mut().for_each(|part| sort_members(&mut part.declared.members));

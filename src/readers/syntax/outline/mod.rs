@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use super::comments::Comments;
 use super::tree::Tree;
 use super::{Language, Modules, Node};
-use crate::facts::{Clue, ClueKind, ComponentKind, DataAccess, Declaration, Member, MemberKind};
+use crate::facts::{
+    Access, Clue, ClueKind, ComponentKind, Declaration, EntryKind, EntryPoint, Member, MemberKind, Place,
+};
 use crate::readers::linking::{Links, Reference, Role};
 use crate::readers::reading::Part;
 
@@ -59,8 +61,8 @@ enum Pending {
     Alias(u32, Vec<CompactString>),
     Import(usize),
     Reference(Reference),
-    EntryPoint(String),
-    Access(DataAccess),
+    EntryPoint(EntryPoint),
+    Access(Access),
 }
 
 impl<'t> Outline<'t> {
@@ -299,18 +301,22 @@ impl<'t> Outline<'t> {
         self.parts[holder.component].mentions.push((identifier.into(), 1));
     }
 
-    pub fn access(&mut self, holder: Holder, access: DataAccess) {
-        self.parts[holder.component].data_access.push(access);
+    pub fn access(&mut self, holder: Holder, access: Access) {
+        self.parts[holder.component].accesses.push(access);
     }
 
     /// The same for the component that owns `node`.
-    pub fn access_at(&mut self, node: Node<'t>, access: DataAccess) {
+    pub fn access_at(&mut self, node: Node<'t>, access: Access) {
         self.pending.push((node, Pending::Access(access)));
     }
 
-    /// Says how the outside starts the component that owns `node`.
-    pub fn entry_point(&mut self, node: Node<'t>, how: impl Into<String>) {
-        self.pending.push((node, Pending::EntryPoint(how.into())));
+    /// Says how the outside starts the component that owns `node`. Unless the caller names a
+    /// handler, it is the method that holds `node`.
+    pub fn entry_point(&mut self, node: Node<'t>, kind: EntryKind, name: &str) -> &mut EntryPoint {
+        let entry_point = EntryPoint::new(kind, name, Place::at(node.lines().start));
+        self.pending.push((node, Pending::EntryPoint(entry_point)));
+        let Some((_, Pending::EntryPoint(entry_point))) = self.pending.last_mut() else { unreachable!() };
+        entry_point
     }
 }
 

@@ -1,7 +1,7 @@
 //! The symbols, scopes and imports of an outline.
 
 use super::{Outline, Pending};
-use crate::facts::DependencyKind;
+use crate::facts::{DependencyKind, Place};
 use crate::readers::linking::{Binding, Import, Links, Origin, Reference, Role};
 use crate::readers::syntax::{Modules, Node};
 
@@ -34,12 +34,12 @@ impl<'t> Outline<'t> {
 
     /// Makes the component that owns `node` depend on what a registry holds under `name`.
     pub fn look_up(&mut self, node: Node<'t>, registry: &str, name: &str, kind: DependencyKind) {
-        self.pending.push((node, Pending::Reference(Reference::to_registry(0, registry, name, kind))));
+        self.refer(node, Reference::to_registry(registry, name, kind, Place::at(node.lines().start)));
     }
 
-    /// Makes the component that owns `node` depend on the declaration with this full name.
-    pub fn look_up_dotted(&mut self, node: Node<'t>, dotted: &str, kind: DependencyKind) {
-        self.pending.push((node, Pending::Reference(Reference::from_top(0, dotted, kind))));
+    /// Gives `reference` to the component that owns `node`.
+    pub fn refer(&mut self, node: Node<'t>, reference: Reference) {
+        self.pending.push((node, Pending::Reference(reference)));
     }
 
     fn define_in(&mut self, scope: u32, node: Node<'t>, name: &str, role: Role) -> u32 {
@@ -89,7 +89,7 @@ impl<'t> Outline<'t> {
     /// Records an import in the scope around `node`. `path` leads from `origin` to what is bound.
     pub fn import(&mut self, node: Node<'t>, origin: Origin, path: &str, binding: Binding) -> &mut Import {
         self.pending.push((node, Pending::Import(self.links.imports.len())));
-        let (scope, line) = (self.scopes[node.index], node.lines().start);
+        let (scope, place) = (self.scopes[node.index], Place::at(node.lines().start));
         let is_shared = matches!(self.language.modules, Modules::PerFile(_));
         self.links.imports.push(Import {
             scope,
@@ -98,7 +98,7 @@ impl<'t> Outline<'t> {
             binding,
             is_shared,
             owner: None,
-            line,
+            place,
         });
         self.links.imports.last_mut().expect("one was just added")
     }

@@ -1,7 +1,8 @@
-//! From resolved names to dependencies: which of several definitions is meant, what a file pulls
+//! From resolved names to edges: which of several definitions is meant, what a file pulls
 //! in, and which components are parts of one thing.
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,19 +10,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::resolver::Resolver;
 use super::space::Definition;
 use super::{Binding, Origin, Project, Reference, Role, Start, Unit};
-use crate::facts::{Component, ComponentIndex, ComponentKind, Dependency, DependencyKind, Unresolved, paths};
+use crate::facts::{
+    Component, ComponentIndex, ComponentKind, DependencyKind, Edge, Place, Unresolved, paths,
+};
 
-/// Each dependency with the component that has it, and the included files that are absent.
+/// One file's edges, each with the component that has it, and its included files that are absent.
 #[derive(Default)]
-pub struct Ties {
-    pub dependencies: Vec<(ComponentIndex, Dependency)>,
+pub struct Linked {
+    pub edges: Vec<(ComponentIndex, Edge)>,
     pub unresolved: Vec<Unresolved>,
 }
 
-impl Ties {
-    fn add(&mut self, from: u32, target: u32, kind: DependencyKind, count: u32) {
-        let dependency = Dependency { target: ComponentIndex(target), kind, count, inferred: false };
-        self.dependencies.extend((from != target).then_some((ComponentIndex(from), dependency)));
+impl Linked {
+    fn add(&mut self, from: u32, target: u32, kind: DependencyKind, place: &Place, member: Option<u32>) {
+        let edge = Edge { member, ..Edge::new(ComponentIndex(target), kind, place.clone()) };
+        self.edges.extend((from != target).then_some((ComponentIndex(from), edge)));
     }
 }
 
@@ -30,10 +33,12 @@ struct Linker<'a> {
     components: &'a [Component],
     /// For each import of each unit, the unit that it pulls in.
     pulled: Vec<Vec<Option<usize>>>,
+    /// For each component, the numbers of its members by name.
+    members: Vec<OnceLock<FxHashMap<&'a str, u32>>>,
 }
 
-/// The ties of each unit.
-pub fn link(units: &[Unit<'_>], project: &Project<'_>, components: &[Component]) -> Vec<Ties> {
+/// The edges of each unit.
+pub fn link(units: &[Unit<'_>], project: &Project<'_>, components: &[Component]) -> Vec<Linked> {
     let resolver = Resolver::new(units, project);
     let by_path: FxHashMap<_, _> = units.iter().enumerate().map(|(index, unit)| (unit.path, index)).collect();
     let pulled_by = |(index, unit): (usize, &Unit<'_>)| {
@@ -44,23 +49,41 @@ pub fn link(units: &[Unit<'_>], project: &Project<'_>, components: &[Component])
         pulled.collect()
     };
     let pulled = units.iter().enumerate().map(pulled_by).collect();
-    let linker = Linker { resolver, components, pulled };
-    (0..units.len()).into_par_iter().map(|unit| linker.ties_of(unit)).collect()
+    let linker = Linker { resolver, components, pulled, members: vec![OnceLock::new(); components.len()] };
+    (0..units.len()).into_par_iter().map(|unit| linker.edges_of(unit)).collect()
 }
 
 impl Linker<'_> {
-    fn ties_of(&self, unit: usize) -> Ties {
-        let mut ties = Ties::default();
+    fn edges_of(&self, unit: usize) -> Linked {
+        let mut linked = Linked::default();
         let Unit { links, components, .. } = &self.resolver.units[unit];
         let included = self.included_by(unit);
         for reference in &links.references {
             if let Some(target) = self.target(unit, reference, &included) {
-                ties.add(components.start + reference.owner, target, reference.kind, reference.count);
+                let member = self.member(target, &reference.path);
+                for place in &reference.places {
+                    linked.add(components.start + reference.owner, target, reference.kind, place, member);
+                }
             }
         }
-        self.tie_files(unit, &mut ties);
-        self.tie_parts(unit, &included, &mut ties);
-        ties
+        self.link_files(unit, &mut linked);
+        self.link_parts(unit, &included, &mut linked);
+        linked
+    }
+
+    /// The member of `target` that the dotted `path` names, as `total` in `Order.total`.
+    fn member(&self, target: u32, path: &str) -> Option<u32> {
+        let declared = &self.components[target as usize].declared;
+        let mut names = path.split('.');
+        let name = match names.find(|name| declared.name == *name) {
+            Some(_) => names.next()?,
+            None => path.split('.').next()?,
+        };
+        let by_name = || {
+            let numbered = declared.members.iter().enumerate().rev();
+            numbered.map(|(number, member)| (member.name.as_str(), number as u32)).collect()
+        };
+        self.members[target as usize].get_or_init(by_name).get(name).copied()
     }
 
     /// The units whose text `unit` pulls in, directly or not.
@@ -104,7 +127,7 @@ impl Linker<'_> {
     }
 
     /// A file that declares nothing is used by being pulled in; a source pairs with its header.
-    fn tie_files(&self, unit: usize, ties: &mut Ties) {
+    fn link_files(&self, unit: usize, linked: &mut Linked) {
         let units = self.resolver.units;
         for (position, import) in units[unit].links.imports.iter().enumerate() {
             let (Binding::File(kind), Some(owner)) = (&import.binding, import.owner) else { continue };
@@ -115,24 +138,24 @@ impl Linker<'_> {
                     && !name.starts_with('<')
                 {
                     let (from, name) = (ComponentIndex(from), name.to_string());
-                    ties.unresolved.push(Unresolved { from, kind: *kind, name, line: import.line });
+                    linked.unresolved.push(Unresolved { from, kind: *kind, name, line: import.place.line });
                 }
                 continue;
             };
             let Some(first) = pulled.components.clone().next() else { continue };
             if is_header_of(pulled, &units[unit]) {
-                ties.add(from, first, DependencyKind::Pairs, 1);
+                linked.add(from, first, DependencyKind::Pairs, &import.place, None);
             } else if matches!(
                 self.components[first as usize].declared.kind,
                 ComponentKind::File | ComponentKind::Page
             ) {
-                ties.add(from, first, *kind, 1);
+                linked.add(from, first, *kind, &import.place, None);
             }
         }
     }
 
-    /// Ties a definition to its prototype in a header, and the parts of a type to one another.
-    fn tie_parts(&self, unit: usize, included: &FxHashSet<usize>, ties: &mut Ties) {
+    /// Links a definition to its prototype in a header, and the parts of a type to one another.
+    fn link_parts(&self, unit: usize, included: &FxHashSet<usize>, linked: &mut Linked) {
         const MAX_PARTS: usize = 64;
         let units = self.resolver.units;
         for (symbol, &place) in units[unit].links.symbols.iter().zip(&self.resolver.space.places[unit]) {
@@ -146,7 +169,8 @@ impl Linker<'_> {
                     }
                     _ => continue,
                 };
-                ties.add(from, other.component, kind, 1);
+                let place = Place::at(self.components[from as usize].declared.lines.start);
+                linked.add(from, other.component, kind, &place, None);
             }
         }
     }

@@ -1,0 +1,102 @@
+//! The places where one component names another, and the dependencies that they add up to.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ComponentIndex, Place};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edge {
+    pub target: ComponentIndex,
+    pub kind: DependencyKind,
+    pub place: Place,
+    /// The number of the target's member that is named, where that is known.
+    pub member: Option<u32>,
+    /// Whether it was worked out, as from the values that a variable may hold.
+    pub inferred: bool,
+}
+
+impl Edge {
+    pub fn new(target: ComponentIndex, kind: DependencyKind, place: Place) -> Self {
+        Self { target, kind, place, member: None, inferred: false }
+    }
+}
+
+/// Where a component has several edges to one target, the earliest kind here stands for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DependencyKind {
+    /// A header and its source, or parts of one partial class: they belong in one module.
+    Pairs,
+    Extends,
+    Screen,
+    Includes,
+    Calls,
+    /// The target defines or maps a table that it uses.
+    Data,
+    Uses,
+    /// It reads a file that the target writes.
+    SharesData,
+    /// It makes the target known to the system, as a CICS resource definition does.
+    Installs,
+    /// From an interface to a class that implements it.
+    ImplementedBy,
+    /// Code that no parser reads holds the target's name.
+    Mentions,
+}
+
+impl DependencyKind {
+    /// What an edge of this kind counts as in `depends_on`, if it counts.
+    pub fn as_dependency(self) -> Option<Self> {
+        match self {
+            Self::SharesData => Some(Self::Data),
+            Self::Installs | Self::Mentions => Some(Self::Uses),
+            Self::ImplementedBy => None,
+            other => Some(other),
+        }
+    }
+}
+
+/// All the edges from one component to one other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dependency {
+    pub target: ComponentIndex,
+    pub kind: DependencyKind,
+    /// How many edges make it.
+    pub count: u32,
+    /// Whether all of them are inferred.
+    pub inferred: bool,
+}
+
+impl Dependency {
+    /// One for each target of `edges`, sorted by target.
+    pub(super) fn all_from(edges: &[Edge]) -> Vec<Self> {
+        let single = |edge: &Edge| {
+            Some(Self {
+                target: edge.target,
+                kind: edge.kind.as_dependency()?,
+                count: 1,
+                inferred: edge.inferred,
+            })
+        };
+        let mut dependencies: Vec<_> = edges.iter().filter_map(single).collect();
+        dependencies.sort_unstable_by_key(|dependency| (dependency.target, dependency.kind));
+        dependencies.dedup_by(|later, kept| {
+            if later.target == kept.target {
+                kept.count += 1;
+                kept.inferred &= later.inferred;
+            }
+            later.target == kept.target
+        });
+        dependencies.shrink_to_fit();
+        dependencies
+    }
+}
+
+/// A call or an include whose target is not in the folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unresolved {
+    pub from: ComponentIndex,
+    pub kind: DependencyKind,
+    pub name: String,
+    pub line: u32,
+}

@@ -1,0 +1,46 @@
+//! What a reader learns once it has all the files. It returns this, and changes nothing itself.
+
+use super::linking::{Import, Reference};
+use crate::facts::{Access, Clue, ComponentIndex, Edge, EntryPoint, Mention, Unresolved};
+
+#[derive(Default)]
+pub struct Found {
+    pub facts: Vec<(ComponentIndex, Fact)>,
+    pub unresolved: Vec<Unresolved>,
+    pub warnings: Vec<String>,
+}
+
+/// Something that is true of one component.
+pub enum Fact {
+    Edge(Edge),
+    Access(Access),
+    EntryPoint(EntryPoint),
+    Clue(Clue),
+    /// The member with this number is kept in a file or a table.
+    Stored(u32),
+    Layout {
+        member: u32,
+        offset: Option<u64>,
+        length: Option<u64>,
+    },
+
+    /// Replaces its accesses, now that the names in them are resolved.
+    Accesses(Vec<Access>),
+    /// Replaces its mentions likewise.
+    Mentions(Vec<Mention>),
+    /// Replaces its clues likewise.
+    Clues(Vec<Clue>),
+
+    // The rest are for the linker, so they count only if they are found before it runs. Their
+    // `owner` is filled in when they are applied.
+    /// The component is in this registry under this name.
+    Registered(&'static str, String),
+    Reference(Reference),
+    Import(Import),
+}
+
+impl Found {
+    pub fn add(&mut self, component: ComponentIndex, fact: Fact) {
+        self.facts.push((component, fact));
+    }
+}
