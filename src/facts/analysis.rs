@@ -105,6 +105,10 @@ impl Analysis {
         &self[self[component].file]
     }
 
+    pub fn is_mainframe(&self, component: ComponentIndex) -> bool {
+        self.file_of(component).profile().is_mainframe
+    }
+
     /// The components of one file, in source order.
     pub fn components_in(&self, file: FileIndex) -> impl ExactSizeIterator<Item = ComponentIndex> + use<> {
         let start = self.components.partition_point(|component| component.file < file);

@@ -1,7 +1,7 @@
 //! A file of code.
 
-use super::Lines;
 use super::lines::LineIndex;
+use super::{LanguageProfile, Lines};
 
 #[derive(Debug)]
 pub struct SourceFile {
@@ -12,15 +12,28 @@ pub struct SourceFile {
     pub line_count: u32,
     /// Decoded and masked, with sequence columns and padding dropped and every line in its place.
     pub text: String,
+    profile: LanguageProfile,
     lines: LineIndex,
     /// What CodeWiki puts in place of the path in an id: a PHP file's namespace.
     pub(super) namespace: Option<String>,
 }
 
 impl SourceFile {
-    pub fn new(path: &str, language: &'static str, text: String) -> Self {
+    pub fn new(path: &str, language: &'static str, profile: LanguageProfile, text: String) -> Self {
         let lines = LineIndex::new(&text);
-        Self { path: path.to_owned(), language, line_count: lines.count(), text, lines, namespace: None }
+        Self {
+            path: path.to_owned(),
+            language,
+            line_count: lines.count(),
+            text,
+            profile,
+            lines,
+            namespace: None,
+        }
+    }
+
+    pub fn profile(&self) -> LanguageProfile {
+        self.profile
     }
 
     pub fn set_namespace(&mut self, namespace: Option<String>) {

@@ -7,7 +7,7 @@ use std::collections::btree_map::Entry;
 
 use serde::Serialize;
 
-use super::excerpt::{Shown, is_mainframe};
+use super::excerpt::Shown;
 use super::signature::{MAX_VALUES, own_signature, signature, summary};
 use crate::base::text::tokens;
 use crate::facts::{Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind, Member, MemberKind};
@@ -98,7 +98,7 @@ fn lenders<'a>(analysis: &Analysis, shown: &'a [Shown], withheld: &[ComponentInd
             });
             lender.users.push(user);
             lender.ties = lender.ties.saturating_add(count);
-            lender.is_included |= is_included && is_mainframe(analysis, component);
+            lender.is_included |= is_included && analysis.is_mainframe(component);
         }
     }
     lenders.into_values().collect()

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use crate::facts::{Analysis, Component, ComponentIndex, Lines, NameId};
-use crate::readers::mainframe::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Excerpt {
@@ -45,7 +44,7 @@ impl Shown {
     pub fn new(analysis: &Analysis, excerpt: Excerpt) -> Self {
         let names = excerpt.lines.map(|_| {
             let file = analysis.file_of(excerpt.component);
-            let is_mainframe = is_mainframe(analysis, excerpt.component);
+            let is_mainframe = analysis.is_mainframe(excerpt.component);
             let words: FxHashSet<&str> =
                 excerpt.spans(analysis).flat_map(|span| words(file.slice(span), is_mainframe)).collect();
             let spellings = |word: &str| {
@@ -67,10 +66,6 @@ const SIGILS: [char; 3] = ['$', '#', '@'];
 
 pub fn mentions(analysis: &Analysis, component: ComponentIndex, name: NameId) -> bool {
     analysis[component].mentions.binary_search_by_key(&name, |mention| mention.name).is_ok()
-}
-
-pub fn is_mainframe(analysis: &Analysis, component: ComponentIndex) -> bool {
-    Language::ALL.iter().any(|language| language.name() == analysis.file_of(component).language)
 }
 
 /// The runs of `text` that could be identifiers.

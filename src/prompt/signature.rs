@@ -1,7 +1,7 @@
 //! A component or a member in one line, for prompts that use it without showing its code.
 
-use super::excerpt::is_mainframe;
 use super::quoting::one_line;
+use crate::base::text::prose::first_sentence;
 use crate::facts::{Analysis, ComponentIndex, ComponentKind, Lines, Member};
 
 /// The most allowed values shown for one field or enum.
@@ -12,7 +12,7 @@ const MAX_CHARS: usize = 200;
 pub fn summary(analysis: &Analysis, component: ComponentIndex) -> String {
     let doc = &analysis[component].declared.doc;
     let paragraph = one_line(doc.trim().split("\n\n").next().unwrap_or_default());
-    clipped(paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end())
+    clipped(first_sentence(&paragraph).trim_end())
 }
 
 /// The signature of a component that is itself a function.
@@ -29,7 +29,7 @@ pub fn signature(analysis: &Analysis, component: ComponentIndex, member: &Member
 
 fn declared_on(analysis: &Analysis, component: ComponentIndex, lines: Lines, name: &str) -> Option<String> {
     let text = analysis.file_of(component).slice(Lines { end: lines.end.min(lines.start + 40), ..lines });
-    if is_mainframe(analysis, component) { None } else { as_written(text, name) }
+    if analysis.is_mainframe(component) { None } else { as_written(text, name) }
 }
 
 fn data_item(member: &Member) -> String {

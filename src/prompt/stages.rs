@@ -193,7 +193,7 @@ fn listed_component(analysis: &Analysis, index: ComponentIndex) -> ListedCompone
         id: component.id.as_str(),
         kind: component.declared.kind.as_str(),
         tokens: component.tokens,
-        summary: shortened(component.declared.doc.split(". ").next().unwrap_or_default()),
+        summary: shortened(crate::base::text::prose::first_sentence(&component.declared.doc)),
         uses: ties.iter().take(MAX_TIES).map(|tie| analysis[tie.target].declared.name.as_str()).collect(),
     }
 }

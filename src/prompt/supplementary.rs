@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::base::text::mask::Masker;
+use crate::base::text::prose::is_licence;
 use crate::base::text::tokens;
 use crate::facts::{Analysis, ComponentIndex, FileIndex};
 use crate::projection::file_pattern;
-use crate::readers::is_licence;
 
 const MAX_BYTES: usize = 50_000;
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::borrowed::{Borrowed, Source};
-use super::excerpt::{Shown, is_mainframe, mentions, words};
+use super::excerpt::{Shown, mentions, words};
 use super::outline::Outline;
 use super::signature::{own_signature, signature};
 use crate::facts::{Analysis, ComponentIndex};
@@ -88,7 +88,7 @@ fn lent_entries<'a, 'n>(
 ) -> Vec<&'a Arc<Entry>> {
     let owner = &analysis[source.component].declared;
     let mut entries = Vec::from_iter(seen.insert(&owner.name).then(|| glossary.get(&owner.name)).flatten());
-    let is_mainframe = is_mainframe(analysis, source.component);
+    let is_mainframe = analysis.is_mainframe(source.component);
     for member in source.members.iter().filter(|member| seen.insert(&member.name)) {
         let name = &member.name;
         let qualified =
@@ -136,7 +136,7 @@ impl Reach {
             let in_signatures = || {
                 let members = declared.members.iter().map(|member| signature(analysis, component, member));
                 let has_term = |line: String| {
-                    words(&line, is_mainframe(analysis, component)).any(|word| names.contains(word))
+                    words(&line, analysis.is_mainframe(component)).any(|word| names.contains(word))
                 };
                 members.chain(own_signature(analysis, component)).any(has_term)
             };

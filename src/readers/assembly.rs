@@ -3,7 +3,8 @@
 use super::found::{Fact, Found};
 use super::java_ee::descriptors;
 use super::linking::{self, CodeFile, Import, Links, Project, Reference, Unit};
-use super::reading::{Facts, Frontend, ReadFile};
+use super::parsed::Facts;
+use super::reading::{Frontend, ReadFile};
 use super::{languages, mainframe, tables};
 use crate::facts::{Analysis, Component, ComponentId, ComponentIndex, FileIndex, Names, paths};
 
@@ -25,8 +26,10 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
         analysis.warnings.extend(parsed.warnings.into_iter().map(located));
         match (parsed.facts, frontend) {
             (Facts::Code(links), Frontend::Code(language)) => {
-                source.set_namespace((language.name == "php").then(|| links.first_package()).flatten());
-                code.push(CodeFile { file, language, links });
+                source.set_namespace(
+                    language.profile.has_namespaces_in_ids.then(|| links.first_package()).flatten(),
+                );
+                code.push(CodeFile { file, language: language.link_rules(), links });
             }
             (Facts::Mainframe(facts), _) => scanned.push((file, *facts)),
             (Facts::Code(_), Frontend::Mainframe(_)) => {}

@@ -13,6 +13,8 @@ mod java_ee;
 mod languages;
 mod linking;
 pub mod mainframe;
+mod options;
+mod parsed;
 mod pipeline;
 mod reading;
 mod sql;
@@ -20,23 +22,7 @@ mod syntax;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod token;
 
-use std::path::PathBuf;
-
+pub use options::Options;
 pub use pipeline::{analyse, bare_parse};
-pub use syntax::comments::is_licence;
-
-use encoding::Encoding;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Options {
-    pub include: Vec<String>,
-    pub exclude: Vec<String>,
-    pub encoding: Option<Encoding>,
-    /// The user's own masking patterns.
-    pub mask: Vec<String>,
-    /// Analyse generated and vendored files, which are otherwise skipped with that reason.
-    pub keep_generated: bool,
-    /// Where parsed files are cached. `None` turns the cache off.
-    pub cache: Option<PathBuf>,
-}

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::cache::Cache;
 use super::discovery::origin::Foreign;
 use super::discovery::{self, Candidate};
-use super::reading::{self, Outcome, Reader};
+use super::reading::{Outcome, Reader};
 use super::{Options, assembly, languages, mainframe, syntax};
 use crate::base::files::FileError;
 use crate::base::progress::Progress;
@@ -33,7 +33,7 @@ pub fn analyse(root: &Path, options: &Options, progress: &Progress) -> Result<An
         match candidate {
             _ if progress.is_cancelled() => Outcome::NotSource,
             Candidate { is_vendored: true, path, .. }
-                if !is_wanted && reading::has_source_extension(path) =>
+                if !is_wanted && languages::has_source_extension(path) =>
             {
                 Outcome::SetAside(Foreign::Vendored, 0)
             }
@@ -78,7 +78,7 @@ pub fn bare_parse(analysis: &Analysis) -> usize {
     let parse = |file: &crate::facts::SourceFile| {
         let language = languages::by_extension(&file.path).find(|language| language.name == file.language)?;
         let bytes = std::fs::read(analysis.root.join(&file.path)).ok()?;
-        syntax::parse(language, &String::from_utf8_lossy(&bytes)).ok().map(drop)
+        syntax::parse(language.grammar, &String::from_utf8_lossy(&bytes)).ok().map(drop)
     };
     analysis.files.par_iter().with_max_len(4).filter_map(parse).count()
 }

@@ -4,51 +4,24 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use compact_str::CompactString;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::cache::Cache;
 use super::discovery::origin::{self, Foreign};
 use super::encoding::{Encoding, source_text};
-use super::linking::Links;
+use super::parsed::{Facts, Parsed, Part};
 use super::syntax::{self, Language};
 use super::{Options, languages, mainframe};
 use crate::base::text::mask::Masker;
 use crate::base::text::{counted, tokens};
 use crate::facts::lines::{self, LineIndex};
-use crate::facts::{Access, Declaration, Lines, SourceFile};
+use crate::facts::{LanguageProfile, Lines, SourceFile};
 
 const MAX_MEGABYTES: u64 = 4;
 /// For all the files that are not source, together.
 const MAX_OTHER_MEGABYTES: u64 = 128;
 const MAX_LINE_BYTES: usize = 100_000;
-
-/// What a file says by itself. It depends only on the file's path and bytes, so it can be cached.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Parsed {
-    /// In source order. Each becomes a component.
-    pub parts: Vec<Part>,
-    pub warnings: Vec<String>,
-    pub facts: Facts,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Part {
-    pub declared: Declaration,
-    pub spans: Vec<Lines>,
-    pub tokens: u32,
-    /// A word may be listed more than once.
-    pub mentions: Vec<(CompactString, u32)>,
-    pub accesses: Vec<Access>,
-}
-
-/// What a file refers to, kept until all files are read.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Facts {
-    Code(Links),
-    Mainframe(Box<mainframe::Facts>),
-}
 
 #[derive(Clone, Copy)]
 pub enum Frontend {
@@ -85,10 +58,6 @@ pub struct Reader {
     masker: Masker,
 }
 
-pub fn has_source_extension(path: &str) -> bool {
-    languages::by_extension(path).next().is_some()
-}
-
 impl Frontend {
     fn of(path: &str, text: &str) -> Option<Self> {
         let code = languages::by_extension(path).find(|language| (language.claims)(path, text));
@@ -101,6 +70,13 @@ impl Frontend {
         match self {
             Self::Code(language) => language.name,
             Self::Mainframe(language) => language.name(),
+        }
+    }
+
+    fn profile(self) -> LanguageProfile {
+        match self {
+            Self::Code(language) => language.profile,
+            Self::Mainframe(language) => language.profile(),
         }
     }
 
@@ -241,7 +217,7 @@ impl Reader {
 }
 
 fn source_file(path: &str, frontend: Frontend, text: String) -> SourceFile {
-    SourceFile::new(path, frontend.name(), frontend.clean(text))
+    SourceFile::new(path, frontend.name(), frontend.profile(), frontend.clean(text))
 }
 
 fn estimate_tokens(file: &SourceFile, spans: &[Lines]) -> u32 {

@@ -3,6 +3,7 @@
 
 pub mod decode;
 pub mod mask;
+pub mod prose;
 pub mod tokens;
 pub mod words;
 

@@ -6,6 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::own_words::{Word, lower, lower_pieces};
 use super::survey::Declared;
+use crate::base::text::prose::{first_sentence, is_licence};
 use crate::base::text::words::{abbreviates, is_filler, pieces, singular};
 use crate::facts::Analysis;
 use crate::glossary::declarations::Site;
@@ -70,18 +71,6 @@ const NOTE_STARTS: [&str; 22] = [
     "deprecated",
 ];
 
-/// What only a licence says, in lower case.
-const LICENCE_MARKS: [&str; 8] = [
-    "copyright ",
-    "all rights reserved",
-    "licensed under",
-    "licensed to",
-    "licensed materials",
-    "spdx-",
-    "public license",
-    "without warrant",
-];
-
 /// Words with which a comment can repeat a name and still say nothing.
 const EMPTY_WORDS: [&str; 30] = [
     "attribute",
@@ -140,7 +129,7 @@ pub fn summary(doc: &str) -> Option<String> {
         text.push(' ');
         text.push_str(line);
     }
-    let text = first_sentence(&without_markup(&text));
+    let text = shortened(first_sentence(&without_markup(&text)));
     is_prose(&text).then_some(text)
 }
 
@@ -245,12 +234,8 @@ fn without_markup(text: &str) -> String {
     plain.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn first_sentence(text: &str) -> String {
-    let is_end = |&at: &usize| {
-        !["e.g", "i.e", " vs", " no", "incl", "approx"].iter().any(|short| text[..at].ends_with(short))
-    };
-    let end = text.match_indices(". ").map(|(at, _)| at).find(is_end).map_or(text.len(), |at| at + 1);
-    let sentence = text[..end].split(" @").next().unwrap_or_default().trim_end_matches([':', ',', ' ']);
+fn shortened(sentence: &str) -> String {
+    let sentence = sentence.split(" @").next().unwrap_or_default().trim_end_matches([':', ',', ' ']);
     if sentence.len() <= LONGEST_SUMMARY {
         return sentence.to_owned();
     }
@@ -265,9 +250,7 @@ fn is_prose(text: &str) -> bool {
         && letters * 2 > text.chars().count()
         && !text.starts_with('@')
         && (text.contains(' ') || !text.contains("://"))
-        && !LICENCE_MARKS
-            .iter()
-            .any(|mark| lower.contains(mark) && (*mark != "copyright " || lower.starts_with(mark)))
+        && !is_licence(text)
         && !is_code(text)
         && !is_heading(&lower)
 }

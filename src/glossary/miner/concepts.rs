@@ -57,8 +57,8 @@ impl Miner {
 
     fn sense(&self, site: Site) -> Option<String> {
         let (name, owners) = (site.name(&self.analysis), site.owners(&self.analysis).collect::<Vec<_>>());
-        match (self.analysis.file_of(site.component).language, owners.as_slice()) {
-            ("cobol", [.., record, _] | [record]) => Some(format!("{name} OF {record}")),
+        match (self.analysis.file_of(site.component).profile().qualifies_with_of, owners.as_slice()) {
+            (true, [.., record, _] | [record]) => Some(format!("{name} OF {record}")),
             (_, owners) => Some(format!("{}.{name}", owners.first()?)),
         }
     }

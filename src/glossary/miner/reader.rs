@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
                 .is_some_and(|&site| selection::category(self.analysis, site) == Category::Operation),
             is_business: is_cobol_style(stem)
                 || own.are_of_business()
-                || sites.first().is_some_and(|&site| selection::is_mainframe(self.analysis, site))
+                || sites.first().is_some_and(|&site| self.analysis.is_mainframe(site.component))
                 || name.iter().any(|word| is_business_word(word)),
             has_small_letters: stem.contains(char::is_lowercase),
             is_value: member.is_some_and(|member| member.kind == MemberKind::Value),

@@ -59,20 +59,11 @@ pub fn is_record(analysis: &Analysis, site: Site, group: &Member) -> bool {
         && kind != ComponentKind::Table
 }
 
-pub fn is_mainframe(analysis: &Analysis, site: Site) -> bool {
-    use ComponentKind::*;
-    let kind = analysis[site.component].declared.kind;
-    matches!(
-        kind,
-        Program | Subprogram | Subroutine | Copybook | DataArea | Job | Procedure | Map | Table | Resources
-    )
-}
-
 /// Whether this is a member of a mainframe library, whose name had to fit in eight letters.
 pub fn has_coded_name(analysis: &Analysis, site: Site) -> bool {
     let declared = &analysis[site.component].declared;
     site.member.is_none()
-        && is_mainframe(analysis, site)
+        && analysis.is_mainframe(site.component)
         && declared.kind != ComponentKind::Table
         && declared.name.len() <= 8
 }

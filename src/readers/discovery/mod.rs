@@ -9,7 +9,7 @@ mod walk;
 use std::path::Path;
 
 use self::patterns::Patterns;
-use super::{Options, mainframe, reading};
+use super::{Options, languages, mainframe};
 use crate::facts::{Skipped, paths};
 
 /// What a source folder holds. Every list is sorted.
@@ -54,7 +54,7 @@ pub fn list(root: &Path, options: &Options) -> anyhow::Result<Listing> {
             listing.skipped.extend(is_included.then_some(Skipped { path, reason }));
         } else if paths::name(&path).starts_with('.') {
             continue;
-        } else if reading::has_source_extension(&path) || mainframe::Language::may_be(&path) {
+        } else if languages::has_source_extension(&path) || mainframe::Language::may_be(&path) {
             listing.candidates.extend(is_included.then_some(Candidate { path, is_vendored, is_wanted }));
         } else if (is_included || include.chooses_languages()) && (is_wanted || !is_vendored) {
             listing.other_files.push(path);

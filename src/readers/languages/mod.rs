@@ -46,3 +46,7 @@ pub fn by_extension(path: &str) -> impl Iterator<Item = &'static Language> {
         .copied()
         .filter(move |language| language.extensions.split(' ').any(|it| it.eq_ignore_ascii_case(extension)))
 }
+
+pub fn has_source_extension(path: &str) -> bool {
+    by_extension(path).next().is_some()
+}

@@ -1,10 +1,11 @@
 //! PHP.
 
-use crate::facts::{ComponentKind, DependencyKind, MemberKind, paths};
+use crate::facts::{ComponentKind, DependencyKind, LanguageProfile, MemberKind, paths};
 use crate::readers::linking::{Binding, Origin};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
 pub static PHP: Language = Language {
+    profile: LanguageProfile { has_namespaces_in_ids: true, ..LanguageProfile::CODE },
     extensions: "php phtml inc",
     claims: |path, text| !paths::extension(path).eq_ignore_ascii_case("inc") || text.contains("<?"),
     opening: "<?php ",

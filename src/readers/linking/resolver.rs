@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::space::{ImportId, Place, Space};
+use super::space::{EntryId, ImportId, Space};
 use super::{Binding, Links, Origin, Project, Reference, Role, Start, Unit};
 
 /// The longest chain of re-exports that is followed.
@@ -15,7 +15,7 @@ pub struct Resolver<'a> {
     project: &'a Project<'a>,
     tables: Vec<ImportTable<'a>>,
     /// For each import of each unit, what it stands for.
-    targets: Vec<Vec<Option<Place>>>,
+    targets: Vec<Vec<Option<EntryId>>>,
 }
 
 /// One unit's imports, ready for look-ups.
@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
         self.tables[unit].located[import].as_deref()
     }
 
-    pub fn resolve(&self, unit: usize, reference: &Reference) -> Option<Place> {
+    pub fn resolve(&self, unit: usize, reference: &Reference) -> Option<EntryId> {
         let place = match reference.start {
             Start::Top => self.follow(self.top(unit)?, &reference.path),
             Start::Scope | Start::Value => self.look_up(unit, reference.scope, &reference.path, None),
@@ -83,11 +83,11 @@ impl<'a> Resolver<'a> {
         if self.is_defined(place) { Some(place) } else { self.member(place, "default") }
     }
 
-    fn top(&self, unit: usize) -> Option<Place> {
+    fn top(&self, unit: usize) -> Option<EntryId> {
         self.space.module(self.units[unit].language.family, "")
     }
 
-    fn import_target(&self, id: ImportId) -> Option<Place> {
+    fn import_target(&self, id: ImportId) -> Option<EntryId> {
         let unit = &self.units[id.0];
         let import = &unit.links.imports[id.1];
         match import.origin {
@@ -102,7 +102,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Finds `path` from `scope` outwards. An import being resolved must not find itself.
-    fn look_up(&self, unit: usize, mut scope: u32, path: &str, resolving: Option<usize>) -> Option<Place> {
+    fn look_up(&self, unit: usize, mut scope: u32, path: &str, resolving: Option<usize>) -> Option<EntryId> {
         let (head, rest) = path.split_once('.').unwrap_or((path, ""));
         let Unit { links, language, .. } = &self.units[unit];
         let table = &self.tables[unit];
@@ -140,7 +140,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// What `self` and `super` mean in a path.
-    fn relative_module(&self, unit: usize, scope: u32, head: &str) -> Option<Place> {
+    fn relative_module(&self, unit: usize, scope: u32, head: &str) -> Option<EntryId> {
         let symbols = &self.units[unit].links.symbols;
         let mut scopes = std::iter::successors(Some(scope), |&scope| Some(symbols[scope as usize].parent));
         let module = scopes.find(|&scope| !symbols[scope as usize].name.starts_with('{'))?;
@@ -153,14 +153,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// A path may start at a crate that no import names.
-    fn sibling_crate(&self, unit: usize, head: &str) -> Option<Place> {
+    fn sibling_crate(&self, unit: usize, head: &str) -> Option<EntryId> {
         let Unit { language, path, .. } = self.units[unit];
         let module = language.has_module_paths.then(|| (language.locate)(self.project, path, head))??;
         self.space.module(language.family, &module)
     }
 
     /// Follows `path` as far as it is known. What lies beyond a definition is a member of it.
-    fn follow(&self, mut place: Place, path: &str) -> Option<Place> {
+    fn follow(&self, mut place: EntryId, path: &str) -> Option<EntryId> {
         for name in path.split('.').filter(|name| !name.is_empty()) {
             place = match self.member(place, name) {
                 _ if name == "super" && !self.is_defined(place) => self.space.entries[place as usize].parent,
@@ -172,13 +172,13 @@ impl<'a> Resolver<'a> {
         Some(place)
     }
 
-    fn member(&self, place: Place, name: &str) -> Option<Place> {
+    fn member(&self, place: EntryId, name: &str) -> Option<EntryId> {
         self.own_member(place, name).or_else(|| {
-            let wildcards = |place: Place| {
+            let wildcards = |place: EntryId| {
                 let imports = self.space.entries[place as usize].wildcards.iter();
                 imports.filter_map(|&(unit, import)| self.targets[unit][import])
             };
-            let mut waiting: Vec<Place> = wildcards(place).collect();
+            let mut waiting: Vec<EntryId> = wildcards(place).collect();
             let mut seen = FxHashSet::default();
             while let Some(source) = waiting.pop().filter(|_| name != "default") {
                 if seen.insert(source) {
@@ -193,9 +193,9 @@ impl<'a> Resolver<'a> {
     }
 
     /// A definition beats a re-export, and that beats a submodule of the same name.
-    fn own_member(&self, place: Place, name: &str) -> Option<Place> {
+    fn own_member(&self, place: EntryId, name: &str) -> Option<EntryId> {
         let child = self.space.child(place, name);
-        let is_declared = |&child: &Place| {
+        let is_declared = |&child: &EntryId| {
             let definition = self.space.definitions(child).first();
             definition.is_some_and(|definition| self.space.places[definition.unit][0] != child)
         };
@@ -204,15 +204,15 @@ impl<'a> Resolver<'a> {
         child.filter(is_declared).or_else(exported).or(child)
     }
 
-    fn is_defined(&self, place: Place) -> bool {
+    fn is_defined(&self, place: EntryId) -> bool {
         !self.space.definitions(place).is_empty()
     }
 
-    fn is_defined_in(&self, place: Place, unit: usize) -> bool {
+    fn is_defined_in(&self, place: EntryId, unit: usize) -> bool {
         self.space.definitions(place).iter().any(|definition| definition.unit == unit)
     }
 
-    fn is_usable(&self, place: Place, unit: usize) -> bool {
+    fn is_usable(&self, place: EntryId, unit: usize) -> bool {
         let definitions = self.space.definitions(place);
         definitions.is_empty() || definitions.iter().any(|it| it.role != Role::Private || it.unit == unit)
     }

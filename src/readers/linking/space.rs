@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Binding, Role, Unit};
+use super::{Binding, Modules, Role, Unit};
 use crate::facts::paths;
-use crate::readers::syntax::Modules;
 
 /// A package, module, type or function in the [`Space`].
-pub type Place = u32;
+pub type EntryId = u32;
 
 /// An import, by the positions of its unit and of itself.
 pub type ImportId = (usize, usize);
@@ -21,7 +20,7 @@ pub struct Definition {
 
 #[derive(Default)]
 pub struct Entry {
-    pub parent: Place,
+    pub parent: EntryId,
     pub definitions: Vec<Definition>,
     /// Shared imports that bring in all the members of something else.
     pub wildcards: Vec<ImportId>,
@@ -30,14 +29,14 @@ pub struct Entry {
 pub struct Space<'a> {
     pub entries: Vec<Entry>,
     /// For each unit, the place of each of its symbols.
-    pub places: Vec<Vec<Place>>,
+    pub places: Vec<Vec<EntryId>>,
     /// Shared imports that bind one name.
-    pub exports: FxHashMap<(Place, &'a str), ImportId>,
-    children: FxHashMap<(Place, &'a str), Place>,
+    pub exports: FxHashMap<(EntryId, &'a str), ImportId>,
+    children: FxHashMap<(EntryId, &'a str), EntryId>,
 }
 
 impl<'a> Space<'a> {
-    const ROOT: Place = 0;
+    const ROOT: EntryId = 0;
 
     pub fn new(units: &[Unit<'a>]) -> Self {
         let symbols = units.iter().map(|unit| unit.links.symbols.len()).sum();
@@ -62,7 +61,7 @@ impl<'a> Space<'a> {
             Modules::PerFolder => paths::folder(unit.path),
         };
         let top = route(unit.language.family, module).fold(Self::ROOT, |parent, name| self.add(parent, name));
-        let mut places: Vec<Place> = Vec::with_capacity(unit.links.symbols.len());
+        let mut places: Vec<EntryId> = Vec::with_capacity(unit.links.symbols.len());
         for symbol in &unit.links.symbols {
             let place =
                 places.get(symbol.parent as usize).map_or(top, |&parent| self.add(parent, &symbol.name));
@@ -89,23 +88,23 @@ impl<'a> Space<'a> {
         }
     }
 
-    fn add(&mut self, parent: Place, name: &'a str) -> Place {
+    fn add(&mut self, parent: EntryId, name: &'a str) -> EntryId {
         *self.children.entry((parent, name)).or_insert_with(|| {
             self.entries.push(Entry { parent, ..Entry::default() });
-            self.entries.len() as Place - 1
+            self.entries.len() as EntryId - 1
         })
     }
 
-    pub fn child(&self, parent: Place, name: &str) -> Option<Place> {
+    pub fn child(&self, parent: EntryId, name: &str) -> Option<EntryId> {
         self.children.get(&(parent, name)).copied()
     }
 
     /// The module at the path `module`; `""` is the family's outermost package.
-    pub fn module(&self, family: &str, module: &str) -> Option<Place> {
+    pub fn module(&self, family: &str, module: &str) -> Option<EntryId> {
         route(family, module).try_fold(Self::ROOT, |parent, name| self.child(parent, name))
     }
 
-    pub fn definitions(&self, place: Place) -> &[Definition] {
+    pub fn definitions(&self, place: EntryId) -> &[Definition] {
         &self.entries[place as usize].definitions
     }
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::text::prose::starts_licence;
 use crate::facts::Lines;
 
 /// A remark is cut after this many lines.
@@ -29,10 +30,6 @@ static HOUSEKEEPING: LazyLock<Regex> = LazyLock::new(|| {
         r"|(change |modification )?(history|log)|changes|modified|inputs?|outputs?|notes?)( *[.:=]|$)",
         r"|^\$\w+|^[<>]Natural Source|^:[A-Za-z]|^TODO\b|^MAP2:|^\d+[-/.]\d+[-/.]\d+",
     ))
-});
-
-static LICENCE_START: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i-u)copyright|\blicensed (under|to|materials)|spdx-|all rights reserved|free software")
 });
 
 static LICENCE_TEXT: LazyLock<Regex> = LazyLock::new(|| {
@@ -81,7 +78,7 @@ impl Comments {
         const HEAD_LINES: u32 = 60;
         *self.licence.get_or_init(|| {
             let head = self.within(1, HEAD_LINES);
-            let first = head.iter().position(|it| !it.is_trailing && LICENCE_START.is_match(&it.text))?;
+            let first = head.iter().position(|it| !it.is_trailing && starts_licence(&it.text))?;
             if PURPOSE.is_match(&head[first].text) {
                 return None;
             }
@@ -188,7 +185,7 @@ impl Comments {
         !(text.is_empty()
             || is_licence
             || HOUSEKEEPING.is_match(text)
-            || LICENCE_START.is_match(text)
+            || starts_licence(text)
             || CODE.is_match(text))
     }
 }

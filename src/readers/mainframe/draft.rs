@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Scanned;
 use super::comments::Comments;
 use super::facts::{Access, Binding, BindingKind, Mode, Operand, Reference, Store, Target, Unit};
+pub use super::token::upper;
 use crate::facts::{Assignment, Clue, ClueKind, ComponentKind, Declaration, FILLER, Lines, Member};
 
 /// The file that is being scanned.
@@ -37,14 +38,6 @@ pub fn member_name(path: &str) -> CompactString {
     let in_library =
         in_library.map(|(member, _)| member).filter(|member| member.starts_with(char::is_alphabetic));
     upper(in_library.or(name.split('.').find(|part| !part.is_empty())).unwrap_or(name).trim())
-}
-
-/// A name in upper case. It is cut to a length that no real name has, since names are copied often.
-pub fn upper(text: &str) -> CompactString {
-    const LONGEST_NAME: usize = 255;
-    let mut text = CompactString::new(&text[..text.floor_char_boundary(LONGEST_NAME)]);
-    text.make_ascii_uppercase();
-    text
 }
 
 #[derive(Default)]

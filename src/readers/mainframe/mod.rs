@@ -20,7 +20,6 @@ mod recognise;
 pub mod records;
 mod screen;
 mod sql;
-mod token;
 
 #[cfg(test)]
 mod tests;
@@ -28,7 +27,8 @@ mod tests;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use crate::facts::{Declaration, Lines};
+use super::token;
+use crate::facts::{Declaration, LanguageProfile, Lines};
 
 pub use facts::Facts;
 pub use invariants::check_scanners;
@@ -57,6 +57,10 @@ impl Language {
             Self::Sql => "sql",
             Self::Natural => "natural",
         }
+    }
+
+    pub fn profile(self) -> LanguageProfile {
+        LanguageProfile { qualifies_with_of: self == Self::Cobol, ..LanguageProfile::MAINFRAME }
     }
 
     /// Whether a file of this name is worth reading to see if it is mainframe source.

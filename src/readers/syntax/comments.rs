@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::tree::Tree;
+use crate::base::text::prose::is_licence;
 use crate::facts::Lines;
 
 /// A definition comes from the start of a comment, so no more is kept.
@@ -99,27 +100,6 @@ impl<'t> Comments<'t> {
     pub fn ends_at(&self, byte: usize) -> bool {
         self.blocks.binary_search_by_key(&byte, |block| block.end).is_ok()
     }
-}
-
-/// Whether a comment at the top of a file is a legal notice, and not a description that mentions one.
-pub fn is_licence(comment: &str) -> bool {
-    const PHRASES: [&str; 10] = [
-        "copyright",
-        "all rights reserved",
-        "licensed under",
-        "licensed to",
-        "permission is hereby granted",
-        "warrant",
-        "redistribut",
-        "general public license",
-        "apache license",
-        "license file",
-    ];
-    let comment = comment.to_ascii_lowercase();
-    let opening = comment.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '©');
-    let opens_with_notice = ["copyright", "(c)", "c) ", "©", "spdx-", "licensed under", "licensed to"];
-    opens_with_notice.iter().any(|start| opening.starts_with(start))
-        || PHRASES.iter().filter(|phrase| comment.contains(**phrase)).count() >= 2
 }
 
 /// The words of a comment or a docstring, line by line. A licence has none.

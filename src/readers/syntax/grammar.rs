@@ -3,7 +3,21 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::Language;
+use rustc_hash::FxHashMap;
+
+/// The part of a `Language` that describes its grammar. The fields are described there.
+#[derive(Clone, Copy)]
+pub struct NodeKinds {
+    pub grammar: fn() -> tree_sitter::Language,
+    pub opening: &'static str,
+    pub names: &'static str,
+    pub labels: &'static str,
+    pub label_places: &'static str,
+    pub strings: &'static str,
+    pub blocks: &'static str,
+    pub binders: &'static str,
+    pub patterns: &'static str,
+}
 
 /// What a kind of node means to the shared passes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -29,26 +43,20 @@ pub struct Kind {
 
 /// A language's lists, looked up once so that the passes compare numbers.
 pub struct Grammar {
-    pub language: &'static Language,
+    pub language: NodeKinds,
     pub kinds: Vec<Kind>,
     pub fields: Vec<String>,
 }
 
 thread_local! {
-    static GRAMMARS: RefCell<Vec<Rc<Grammar>>> = RefCell::default();
+    static GRAMMARS: RefCell<FxHashMap<usize, Rc<Grammar>>> = RefCell::default();
 }
 
 impl Grammar {
-    pub fn of(language: &'static Language) -> Rc<Self> {
-        GRAMMARS.with_borrow_mut(|known| {
-            known.iter().find(|grammar| std::ptr::eq(grammar.language, language)).cloned().unwrap_or_else(
-                || {
-                    let grammar = Rc::new(Self::new(language));
-                    known.push(grammar.clone());
-                    grammar
-                },
-            )
-        })
+    /// Each thread builds it once for each `key`, which tells one language from another.
+    pub fn of(key: usize, language: NodeKinds) -> Rc<Self> {
+        GRAMMARS
+            .with_borrow_mut(|known| known.entry(key).or_insert_with(|| Rc::new(Self::new(language))).clone())
     }
 
     /// The position of a node's kind in `kinds`, of which the last is that of an error.
@@ -56,7 +64,7 @@ impl Grammar {
         node.kind_id().min(self.kinds.len() as u16 - 1)
     }
 
-    fn new(language: &'static Language) -> Self {
+    fn new(language: NodeKinds) -> Self {
         let grammar = (language.grammar)();
         let classes = [
             (language.names, Class::Name),

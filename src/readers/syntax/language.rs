@@ -1,12 +1,16 @@
 //! What a language must say about itself.
 
+use super::grammar::NodeKinds;
+use super::outline::Rules;
 use super::{Holder, Node, Outline};
-use crate::readers::linking::{Alias, Project, Reference};
+use crate::facts::LanguageProfile;
+use crate::readers::linking::{Alias, LinkRules, Modules, Project, Reference};
 
 /// Lists of node kinds are separated by spaces. A place is `parent` or `parent.field`, and stands
 /// for the children of that kind of node that are in no field, or in that one.
 pub struct Language {
     pub name: &'static str,
+    pub profile: LanguageProfile,
     /// In lower case.
     pub extensions: &'static str,
     /// Decides for an extension that several languages use, given the path and the text.
@@ -54,17 +58,6 @@ pub struct Language {
     pub manifests: &'static [Manifest],
 }
 
-/// Where a file's declarations live.
-#[derive(Clone, Copy)]
-pub enum Modules {
-    /// In the packages or namespaces that it names.
-    Declared,
-    /// In a module of its own, whose path follows from the file's. It passes its imports on.
-    PerFile(fn(&str) -> &str),
-    /// In a package that it shares with its folder.
-    PerFolder,
-}
-
 /// A build file that gives folders the names by which they are imported.
 pub struct Manifest {
     pub file_name: &'static str,
@@ -81,6 +74,7 @@ impl Language {
     ) -> Self {
         Self {
             name,
+            profile: LanguageProfile::CODE,
             extensions: name,
             claims: |_, _| true,
             grammar,
@@ -105,5 +99,22 @@ impl Language {
             needs_include: |_| false,
             manifests: &[],
         }
+    }
+
+    pub(super) fn node_kinds(&self) -> NodeKinds {
+        let Self {
+            grammar, opening, names, labels, label_places, strings, blocks, binders, patterns, ..
+        } = *self;
+        NodeKinds { grammar, opening, names, labels, label_places, strings, blocks, binders, patterns }
+    }
+
+    pub(super) fn outline_rules(&self) -> Rules {
+        let Self { visit, separators, hoists, has_extension_methods, modules, .. } = *self;
+        Rules { visit, separators, hoists, has_extension_methods, modules }
+    }
+
+    pub fn link_rules(&self) -> LinkRules {
+        let Self { family, modules, has_module_paths, locate, needs_include, .. } = *self;
+        LinkRules { family, modules, has_module_paths, locate, needs_include }
     }
 }

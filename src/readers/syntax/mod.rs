@@ -11,17 +11,19 @@ mod references;
 mod sql;
 mod tree;
 
-pub use language::{Language, Manifest, Modules};
+pub use language::{Language, Manifest};
 pub use outline::{Holder, Mark, Outline};
 pub use parsing::parse;
 pub use tree::Node;
 
-use super::reading::Parsed;
+pub use super::linking::Modules;
+use super::parsed::Parsed;
 
 /// Reads one file, or says why it cannot be read.
 pub fn read(language: &'static Language, path: &str, text: &str) -> Result<Parsed, String> {
-    let tree = tree::Tree::new(language, text)?;
-    let mut outline = Outline::new(language, path, &tree);
+    let grammar = grammar::Grammar::of(std::ptr::from_ref(language).addr(), language.node_kinds());
+    let tree = tree::Tree::new(grammar, text, (language.prepare)(text).as_deref().unwrap_or(text))?;
+    let mut outline = Outline::new(language.outline_rules(), path, &tree);
     outline.visit_children(tree.root(), None);
     (language.finish)(&mut outline, tree.root());
     Ok(outline.into_parsed())

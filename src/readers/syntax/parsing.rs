@@ -6,7 +6,7 @@ use std::ops::{ControlFlow, Range};
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
 use super::grammar::{Class, Grammar};
-use super::{Language, recovery};
+use super::recovery;
 
 /// Nodes below this depth become siblings, so that no recursion over a tree can overflow the stack.
 const MAX_DEPTH: usize = 200;
@@ -30,7 +30,7 @@ thread_local! {
 }
 
 /// Tree-sitter's parse of `text`, or the limit that it would pass.
-pub fn parse(language: &Language, text: &str) -> Result<tree_sitter::Tree, String> {
+pub fn parse(grammar: fn() -> tree_sitter::Language, text: &str) -> Result<tree_sitter::Tree, String> {
     if has_too_many_open_angles(text) {
         return Err(format!(
             "it would stall the parser: more than the limit of {MAX_OPEN_ANGLES} unclosed `<`"
@@ -53,7 +53,7 @@ pub fn parse(language: &Language, text: &str) -> Result<tree_sitter::Tree, Strin
     };
     let parsed = PARSER.with_borrow_mut(|parser| {
         // This also forgets a parse that was given up.
-        parser.set_language(&(language.grammar)()).expect("the grammar fits this tree-sitter");
+        parser.set_language(&grammar()).expect("the grammar fits this tree-sitter");
         parser.parse_with_options(
             &mut input,
             None,
@@ -88,7 +88,7 @@ pub struct Entry {
 
 /// The named nodes of `text`, in source order and each before its descendants.
 pub fn flatten(grammar: &Grammar, text: &str) -> Result<Vec<Entry>, String> {
-    let parsed = parse(grammar.language, text)?;
+    let parsed = parse(grammar.language.grammar, text)?;
     let root = parsed.root_node();
     let mut entries = Vec::with_capacity(root.descendant_count());
     entries.push(Entry {
@@ -176,7 +176,7 @@ impl Copier<'_> {
             let opening = if piece.start < opening.len() { "" } else { opening };
             self.copied_to = piece.start;
             if let Ok(parsed) =
-                parse(self.grammar.language, &format!("{opening}{}", &self.text[piece.clone()]))
+                parse(self.grammar.language.grammar, &format!("{opening}{}", &self.text[piece.clone()]))
             {
                 self.copy_children(parsed.root_node(), piece.start - opening.len(), false);
             }

@@ -37,8 +37,7 @@ pub fn collect(outline: &mut Outline<'_>) {
             continue;
         }
         let word = words.insert_full(node.text()).0;
-        let binding =
-            binding(node, outline.language.hoists).filter(|_| outline.marks[node.index] == Mark::Code);
+        let binding = binding(node, outline.rules.hoists).filter(|_| outline.marks[node.index] == Mark::Code);
         identifiers.push(Identifier { node, word, is_binding: binding.is_some() });
         let Some((binder, nodes)) = binding else { continue };
         locals.push(Local { word, nodes });
@@ -176,7 +175,7 @@ fn find_references(
 /// Where the look-up of a name starts, or `None` for a member of what precedes it.
 fn start_of(outline: &Outline<'_>, name: Node<'_>) -> Option<Start> {
     let before = outline.tree.text.get(..name.bytes().start)?.trim_ascii_end();
-    let separator = outline.language.separators.iter().find(|separator| before.ends_with(**separator));
+    let separator = outline.rules.separators.iter().find(|separator| before.ends_with(**separator));
     let is_other_use = |_: &&&str| before.ends_with("..") || outline.comments.ends_at(before.len());
     let Some(&separator) = separator.filter(|separator| !is_other_use(separator)) else {
         return Some(Start::Scope);
@@ -185,13 +184,13 @@ fn start_of(outline: &Outline<'_>, name: Node<'_>) -> Option<Start> {
     let has_qualifier = qualifier.ends_with(|c: char| c.is_alphanumeric() || "_>)]".contains(c));
     match separator {
         "::" | "\\" if !has_qualifier || qualifier.ends_with("global") => Some(Start::Top),
-        _ => outline.language.has_extension_methods.then_some(Start::Value),
+        _ => outline.rules.has_extension_methods.then_some(Start::Value),
     }
 }
 
 fn is_followed_by_member(outline: &Outline<'_>, name: Node<'_>) -> bool {
     let after = outline.tree.text.get(name.bytes().end..).unwrap_or_default();
-    outline.language.separators.iter().any(|separator| after.starts_with(separator))
+    outline.rules.separators.iter().any(|separator| after.starts_with(separator))
 }
 
 /// The first identifier with those that separators join to it, and the byte where they end.
@@ -200,7 +199,7 @@ fn dotted_name(outline: &Outline<'_>, identifiers: &[Identifier<'_>]) -> (Compac
     let (mut path, mut end) = (CompactString::from(first.text()), first.bytes().end);
     for next in identifiers.iter().skip(1).take(MAX_SEGMENTS).map(|identifier| identifier.node) {
         let gap = outline.tree.text.get(end..next.bytes().start).unwrap_or_default().trim_ascii();
-        if !outline.language.separators.contains(&gap) {
+        if !outline.rules.separators.contains(&gap) {
             break;
         }
         path.push('.');
@@ -221,7 +220,7 @@ fn kind_of(outline: &Outline<'_>, name: Node<'_>, end: usize) -> DependencyKind 
         }
     }
     let after = outline.tree.text.get(end..).unwrap_or_default().trim_start_matches([' ', '!']);
-    let has_lambda = outline.language.has_extension_methods
+    let has_lambda = outline.rules.has_extension_methods
         && after.starts_with('{')
         && name.text().starts_with(char::is_lowercase);
     if after.starts_with('(') || has_lambda { DependencyKind::Calls } else { DependencyKind::Uses }

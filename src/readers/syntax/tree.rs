@@ -4,7 +4,6 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Language;
 use super::grammar::{Class, Grammar, Kind};
 use super::parsing::{Entry, flatten};
 use crate::facts::Lines;
@@ -19,9 +18,9 @@ pub struct Tree<'t> {
 }
 
 impl<'t> Tree<'t> {
-    pub fn new(language: &'static Language, text: &'t str) -> Result<Self, String> {
-        let grammar = Grammar::of(language);
-        let entries = flatten(&grammar, (language.prepare)(text).as_deref().unwrap_or(text))?;
+    /// `prepared` is `text` with what the grammar cannot parse blanked out.
+    pub fn new(grammar: Rc<Grammar>, text: &'t str, prepared: &str) -> Result<Self, String> {
+        let entries = flatten(&grammar, prepared)?;
         Ok(Self { text, lines: LineIndex::new(text), entries, grammar })
     }
 

@@ -2,10 +2,10 @@
 
 use super::{Holder, Mark, Outline, Pending};
 use crate::facts::{ComponentKind, Lines, Member, lines, paths};
-use crate::readers::linking::{Links, Reference};
-use crate::readers::reading::{Facts, Parsed};
+use crate::readers::linking::{Links, Modules, Reference};
+use crate::readers::parsed::{Facts, Parsed};
 use crate::readers::syntax::comments::without_markers;
-use crate::readers::syntax::{Modules, Node, references, sql};
+use crate::readers::syntax::{Node, references, sql};
 
 impl Outline<'_> {
     pub fn into_parsed(mut self) -> Parsed {
@@ -49,7 +49,7 @@ impl Outline<'_> {
         };
         self.set_doc(holder, doc);
         self.declaration(holder).lines = Lines { start: 1, end: self.tree.lines.count() };
-        if matches!(self.language.modules, Modules::PerFile(_)) {
+        if matches!(self.rules.modules, Modules::PerFile(_)) {
             self.links.symbols[Links::TOP as usize].owner = Some(0);
         }
         holder

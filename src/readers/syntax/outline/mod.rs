@@ -6,14 +6,14 @@ mod scopes;
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
+use super::Node;
 use super::comments::Comments;
 use super::tree::Tree;
-use super::{Language, Modules, Node};
 use crate::facts::{
     Access, Clue, ClueKind, ComponentKind, Declaration, EntryKind, EntryPoint, Member, MemberKind, Place,
 };
-use crate::readers::linking::{Links, Reference, Role};
-use crate::readers::reading::Part;
+use crate::readers::linking::{Links, Modules, Reference, Role};
+use crate::readers::parsed::Part;
 
 /// The component, or the nested type within it, whose body is being visited.
 #[derive(Clone, Copy)]
@@ -36,9 +36,19 @@ pub enum Mark {
     Extended,
 }
 
+/// The part of a `Language` that an outline goes by. The fields are described there.
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub visit: for<'t> fn(&mut Outline<'t>, Node<'t>, Option<Holder>),
+    pub separators: &'static [&'static str],
+    pub hoists: bool,
+    pub has_extension_methods: bool,
+    pub modules: Modules,
+}
+
 pub struct Outline<'t> {
     pub path: &'t str,
-    pub(super) language: &'static Language,
+    pub(super) rules: Rules,
     pub(super) tree: &'t Tree<'t>,
     pub(super) comments: Comments<'t>,
     pub(super) parts: Vec<Part>,
@@ -66,11 +76,11 @@ enum Pending {
 }
 
 impl<'t> Outline<'t> {
-    pub(super) fn new(language: &'static Language, path: &'t str, tree: &'t Tree<'t>) -> Self {
+    pub(super) fn new(rules: Rules, path: &'t str, tree: &'t Tree<'t>) -> Self {
         let nodes = tree.root().extent().end;
         Self {
             path,
-            language,
+            rules,
             tree,
             comments: Comments::new(tree),
             parts: Vec::new(),
@@ -96,7 +106,7 @@ impl<'t> Outline<'t> {
                     let holder = holder.or_else(|| self.broken_class(child));
                     self.visit_children(child, holder);
                 }
-                _ => (self.language.visit)(self, child, holder),
+                _ => (self.rules.visit)(self, child, holder),
             }
         }
     }
@@ -136,7 +146,7 @@ impl<'t> Outline<'t> {
         role: Role,
     ) -> Holder {
         let is_type = kind != ComponentKind::Function;
-        let has_scope = is_type && matches!(self.language.modules, Modules::Declared);
+        let has_scope = is_type && matches!(self.rules.modules, Modules::Declared);
         if holder.is_none() || has_scope {
             let symbol = self.define(node, name.text(), role);
             if has_scope {

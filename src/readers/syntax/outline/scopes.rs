@@ -2,8 +2,8 @@
 
 use super::{Outline, Pending};
 use crate::facts::{DependencyKind, Place};
-use crate::readers::linking::{Binding, Import, Links, Origin, Reference, Role};
-use crate::readers::syntax::{Modules, Node};
+use crate::readers::linking::{Binding, Import, Links, Modules, Origin, Reference, Role};
+use crate::readers::syntax::Node;
 
 impl<'t> Outline<'t> {
     /// Makes `name` stand, in the scope around `node`, for the component that owns `node`.
@@ -90,7 +90,7 @@ impl<'t> Outline<'t> {
     pub fn import(&mut self, node: Node<'t>, origin: Origin, path: &str, binding: Binding) -> &mut Import {
         self.pending.push((node, Pending::Import(self.links.imports.len())));
         let (scope, place) = (self.scopes[node.index], Place::at(node.lines().start));
-        let is_shared = matches!(self.language.modules, Modules::PerFile(_));
+        let is_shared = matches!(self.rules.modules, Modules::PerFile(_));
         self.links.imports.push(Import {
             scope,
             origin,

@@ -3,8 +3,7 @@
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashSet;
 
-use super::draft::upper;
-use super::facts::Operand;
+use crate::facts::Operand;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Token {
@@ -47,6 +46,14 @@ impl Token {
             text => format_compact!("'{text}'"),
         }
     }
+}
+
+/// A name in upper case. It is cut to a length that no real name has, since names are copied often.
+pub fn upper(text: &str) -> CompactString {
+    const LONGEST_NAME: usize = 255;
+    let mut text = CompactString::new(&text[..text.floor_char_boundary(LONGEST_NAME)]);
+    text.make_ascii_uppercase();
+    text
 }
 
 /// The content of the literal that `text` starts with, and the text after it. A doubled quote is
