@@ -66,6 +66,9 @@ pub struct ColumnUse {
     pub role: UseRole,
     /// In the file of the access.
     pub line: u32,
+    /// The statement names several tables and does not say whose column this is. Linking keeps it
+    /// only for a table whose definition has it.
+    pub inferred: bool,
 }
 
 /// What a statement does with a field or a column.

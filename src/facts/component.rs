@@ -21,6 +21,8 @@ pub struct Declaration {
     pub clues: Vec<Clue>,
     /// In source order.
     pub assignments: Vec<Assignment>,
+    /// What may be calls of database routines, as `NAME` or `QUALIFIER.NAME`, each with its line.
+    pub routine_calls: Vec<(CompactString, u32)>,
     pub entry_points: Vec<EntryPoint>,
     /// Derived: `entry_points` in a few words, such as "CICS transaction CM00" or "servlet /app".
     #[serde(skip)]
@@ -111,6 +113,11 @@ pub enum ComponentKind {
     Table,
     /// CICS resource definitions.
     Resources,
+    /// A stored procedure or function of a database.
+    Routine,
+    /// A PL/SQL package.
+    Package,
+    Trigger,
 }
 
 impl ComponentKind {
@@ -134,6 +141,9 @@ impl ComponentKind {
             Self::Map => "map",
             Self::Table => "table",
             Self::Resources => "resources",
+            Self::Routine => "routine",
+            Self::Package => "package",
+            Self::Trigger => "trigger",
         }
     }
 }

@@ -5,7 +5,7 @@ use super::java_ee::descriptors;
 use super::linking::{self, CodeFile, Import, Links, Project, Reference, Unit};
 use super::parsed::Facts;
 use super::reading::{Frontend, ReadFile};
-use super::{languages, mainframe, tables};
+use super::{database, languages, mainframe, tables};
 use crate::facts::{Analysis, Component, ComponentId, ComponentIndex, FileIndex, Names, paths};
 
 /// `files` are sorted by path.
@@ -51,6 +51,7 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
     }
     apply(tables::link(analysis, code.iter().map(|code| code.file)), analysis, &mut code);
     apply(mainframe::link(analysis, scanned), analysis, &mut code);
+    apply(database::link(analysis), analysis, &mut code);
     analysis.derive();
 }
 

@@ -6,6 +6,7 @@
 
 mod assembly;
 mod cache;
+mod database;
 mod discovery;
 mod encoding;
 mod found;

@@ -25,13 +25,15 @@ fn extension(path: &str) -> Option<Extension> {
         _ if stem.is_empty() => return None,
         "cbl" | "cob" | "cobol" | "cpy" | "copybook" => Extension::Of(Language::Cobol),
         "jcl" => Extension::Of(Language::Jcl),
-        "ddl" => Extension::Of(Language::Sql),
+        "ddl" | "pkb" | "pks" | "pck" | "plsql" | "tsql" | "pgsql" => Extension::Of(Language::Sql),
         "nsp" | "nsn" | "nss" | "nsl" | "nsa" | "nsg" | "nsm" | "nsd" | "nsc" | "ns7" => {
             Extension::Of(Language::Natural)
         }
         "bms" => Extension::Shared(Language::Bms),
         "csd" => Extension::Shared(Language::Csd),
-        "sql" | "db2" => Extension::Shared(Language::Sql),
+        "sql" | "db2" | "pls" | "plb" | "fnc" | "trg" | "tpb" | "udf" | "spsql" | "vw" => {
+            Extension::Shared(Language::Sql)
+        }
         "nsh" | "nat" => Extension::Shared(Language::Natural),
         "copy" | "cpb" | "sqb" | "pco" | "ccp" | "dcl" | "dclgen" | "inc" => {
             Extension::Shared(Language::Cobol)
@@ -76,8 +78,18 @@ fn is(language: Language, sample: &str) -> bool {
     static BMS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\w@#$]* +DFHM(SD|DI|DF) "));
     static CSD: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"^ *DEF(INE)? +(TRANSACTION|PROGRAM|FILE|MAPSET) *\([\w@#$]+\)"));
-    static SQL: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^[ \t]*(CREATE\s+(\w+\s+){0,3}(TABLE|VIEW|INDEX)|ALTER\s+TABLE)\s"));
+    static SQL: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(concat!(
+            r"^[ \t]*(CREATE\s+([!-~]+\s+){0,3}(TABLE|VIEW|INDEX|PROC(EDURE)?|FUNCTION|TRIGGER|PACKAGE|TYPE\s+BODY)",
+            r"|ALTER\s+(TABLE|PROC(EDURE)?|FUNCTION)|PACKAGE\s+(BODY\s+)?[\w.$]+\s+[AI]S",
+            r"|(PROCEDURE|FUNCTION|TRIGGER)\s+[\w.$]+\s*(\([\s!-:<-~]*\))?(\s*RETURN\s+\w+)?\s*([AI]S|BEFORE|AFTER))\s",
+        ))
+    });
+    static QUERY: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"^[ \t]*(SELECT\b[\s!-:<-~]*\sFROM|UPDATE\s[\s!-:<-~]*\sSET|DELETE\s+FROM|MERGE\s+INTO)\s")
+    });
+    // A script that loads rows is data, which stays out of prompts.
+    static ROWS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bVALUES\s*\(|\bFROM\s+STDIN\b"));
     static NATURAL: LazyLock<Regex> = LazyLock::new(|| {
         pattern(concat!(
             r"^(\d{4})?[ \t]*(DEFINE +DATA( +(LOCAL|PARAMETER|GLOBAL|INDEPENDENT)\b| *$)|END-(DEFINE|FIND|DECIDE)\b|CALLNAT +['#]",
@@ -96,7 +108,7 @@ fn is(language: Language, sample: &str) -> bool {
         Language::Jcl => opens_as(language, sample) && JCL.is_match(sample),
         Language::Bms => BMS.is_match(sample),
         Language::Csd => CSD.is_match(sample),
-        Language::Sql => SQL.is_match(sample),
+        Language::Sql => SQL.is_match(sample) || QUERY.is_match(sample) && !ROWS.is_match(sample),
         Language::Natural => NATURAL.is_match(sample),
         Language::Cobol => COBOL.is_match(sample),
     }
@@ -118,7 +130,7 @@ fn opens_as(language: Language, sample: &str) -> bool {
         Language::Jcl => line.starts_with("//") || line.starts_with("/*"),
         Language::Bms => starts(line, "* TITLE PRINT") || line.contains(" DFHM"),
         Language::Csd => starts(line, "* DEFINE DEF DELETE ADD REMOVE"),
-        Language::Sql => starts(line, "-- /* CREATE ALTER DROP SET"),
+        Language::Sql => starts(line, "-- /* CREATE ALTER DROP SET USE PROCEDURE"),
         Language::Natural => {
             let code = line.trim_start_matches(|c: char| c.is_ascii_digit());
             starts(code, "* /* DEFINE DB CALLNAT RESET FORMAT SET INCLUDE OPTIONS READ FIND INPUT")
@@ -165,7 +177,7 @@ mod tests {
             ("app.js.map", "{\"version\":3,\"mappings\":\"AAAA\"}"),
             ("Jenkinsfile", "// JOB settings\npipeline {}\n"),
             ("report.sql", "SELECT 1;\n"),
-            ("totals.prc", "CREATE PROCEDURE totals AS BEGIN NULL; END;\n"),
+            ("seed.sql", "DELETE FROM t;\nINSERT INTO t VALUES (1);\n"),
             ("setup.nsh", "!define NAME x\n"),
             ("EMPTY", "\n"),
         ];

@@ -1,7 +1,7 @@
-//! The tables that SQL in string literals reads and writes.
+//! The SQL in string literals.
 
 use super::Outline;
-use crate::readers::sql;
+use crate::readers::sql::{self, words::opens_statement};
 
 pub fn collect(outline: &mut Outline<'_>) {
     let mut strings = outline.tree.root().descendants().filter(|node| node.is_string()).peekable();
@@ -13,27 +13,23 @@ pub fn collect(outline: &mut Outline<'_>) {
         while let Some(next) =
             strings.next_if(|next| outline.tree.text.get(end..next.bytes().start).is_some_and(continues))
         {
-            let is_spliced = outline.tree.text[end..next.bytes().start].matches('+').count() > 1;
-            statement.push_str(if is_spliced { " ? " } else { " " });
+            let gap = &outline.tree.text[end..next.bytes().start];
+            statement.push_str(if gap.matches('+').count() > 1 { " ? " } else { " " });
+            statement.extend(gap.matches('\n'));
             statement.push_str(next.unquoted());
             end = next.bytes().end;
         }
-        let accesses = sql::read(&statement, first.lines().start).accesses;
-        outline.parts[outline.owners[first.index] as usize].accesses.extend(accesses);
+        let statement = statement.replace("\\\"", "\"").replace("\\'", "'");
+        let statement =
+            ["\\n", "\\r", "\\t"].iter().fold(statement, |text, escape| text.replace(escape, " "));
+        let opening = first.text().find(first.unquoted()).map_or("", |start| &first.text()[..start]);
+        let sql = sql::read(&statement, first.lines().start + opening.matches('\n').count() as u32);
+        // "select one from the list" is a sentence.
+        let is_prose = |store: &str| matches!(store, "THE" | "A" | "AN" | "THIS" | "YOUR");
+        let part = &mut outline.parts[outline.owners[first.index] as usize];
+        part.accesses.extend(sql.accesses.into_iter().filter(|access| !is_prose(&access.store)));
+        part.declared.routine_calls.extend(sql.calls);
     }
-}
-
-fn opens_statement(text: &str) -> bool {
-    let text = text.trim_start().as_bytes();
-    ["select", "insert", "update", "delete", "merge"].iter().any(|verb| {
-        let rest =
-            text.split_at_checked(verb.len()).filter(|(word, _)| word.eq_ignore_ascii_case(verb.as_bytes()));
-        // Sentences start with one capital, and SQL with all or none.
-        rest.is_some_and(|(word, rest)| {
-            rest.first().is_some_and(u8::is_ascii_whitespace)
-                && word[0].is_ascii_uppercase() == word[1].is_ascii_uppercase()
-        })
-    })
 }
 
 /// Whether the code between two literals joins them into one string.

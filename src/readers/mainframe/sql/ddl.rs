@@ -3,60 +3,22 @@
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
-use super::{lexer, name, statement, unqualified};
-use crate::facts::{ClueKind, ComponentKind, DataItem, Lines, Member, MemberKind};
+use crate::facts::{ClueKind, ComponentKind, DataItem, Lines, Member};
 use crate::readers::mainframe::comments::{Comments, sentence};
-use crate::readers::mainframe::draft::{self, Draft, File};
+use crate::readers::mainframe::draft::Draft;
 use crate::readers::mainframe::facts::Target;
-use crate::readers::mainframe::token::{Kind, Token, Tokens};
-use crate::readers::mainframe::{Scanned, without_sequence_number};
+use crate::readers::sql::words::{name, unqualified};
+use crate::readers::sql::{Cursors, read_tokens};
+use crate::readers::token::{Kind, Token, Tokens};
 
-struct Schema<'a> {
+pub struct Schema<'a> {
     comments: &'a Comments,
-    tables: Vec<Draft>,
+    pub tables: Vec<Draft>,
     by_name: FxHashMap<CompactString, usize>,
     /// Each column's member number, by table and name.
     columns: FxHashMap<(usize, CompactString), u32>,
     /// What statements say of tables that are defined elsewhere.
-    loose: Draft,
-}
-
-pub fn scan(file: &File) -> Scanned {
-    let (tokens, comments) = lexer::tokens((1..).zip(file.text.lines().map(without_sequence_number)));
-    let Schema { mut tables, mut loose, .. } =
-        Schema::read(&tokens, &comments, file.draft(ComponentKind::File));
-    let header = comments.purpose(1, tokens.first().map_or(1, |token| token.line), &file.member);
-    match tables.as_mut_slice() {
-        [] => {
-            loose.declared.doc = header;
-            tables.push(loose);
-        }
-        [only] if only.declared.doc.is_empty() => only.declared.doc = header,
-        _ => {}
-    }
-    draft::finish(tables, &comments)
-}
-
-/// Adds the tables that a job creates in its input to that job, as members.
-pub fn read_input(input: &[(u32, &str)], job: &mut Draft) {
-    let (tokens, comments) = lexer::tokens(input.iter().copied());
-    for Draft { declared, .. } in Schema::read(&tokens, &comments, Draft::default()).tables {
-        job.define(Target::Table, &declared.name);
-        job.mention(&declared.name);
-        let (name, lines, doc) = (declared.name, declared.lines, declared.doc);
-        let parent = Some(job.add_member(Member {
-            name,
-            kind: MemberKind::Type,
-            lines,
-            doc,
-            is_stored: true,
-            ..Member::default()
-        }));
-        for column in declared.members {
-            job.mention(&column.name);
-            job.add_member(Member { parent, ..column });
-        }
-    }
+    pub loose: Draft,
 }
 
 /// The columns of a program's `DECLARE name TABLE (…)`, if that is what the statement is.
@@ -69,38 +31,29 @@ pub fn declared_columns(tokens: &[Token], draft: &mut Draft) -> Option<Vec<Compa
     Some(columns.inspect(|column| draft.mention(column)).map(Into::into).collect())
 }
 
-/// Scripts end their statements in many ways, so a line that starts a new one ends the last too.
-fn statements(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    let starts_statement = |last: &Token, next: &Token| {
-        last.line < next.line && next.kind == Kind::Word && next.text == "CREATE"
-            || last.kind == Kind::Symbol && last.text == ";"
-    };
-    tokens.chunk_by(move |last, next| !starts_statement(last, next))
-}
-
-fn span(tokens: &[Token]) -> Lines {
+pub fn span(tokens: &[Token]) -> Lines {
     let line = |token: Option<&Token>| token.map_or(1, |token| token.line);
     Lines { start: line(tokens.first()), end: line(tokens.last()) }
 }
 
 impl<'a> Schema<'a> {
-    fn read(tokens: &[Token], comments: &'a Comments, loose: Draft) -> Self {
-        let mut schema = Self {
+    pub fn new(comments: &'a Comments, loose: Draft) -> Self {
+        Self {
             comments,
             tables: Vec::new(),
             by_name: FxHashMap::default(),
             columns: FxHashMap::default(),
             loose,
-        };
-        for statement in statements(tokens) {
-            match statement.text(0) {
-                "CREATE" => schema.create(statement),
-                "ALTER" if statement.text(1) == "TABLE" => schema.alter(statement),
-                "COMMENT" | "LABEL" => schema.describe(statement),
-                _ => None,
-            };
         }
-        schema
+    }
+
+    pub fn read(&mut self, statement: &[Token]) {
+        match statement.text(0) {
+            "CREATE" => self.create(statement),
+            "ALTER" if statement.text(1) == "TABLE" => self.alter(statement),
+            "COMMENT" | "LABEL" => self.describe(statement),
+            _ => None,
+        };
     }
 
     fn create(&mut self, tokens: &[Token]) -> Option<()> {
@@ -111,7 +64,7 @@ impl<'a> Schema<'a> {
         }
         // A script may leave a placeholder such as `<SCHEMA>.` before the name.
         let head = (kind..tokens.len()).find(|&at| matches!(tokens.text(at), "(" | "AS" | "LIKE" | ";"))?;
-        let table = tokens.word(head - 1).filter(|_| head - 1 > kind)?;
+        let table = tokens.word(head - 1).filter(|table| head - 1 > kind && !table.starts_with('#'))?;
         let number = *self.by_name.entry(table.into()).or_insert(self.tables.len());
         if number == self.tables.len() {
             let mut draft = Draft::new(table.into(), ComponentKind::Table, span(tokens));
@@ -127,8 +80,8 @@ impl<'a> Schema<'a> {
         if let Some(comment) = inline_comment(options) {
             self.tables[number].declared.doc = comment;
         }
-        for (source, _, line) in statement::tables(options) {
-            self.tables[number].refer_to(Target::Table, source, line);
+        for source in read_tokens(options, &mut Cursors::default()).accesses {
+            self.tables[number].refer_to(Target::Table, &source.store, source.place.line);
         }
         self.add_foreign_keys(number, tokens);
         Some(())
@@ -137,10 +90,20 @@ impl<'a> Schema<'a> {
     fn alter(&mut self, tokens: &[Token]) -> Option<()> {
         let (table, after) = unqualified(tokens, tokens.skipping(2, &["ONLY", "IF", "EXISTS"]))?;
         let number = self.table(table, tokens[0].line)?;
-        for change in
-            tokens.tail(after).comma_separated().into_iter().filter(|change| change.text(0) == "ADD")
-        {
-            self.add_column(number, change.tail(change.skipping(1, &["COLUMN"])));
+        // DB2 puts no comma between two changes, and T-SQL no second ADD.
+        let mut is_adding = false;
+        for item in tokens.tail(tokens.skipping(after, &["WITH", "CHECK", "NOCHECK"])).comma_separated() {
+            for change in item.chunk_by(|_, next| next.kind != Kind::Word || next.text != "ADD") {
+                let is_other =
+                    matches!(change.text(0), "DROP" | "ALTER" | "MODIFY" | "CHANGE" | "RENAME" | "SET");
+                is_adding = change.text(0) == "ADD" || is_adding && !is_other && change.word(1).is_some();
+                let added = change.tail(change.skipping(0, &["ADD", "COLUMN", "IF", "NOT", "EXISTS"]));
+                // Oracle adds a list in parentheses.
+                let list = if added.text(0) == "(" { added.in_parentheses(0) } else { added };
+                for definition in list.comma_separated().into_iter().filter(|_| is_adding) {
+                    self.add_column(number, definition);
+                }
+            }
         }
         self.add_foreign_keys(number, tokens);
         Some(())
@@ -198,10 +161,23 @@ impl<'a> Schema<'a> {
         }
     }
 
+    /// A constraint of the table, `CHECK (column IN (…))`, gives that column its allowed values.
+    fn add_check(&mut self, table: usize, tokens: &[Token]) {
+        let column = list_of_values(tokens)
+            .filter(|&at| tokens.text(at.wrapping_sub(2)) == "(")
+            .map(|at| tokens.text(at - 1));
+        let is_whole =
+            list_of_values(tokens).is_some_and(|at| tokens.text(tokens.after_parentheses(at + 1)) == ")");
+        if let Some(&member) =
+            column.filter(|_| is_whole).and_then(|column| self.columns.get(&(table, column.into())))
+            && let Some(data) = &mut self.tables[table].member(member).data
+        {
+            data.values = allowed_values(tokens);
+        }
+    }
+
     fn add_column(&mut self, table: usize, tokens: &[Token]) {
-        let is_index = matches!(tokens.text(0), "KEY" | "INDEX" | "FULLTEXT")
-            && (tokens.text(1) == "(" || tokens.text(2) == "(" && tokens.word(3).is_some());
-        let Some(column) = name(tokens, 0).filter(|_| !is_index) else { return };
+        let Some(column) = column_name(tokens) else { return self.add_check(table, tokens) };
         if self.columns.contains_key(&(table, column.into())) {
             return;
         }
@@ -231,24 +207,64 @@ impl<'a> Schema<'a> {
     }
 }
 
+/// The name that a definition starts with, unless it defines a key, a period or the like.
+fn column_name(tokens: &[Token]) -> Option<&str> {
+    let (first, second) = (tokens.word(0)?, tokens.text(1));
+    let has_list =
+        |at: usize| tokens.text(at) == "(" && tokens.word(at + 1).is_some_and(|word| word != "MAX");
+    let is_other = match first {
+        "KEY" | "INDEX" | "FULLTEXT" | "SPATIAL" | "EXCLUDE" => {
+            second == "("
+                || has_list(2)
+                || matches!(second, "KEY" | "INDEX" | "USING" | "CLUSTERED" | "NONCLUSTERED")
+        }
+        "PERIOD" => matches!(second, "FOR" | "SYSTEM_TIME" | "BUSINESS_TIME"),
+        "RESTRICT" | "VERSIONING" | "SYSTEM" | "CLONE" | "MATERIALIZED" | "SUPPLEMENTAL" | "ORGANIZE" => {
+            matches!(second, "ON" | "USE" | "VERSIONING" | "QUERY" | "LOG" | "BY")
+                || first == "CLONE" && tokens.len() == 2
+        }
+        "CONSTRAINT" | "PRIMARY" | "FOREIGN" | "UNIQUE" | "CHECK" | "LIKE" | "PARTITION" | "DEFAULT" => true,
+        _ => false,
+    };
+    // A quoted name may be a word of SQL, as in `"ORDER" INT`.
+    name(tokens, 0).or(tokens.word(1).map(|_| first)).filter(|_| !is_other)
+}
+
 fn column_type(tokens: &[Token]) -> CompactString {
-    let words = tokens.skipping(1, &["VARYING", "PRECISION"]).min(tokens.len());
+    let start = usize::from(matches!(tokens.text(0), "LONG" | "NATIONAL") && tokens.text(1).contains("CHAR"));
+    let words = tokens.skipping(start + 1, &["VARYING", "PRECISION"]).min(tokens.len());
     let mut text = CompactString::from(sentence((0..words).filter_map(|at| tokens.word(at))));
+    let end = tokens.after_parentheses(words);
     if text != "ENUM" {
-        text.extend((words..tokens.after_parentheses(words)).map(|at| tokens.text(at)));
+        for at in words..end {
+            text.extend([
+                if at > words && tokens.word(at).is_some() && tokens.text(at - 1) != "(" { " " } else { "" },
+                tokens.text(at),
+            ]);
+        }
+    }
+    if let Some(zone) = (end + 2..end + 4).find(|&at| tokens.text(at) == "ZONE") {
+        text.extend((end..=zone).flat_map(|at| [" ", tokens.text(at)]));
     }
     text
 }
 
-/// The list of `CHECK (… IN (…))` or of `ENUM(…)`.
+/// The position of the `IN` of `CHECK (… IN (…))`, or of `ENUM`.
+fn list_of_values(tokens: &[Token]) -> Option<usize> {
+    let is_list = |&at: &usize| matches!(tokens.text(at), "IN" | "ENUM") && tokens.text(at - 1) != "NOT";
+    (1..tokens.len()).find(is_list)
+}
+
 fn allowed_values(tokens: &[Token]) -> Vec<String> {
-    let list = (1..tokens.len())
-        .find(|&at| matches!(tokens.text(at), "IN" | "ENUM") && tokens.text(at - 1) != "NOT");
-    let values = list.map_or(&[][..], |at| tokens.in_parentheses(at + 1)).iter();
-    values
-        .filter(|token| matches!(token.kind, Kind::Literal | Kind::Number))
-        .map(|it| it.spelled().into())
-        .collect()
+    let list = list_of_values(tokens).map_or(&[][..], |at| tokens.in_parentheses(at + 1));
+    let spelled = |value: &[Token]| {
+        value
+            .iter()
+            .filter(|token| token.kind != Kind::Word)
+            .map(|token| token.spelled().to_string())
+            .collect()
+    };
+    list.comma_separated().into_iter().map(spelled).filter(|value: &String| !value.is_empty()).collect()
 }
 
 /// MySQL's `COMMENT 'text'`.
