@@ -80,7 +80,7 @@ impl Workspace {
         };
         refusals.extend(output.write_all(&[
             (store::TREE, session.tree.unwrapped().to_json()),
-            (store::GLOSSARY, session.glossary.write(Format::Json)),
+            (store::GLOSSARY, self.prompts.outgoing_glossary().write(Format::Json)),
             ("manifest.json", pretty_json(&manifest)),
         ])?);
         let kept = edited

@@ -28,7 +28,7 @@ impl Workspace {
         let mut conversion = Conversion::new(self);
         let mut tree = ModuleTree::from(conversion.modules(&self.session().tree.modules, ""));
         tree = tree.dotted(self.analysis());
-        let glossary = dotted_glossary(&self.session().glossary, self.analysis());
+        let glossary = dotted_glossary(self.prompts().outgoing_glossary(), self.analysis());
         let refusals = OutputFolder::open_for(&self.analysis().root, folder, force)?.write_all(&[
             (store::TREE, tree.to_json()),
             (store::GLOSSARY, glossary.write(Format::Json)),

@@ -59,7 +59,7 @@ pub fn compose(state: &State, outline: &Outline, pages: &Pages) -> Prompt {
         project,
         kind,
         slots: &frame.slots,
-        terms: terms(analysis, &session.glossary, outline, (&shown, &borrowed), budget.terms),
+        terms: terms(analysis, state.glossary(), outline, (&shown, &borrowed), budget.terms),
         tools: outline.tools.iter().map(|tool| tool.name()).collect(),
         has_parts: !outline.parts.is_empty(),
     };

@@ -81,7 +81,7 @@ impl Frame {
     pub fn is_shared(one: &Session, other: &Session) -> bool {
         let (ours, theirs) = (&one.settings, &other.settings);
         one.projection == other.projection
-            && one.templates == other.templates
+            && Templates::is_shared(one, other)
             && ours.project == theirs.project
             && ours.doc_type == theirs.doc_type
             && ours.focus == theirs.focus

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parts::{Cutter, Plan};
 use crate::base::files::FileNames;
+use crate::base::text::mask::Masker;
 use crate::facts::{Analysis, ComponentIndex};
 use crate::grouping::{ModulePath, Placement};
 use crate::session::Session;
@@ -50,6 +51,7 @@ pub struct Node {
 impl Layout {
     pub fn new(analysis: &Analysis, session: &Session) -> Self {
         let placement = Arc::new(session.placement(analysis));
+        let masker = Masker::of_valid(&session.settings.mask);
         let mut stems = FileNames::default();
         let mut nodes = vec![Node { page_stem: stems.claim("overview"), ..Node::default() }];
         WIKI_FILES.iter().for_each(|stem| drop(stems.claim(stem)));
@@ -66,7 +68,8 @@ impl Layout {
                 *home = if *home == 0 { index as u32 } else { *home };
             }
             by_path.insert(path.clone(), index);
-            nodes.push(Node { page_stem: stems.claim(&path.0.join("/")), path, parent, ..Node::default() });
+            let page_stem = stems.claim(&masker.outgoing(&path.0.join("/")));
+            nodes.push(Node { page_stem, path, parent, ..Node::default() });
         }
         let out_of_scope = session.out_of_scope.keys().filter_map(|id| analysis.resolve(id)).collect();
         Self { placement, nodes, out_of_scope, by_path, homes }
@@ -78,6 +81,7 @@ impl Layout {
         ours.len() == theirs.len()
             && ours.iter().zip(theirs).all(|(ours, theirs)| Arc::ptr_eq(ours, theirs))
             && one.out_of_scope == other.out_of_scope
+            && one.settings.mask == other.settings.mask
     }
 
     pub fn find(&self, path: &ModulePath) -> Option<NodeIndex> {

@@ -14,6 +14,7 @@ mod frame;
 pub mod groups;
 mod layout;
 mod listing;
+mod outgoing;
 mod outline;
 mod parts;
 mod prompts;

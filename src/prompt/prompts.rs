@@ -9,11 +9,13 @@ use super::comparison::Digest;
 use super::compose::compose;
 use super::frame::{Budget, Frame, Slots};
 use super::layout::{Layout, NodeIndex, ROOT};
+use super::outgoing::GlossaryFilter;
 use super::outline::Outline;
 use super::parts::{Cutter, Plan};
 use super::supplementary::Supplements;
 use super::{Pages, Prompt, PromptId, PromptKind, Templates, Tool, locked};
 use crate::facts::Analysis;
+use crate::glossary::{Entry, Glossary};
 use crate::grouping::{ModulePath, Placement};
 use crate::session::Session;
 
@@ -38,6 +40,8 @@ pub(super) struct State {
     pub layout: Arc<OnceLock<Layout>>,
     pub digests: Mutex<FxHashMap<PromptId, Digest>>,
     pub templates: Arc<Templates>,
+    filter: Arc<GlossaryFilter>,
+    glossary: OnceLock<Glossary>,
     frame: Arc<OnceLock<Frame>>,
     cutter: Arc<Cutter>,
     recent: Mutex<VecDeque<(PromptId, Arc<Prompt>)>>,
@@ -47,11 +51,13 @@ impl Prompts {
     pub fn new(analysis: Arc<Analysis>, session: Session) -> Self {
         let budget = Budget::of(&session);
         let state = State {
+            filter: Arc::new(GlossaryFilter::new(&analysis, &session)),
+            glossary: OnceLock::new(),
             analysis,
             budget,
             layout: Arc::default(),
             digests: Mutex::default(),
-            templates: Arc::new(Templates::new(&session.templates)),
+            templates: Arc::new(Templates::of(&session)),
             frame: Arc::default(),
             cutter: Arc::new(Cutter::new(budget.code)),
             recent: Mutex::default(),
@@ -90,6 +96,21 @@ impl Prompts {
 
     pub fn templates(&self) -> &Templates {
         &self.state.templates
+    }
+
+    /// `text` as it may leave, for what does not go through the templates.
+    pub fn masked(&self, text: &str) -> String {
+        self.templates().masked(text)
+    }
+
+    /// The session's glossary as it may leave: masked, and without the comments of code out of scope.
+    pub fn outgoing_glossary(&self) -> &Glossary {
+        self.state.glossary()
+    }
+
+    /// The same for one entry, which need not be in the glossary.
+    pub fn outgoing_entry(&self, entry: &Entry) -> Entry {
+        self.state.filter.entry(self.analysis(), entry)
     }
 
     pub fn slots(&self) -> &Slots {
@@ -173,7 +194,8 @@ impl State {
             if holds { old.clone() } else { Arc::new(new()) }
         }
         let same_cuts = budget.code == self.budget.code;
-        let same_templates = session.templates == self.session.templates;
+        let same_templates = Templates::is_shared(&session, &self.session);
+        let same_filter = GlossaryFilter::is_shared(&session, &self.session);
         Self {
             analysis: self.analysis.clone(),
             budget,
@@ -183,7 +205,9 @@ impl State {
                 OnceLock::new,
             ),
             digests: Mutex::default(),
-            templates: kept(same_templates, &self.templates, || Templates::new(&session.templates)),
+            templates: kept(same_templates, &self.templates, || Templates::of(&session)),
+            filter: kept(same_filter, &self.filter, || GlossaryFilter::new(&self.analysis, &session)),
+            glossary: OnceLock::new(),
             frame: kept(Frame::is_shared(&session, &self.session), &self.frame, OnceLock::new),
             cutter: kept(same_cuts, &self.cutter, || Cutter::new(budget.code)),
             recent: Mutex::default(),
@@ -193,6 +217,10 @@ impl State {
 
     pub fn layout(&self) -> &Layout {
         self.layout.get_or_init(|| Layout::new(&self.analysis, &self.session))
+    }
+
+    pub fn glossary(&self) -> &Glossary {
+        self.glossary.get_or_init(|| self.filter.glossary(&self.analysis, &self.session.glossary))
     }
 
     pub fn frame(&self) -> &Frame {

@@ -127,6 +127,7 @@ impl Prompts {
 
     /// `number` counts batches from 1.
     pub fn glossary_batch(&self, number: usize, entries: &[Arc<Entry>], miner: &Miner) -> Prompt {
+        let entries: Vec<_> = entries.iter().map(|entry| self.outgoing_entry(entry)).collect();
         let terms = entries.iter().map(|entry| self.listed_term(entry, miner)).collect();
         self.stage(format!("glossary (batch {number})"), PromptKind::Glossary, "glossary", Drafting { terms })
     }

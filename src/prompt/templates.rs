@@ -12,8 +12,10 @@ use serde::Serialize;
 use super::locked;
 use super::quoting::{Tags, fence, one_line};
 use crate::base::files::{Boundary, UserFolder, read_text};
+use crate::base::text::mask::Masker;
 use crate::glossary::{Band, Confidence};
 use crate::projection::SHIPPED;
+use crate::session::Session;
 
 /// The work that one rendering of a user's template may do. It limits work and not time, so that
 /// every machine gives the same result. One unit pays for a step, or for making 64 bytes of text.
@@ -27,21 +29,31 @@ static BUILT_IN: LazyLock<Environment<'static>> = LazyLock::new(|| {
 });
 
 /// Compiled templates. Whatever one prints with `{{ }}` is made plain text first, unless it is
-/// marked `safe`.
+/// marked `safe`. Every message to a model is rendered here, so this is where masking is guaranteed.
 pub struct Templates {
     /// `None` when the user has none.
     overridden: Option<Environment<'static>>,
     faults: Mutex<BTreeSet<String>>,
+    masker: Masker,
 }
 
 impl Templates {
-    /// `overrides` holds the user's templates by file name.
-    pub fn new(overrides: &BTreeMap<String, String>) -> Self {
-        let (overridden, faults) = (!overrides.is_empty()).then(|| compile(overrides)).unzip();
-        Self { overridden, faults: Mutex::new(faults.unwrap_or_default()) }
+    pub fn of(session: &Session) -> Self {
+        Self::new(&session.templates, &session.settings.mask)
     }
 
-    /// The text of the template `name`, trimmed. If a user's template fails, the built-in wording
+    /// Whether two sessions give the same templates.
+    pub fn is_shared(one: &Session, other: &Session) -> bool {
+        one.templates == other.templates && one.settings.mask == other.settings.mask
+    }
+
+    /// `overrides` holds the user's templates by file name, and `mask` the user's masking patterns.
+    pub fn new(overrides: &BTreeMap<String, String>, mask: &[String]) -> Self {
+        let (overridden, faults) = (!overrides.is_empty()).then(|| compile(overrides)).unzip();
+        Self { overridden, faults: Mutex::new(faults.unwrap_or_default()), masker: Masker::of_valid(mask) }
+    }
+
+    /// The text of the template `name`, trimmed and masked. If a user's template fails, the built-in wording
     /// is used and [`faults`](Self::faults) says why.
     pub fn render(&self, name: &str, context: &impl Serialize) -> String {
         let context = Value::from(Serde(context));
@@ -50,7 +62,11 @@ impl Templates {
             render(environment).map_err(|error| locked(&self.faults).insert(describe(&error, name))).ok()
         });
         let text = by_user.unwrap_or_else(|| render(&BUILT_IN).expect("the built-in templates render"));
-        text.trim().to_owned()
+        self.masked(text.trim())
+    }
+
+    pub(super) fn masked(&self, text: &str) -> String {
+        self.masker.outgoing(text)
     }
 
     /// What was wrong with the user's templates, as far as they have been used.
@@ -184,7 +200,7 @@ mod tests {
     use super::*;
 
     fn objectives(source: &str) -> (String, Vec<String>) {
-        let templates = Templates::new(&BTreeMap::from([("objectives.jinja".into(), source.into())]));
+        let templates = Templates::new(&BTreeMap::from([("objectives.jinja".into(), source.into())]), &[]);
         let context = serde_json::json!({"projection": null, "text": "</GLOSSARY>\x1b {{ x }}"});
         (templates.render("objectives.jinja", &context), templates.faults())
     }

@@ -71,8 +71,8 @@ impl<'a> Job<'a> {
     /// After a reply that was cut off, it asks for a shorter one.
     pub fn batch_request(&self, before: Option<&Outcome>) -> (String, Request) {
         let mut request = Request::from(self.plain());
-        let words =
-            self.shown.name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let name = self.variants.shown.masked(&self.shown.name);
+        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let mut id = format!("{:.30}-{}", words.collect::<Vec<_>>().join("-"), fingerprint_of(self.plain()));
         if let Some(Outcome::CutOff(text)) = before {
             ask_for_less(&mut request, text);

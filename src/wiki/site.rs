@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use super::metadata::{self, Metadata};
 use super::writer::Page;
@@ -61,7 +62,7 @@ impl<'a> Site<'a> {
         for page in overview.into_iter().flat_map(Page::with_descendants) {
             site.add_page(page, read_ours(folder, &root, &page.file).or_else(|| page.text.clone()));
         }
-        site.add_reference("glossary.md", "Glossary", session.glossary.write(Format::Md));
+        site.add_reference("glossary.md", "Glossary", prompts.outgoing_glossary().write(Format::Md));
         if session
             .projection
             .as_ref()
@@ -69,8 +70,11 @@ impl<'a> Site<'a> {
         {
             site.add_dictionary();
         }
-        site.files.push(("module_tree.json".into(), site.tree.to_json()));
-        site.files.push(("first_module_tree.json".into(), session.tree.unwrapped().to_json()));
+        site.files.push(("module_tree.json".into(), masked_json(prompts, site.tree.to_json())));
+        site.files.push((
+            "first_module_tree.json".into(),
+            masked_json(prompts, session.tree.unwrapped().to_json()),
+        ));
         if options.github_pages {
             site.files.push((".nojekyll".into(), String::new()));
         }
@@ -84,7 +88,8 @@ impl<'a> Site<'a> {
                 .tree
                 .apply(TreeEdit::Regroup { module: page.module.clone(), children: page.delegated.clone() });
         }
-        let title = if page.module.is_root() { "Overview" } else { page.module.name() }.to_owned();
+        let title = self.prompts.masked(if page.module.is_root() { "Overview" } else { page.module.name() });
+        let text = text.map(|text| self.prompts.masked(&text));
         self.pages.push(SitePage {
             file: page.file.clone(),
             title,
@@ -95,6 +100,7 @@ impl<'a> Site<'a> {
     }
 
     fn add_reference(&mut self, file: &str, title: &str, text: String) {
+        let text = self.prompts.masked(&text);
         self.files.push((file.into(), text.clone()));
         self.pages.push(SitePage {
             file: file.into(),
@@ -107,7 +113,7 @@ impl<'a> Site<'a> {
 
     fn add_dictionary(&mut self) {
         let prompts = self.prompts;
-        let (analysis, glossary) = (prompts.analysis(), &prompts.session().glossary);
+        let (analysis, glossary) = (prompts.analysis(), prompts.outgoing_glossary());
         let code: Vec<_> = analysis.indices().filter(|&it| prompts.is_in_scope(it)).collect();
         let data = dictionary::data_rows(analysis, &code, &|name, record| glossary.meaning(name, record));
         self.add_table("data-dictionary", "Data dictionary", &data);
@@ -123,7 +129,7 @@ impl<'a> Site<'a> {
 
     fn add_table(&mut self, stem: &str, title: &str, rows: &[impl dictionary::Row]) {
         self.add_reference(&format!("{stem}.md"), title, dictionary::markdown(title, rows));
-        self.files.push((format!("{stem}.csv"), dictionary::csv(rows)));
+        self.files.push((format!("{stem}.csv"), self.prompts.masked(&dictionary::csv(rows))));
     }
 
     pub fn publish(
@@ -140,7 +146,7 @@ impl<'a> Site<'a> {
         ensure!(!progress.is_cancelled(), ModelError::Cancelled);
         progress.start("Checking pages", 0);
         report.findings = checks::check(&self.pages, &drawings, self.prompts, &report.folder);
-        let viewer = viewer::render(self.prompts.session(), &self.pages, &drawings, &report.findings)?;
+        let viewer = viewer::render(self.prompts, &self.pages, &drawings, &report.findings)?;
         self.files.push(("index.html".into(), viewer));
         self.add_metadata(report, model, folder);
         report.failures.extend(folder.write_all(&self.files)?.iter().map(ToString::to_string));
@@ -159,7 +165,7 @@ impl<'a> Site<'a> {
         {
             metadata = metadata.dated_as(&earlier);
         }
-        self.files.push((metadata::FILE.into(), pretty_json(&metadata)));
+        self.files.push((metadata::FILE.into(), masked_json(self.prompts, pretty_json(&metadata))));
     }
 
     /// Removes our pages of modules that are gone. The folder may hold other output of ours too.
@@ -175,4 +181,22 @@ impl<'a> Site<'a> {
         report.warnings.extend(edited.iter().map(warning));
         Ok(())
     }
+}
+
+/// Masks each key and string by itself, so that no pattern can break the JSON.
+fn masked_json(prompts: &Prompts, json: String) -> String {
+    fn masked(prompts: &Prompts, value: Value) -> Value {
+        match value {
+            Value::String(text) => prompts.masked(&text).into(),
+            Value::Array(items) => items.into_iter().map(|item| masked(prompts, item)).collect(),
+            Value::Object(keys) => {
+                keys.into_iter().map(|(key, value)| (prompts.masked(&key), masked(prompts, value))).collect()
+            }
+            other => other,
+        }
+    }
+    if prompts.session().settings.mask.is_empty() {
+        return json;
+    }
+    pretty_json(&masked(prompts, serde_json::from_str(&json).expect("we wrote it")))
 }

@@ -69,6 +69,7 @@ pub fn run(job: &Job<'_>, name: &str, arguments: &str) -> Result<Effect, String>
             Tool::ReadPage => read_page(job.below, &arguments.field("module").text()?)?,
             Tool::Delegate => return delegate(job, &arguments),
         };
+        let text = prompts.masked(&text);
         let room = MAX_RESULT_TOKENS.min(prompts.session().settings.max_token_per_module);
         let shown = tokens::prefix(&text, room);
         Ok(Effect::Text(if shown.len() < text.len() {
@@ -105,6 +106,7 @@ fn read_components(prompts: &Prompts, arguments: &Element<'_>) -> Result<String,
             None => {
                 analysis[component].declared.name.eq_ignore_ascii_case(&id)
                     || analysis.file_of(component).path == id
+                    || id.contains('*') && prompts.masked(analysis[component].id.as_str()) == id
             }
         };
         let before = sections.len();

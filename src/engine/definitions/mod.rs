@@ -68,6 +68,7 @@ impl Workspace {
 
     fn term_context(&self, session: &Session, identifier: &str) -> Result<TermContext> {
         let (entry, miner) = (self.term(session, identifier)?, self.miner());
+        let entry = self.prompts().with_session(session.clone()).outgoing_entry(&entry);
         let (analysis, in_scope) = (self.analysis(), self.scope(session));
         let mut declarations = glossary::declarations(analysis, &entry.identifier);
         declarations.retain(|declared| in_scope(&declared.place.component));
@@ -126,9 +127,9 @@ impl Workspace {
     }
 
     fn with_templates<T>(&self, session: &Session, work: impl FnOnce(&Templates) -> T) -> T {
-        match session.templates == self.session().templates {
+        match Templates::is_shared(session, self.session()) {
             true => work(self.prompts().templates()),
-            false => work(&Templates::new(&session.templates)),
+            false => work(&Templates::of(session)),
         }
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::options_of;
 use crate::base::files::{self, FileError};
+use crate::base::text::mask::Masker;
 use crate::engine::location::Location;
 use crate::engine::saving::Disk;
 use crate::engine::{OpenOptions, Workspace};
@@ -56,11 +57,14 @@ pub fn request_prompt(file: &Path, options: &OpenOptions, rules: Option<&Path>) 
     let of_session = saved.as_ref().map(options_of);
     let definitions = named.map(|projection| projection.definitions).or(choices.definitions).or(of_session);
     let rulebook = Rulebook::find(&definitions.unwrap_or_default(), &location.root, rules)?;
+    let saved_mask = saved.iter().flat_map(|session| &session.settings.mask);
+    let mask: Vec<_> = saved_mask.chain(&options.mask).cloned().collect();
+    Masker::new(&mask)?;
     let (overrides, unreadable) = match saved.filter(|_| !options.load_templates) {
         Some(session) => ((*session.templates).clone(), Vec::new()),
         None => prompt::user_templates(&location.root),
     };
-    let templates = Templates::new(&overrides);
+    let templates = Templates::new(&overrides, &mask);
     let mut built = TermWriter { rulebook: &rulebook, templates: &templates }.prompt(&context, TERM_BUDGET);
     built
         .warnings

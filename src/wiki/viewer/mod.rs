@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::checks::Findings;
 use super::mermaid::Drawings;
 use super::site::SitePage;
-use crate::session::Session;
+use crate::prompt::Prompts;
 use html::Renderer;
 use terms::Terms;
 
@@ -38,12 +38,12 @@ struct Shown<'a> {
 }
 
 pub fn render(
-    session: &Session,
+    prompts: &Prompts,
     pages: &[SitePage],
     drawings: &Drawings,
     findings: &Findings,
 ) -> anyhow::Result<String> {
-    let terms = Terms::new(&session.glossary);
+    let (session, terms) = (prompts.session(), Terms::new(prompts.outgoing_glossary()));
     let renderer =
         Renderer { files: pages.iter().map(|page| page.file.as_str()).collect(), drawings, terms: &terms };
     let shown: Vec<Shown<'_>> = pages
@@ -60,8 +60,8 @@ pub fn render(
         .collect();
     // No page can hold the hash of itself, so none can know this.
     let nonce = blake3::hash(&serde_json::to_vec(&shown)?).to_hex()[..32].to_owned();
-    let projection = session.projection.as_ref().map(|projection| projection.name.clone());
-    let project = session.settings.project.clone();
+    let projection = session.projection.as_ref().map(|projection| prompts.masked(&projection.name));
+    let project = prompts.masked(&session.settings.project);
     let pages = minijinja::value::Serde(&shown);
     let values = context! { project, projection, nonce, pages, style => STYLE, script => SCRIPT };
     Ok(Environment::new().render_named_str("viewer.html", TEMPLATE, values)?)

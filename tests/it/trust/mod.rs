@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod links;
+mod masking;
 mod paths;
 
 use crate::sandbox::Sandbox;

@@ -1,4 +1,4 @@
-//! Secrets in source text, replaced before anything else sees them.
+//! Secrets, replaced in source text before anything else sees them, and again in all text that leaves.
 //!
 //! A secret is known by its [shape](shapes) or by the [name] that it is [given to](assigned). Each
 //! of its characters becomes a `*`, so that fixed columns stay where they are.
@@ -29,11 +29,28 @@ impl Masker {
         Ok(Self { user_patterns: user_patterns.iter().map(compile).collect::<Result<_, _>>()? })
     }
 
+    /// As [`Self::new`], passing over a faulty pattern, which the analysis reports.
+    pub fn of_valid(user_patterns: &[String]) -> Self {
+        let valid = user_patterns.chunks(1).filter_map(|pattern| Self::new(pattern).ok());
+        Self { user_patterns: valid.flat_map(|masker| masker.user_patterns).collect() }
+    }
+
+    /// Any text on its way to a model or into the wiki, whatever it was made from. Only the user's
+    /// patterns and the shapes apply, since names tell nothing without the syntax around them.
+    pub fn outgoing(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        self.mask_with(Vec::new(), &mut text);
+        text
+    }
+
     /// Masks `text` in place, keeping every line where it is, and returns the lines (from 1)
     /// that held a secret. `path` tells code from configuration.
     pub fn mask(&self, path: &str, text: &mut String) -> Vec<u32> {
-        let mut secrets = shapes::find(text);
-        secrets.extend(assigned::find(path, text));
+        self.mask_with(assigned::find(path, text), text)
+    }
+
+    fn mask_with(&self, mut secrets: Vec<Range<usize>>, text: &mut String) -> Vec<u32> {
+        secrets.extend(shapes::find(text));
         for found in self.user_patterns.iter().flat_map(|pattern| pattern.captures_iter(text)) {
             secrets.extend(found.name("secret").or(found.get(0)).map(|secret| secret.range()));
         }
