@@ -11,7 +11,7 @@ use super::{
     Component, ComponentId, ComponentIndex, DataAccess, Dependency, EntryPoint, FileIndex, Names, Place,
     SourceFile, Unresolved, paths,
 };
-use crate::base::text::mask::Masker;
+use crate::base::text::mask::{Masker, Syntax};
 
 /// The code of one folder. Files are sorted by path and components by file and line, so the same
 /// folder gives the same value on any machine.
@@ -130,7 +130,7 @@ impl Analysis {
     /// The masked text of one of `other_files`, or the reason why it has none. It reads no disk.
     pub fn read_other(&self, path: &str) -> Result<String, String> {
         let mut text = self.other_text(path).ok_or("not among the analysed files")?.clone()?;
-        self.masker.mask(path, &mut text);
+        self.masker.mask(Syntax::Data, &mut text);
         Ok(text)
     }
 

@@ -6,7 +6,7 @@ use globset::GlobSet;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::base::text::mask::Masker;
+use crate::base::text::mask::{Masker, Syntax};
 use crate::base::text::prose::is_licence;
 use crate::base::text::tokens;
 use crate::facts::{Analysis, ComponentIndex, FileIndex};
@@ -152,7 +152,7 @@ impl Supplement {
             };
             // The text is masked already; masking it again finds the same places.
             let is_masked =
-                self.source.is_none() && !Masker::default().mask(&self.path, &mut text).is_empty();
+                self.source.is_none() && !Masker::default().mask(Syntax::Data, &mut text).is_empty();
             drop_licence(&mut text);
             let is_cut = text.len() > MAX_BYTES;
             text.truncate(text.floor_char_boundary(MAX_BYTES));

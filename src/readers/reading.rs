@@ -13,7 +13,7 @@ use super::encoding::{Encoding, source_text};
 use super::parsed::{Facts, Parsed, Part};
 use super::syntax::{self, Language};
 use super::{Options, languages, mainframe};
-use crate::base::text::mask::Masker;
+use crate::base::text::mask::{Masker, Syntax};
 use crate::base::text::{counted, tokens};
 use crate::facts::lines::{self, LineIndex};
 use crate::facts::{LanguageProfile, Lines, SourceFile};
@@ -89,6 +89,13 @@ impl Frontend {
             parsed.parts.iter_mut().for_each(|part| part.declared.is_test = true);
         }
         Ok(parsed)
+    }
+
+    fn syntax(self) -> Syntax {
+        match self {
+            Self::Mainframe(mainframe::Language::Jcl | mainframe::Language::Csd) => Syntax::Data,
+            _ => Syntax::Program,
+        }
     }
 
     /// The text that prompts show.
@@ -198,11 +205,11 @@ impl Reader {
         let slot = cache.slot(path, &text);
         let (file, parsed) = if let Some(Entry { has_secrets, parsed }) = slot.load() {
             if has_secrets {
-                self.masker.mask(path, &mut text);
+                self.masker.mask(frontend.syntax(), &mut text);
             }
             (source_file(path, frontend, text), parsed)
         } else {
-            let secrets = secrets_warning(&self.masker.mask(path, &mut text));
+            let secrets = secrets_warning(&self.masker.mask(frontend.syntax(), &mut text));
             let mut entry = Entry { has_secrets: secrets.is_some(), parsed: frontend.parse(path, &text) };
             let file = source_file(path, frontend, text);
             if let Ok(parsed) = &mut entry.parsed {

@@ -11,7 +11,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::Source;
 use super::phrase::Phrase;
 use crate::base::files::{self, Boundary, FileError};
-use crate::base::text::mask::Masker;
+use crate::base::text::mask::{Masker, Syntax};
 use crate::facts::Analysis;
 use crate::glossary::Entry;
 
@@ -62,7 +62,7 @@ impl Documents {
         let mut warnings = Vec::new();
         let texts = paths.iter().filter_map(|path| {
             let mut text = read_within(root, path).map_err(|error| warnings.push(error.to_string())).ok()?;
-            masker.mask(path, &mut text);
+            masker.mask(Syntax::Data, &mut text);
             Some((path.replace('\\', "/"), text))
         });
         let mut documents = Self::index(texts, 0.8);

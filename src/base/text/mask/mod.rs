@@ -12,6 +12,15 @@ use std::ops::Range;
 use anyhow::Context;
 use regex::{Regex, RegexBuilder};
 
+/// How a text writes its values. The caller knows it from the file's language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// A value is a literal in quotes, and a bare word is logic.
+    Program,
+    /// Configuration, jobs and documents, where a value needs no quotes.
+    Data,
+}
+
 /// The built-in patterns, with the user's own.
 #[derive(Clone, Debug, Default)]
 pub struct Masker {
@@ -44,9 +53,9 @@ impl Masker {
     }
 
     /// Masks `text` in place, keeping every line where it is, and returns the lines (from 1)
-    /// that held a secret. `path` tells code from configuration.
-    pub fn mask(&self, path: &str, text: &mut String) -> Vec<u32> {
-        self.mask_with(assigned::find(path, text), text)
+    /// that held a secret.
+    pub fn mask(&self, syntax: Syntax, text: &mut String) -> Vec<u32> {
+        self.mask_with(assigned::find(syntax, text), text)
     }
 
     fn mask_with(&self, mut secrets: Vec<Range<usize>>, text: &mut String) -> Vec<u32> {
@@ -93,20 +102,21 @@ fn pattern(source: &str) -> Regex {
 
 #[cfg(test)]
 mod tests {
+    use super::Syntax::{Data, Program};
     use super::*;
 
-    /// Each case is a path and a text, with `«»` around what must be masked, and nothing else may be.
+    /// Each case is a syntax and a text, with `«»` around what must be masked, and nothing else may be.
     #[track_caller]
-    fn check(cases: &[(&str, &str)]) {
+    fn check(cases: &[(Syntax, &str)]) {
         let mut wrong = Vec::new();
-        for (path, marked) in cases {
+        for &(syntax, marked) in cases {
             let stars = |(index, run): (usize, &str)| match index % 2 {
                 0 => run.to_owned(),
                 _ => "*".repeat(run.chars().count()),
             };
             let expected: String = marked.split(['«', '»']).enumerate().map(stars).collect();
             let mut text = marked.replace(['«', '»'], "");
-            Masker::default().mask(path, &mut text);
+            Masker::default().mask(syntax, &mut text);
             if text != expected {
                 wrong.push(text);
             }
@@ -117,77 +127,121 @@ mod tests {
     #[test]
     fn secrets_in_configuration() {
         check(&[
-            ("a.xml", r#"<ds user="app" password="«two wörds»" url="x"/>"#),
-            ("a.xml", "<db:password>«s3cret»</db:password>"),
-            ("a.xml", r#"<property name="jdbc.password" value="«s3cret»"/><p value='«abc»' key='pwd'/>"#),
-            ("a.xml", r#"<property name="Password">«s3cret»</property>"#),
-            ("a.xml", "<param-name>dbPassword</param-name>\n  <param-value>«s3cret»</param-value>"),
-            ("a.xml", "<e-name>pwd</e-name>\n<e-type>String</e-type>\n<e-value>«s3cret»</e-value>"),
-            ("a.xml", r#"<add url="Server=x;Password=«s3cret»;User=y"/>"#),
-            ("a.properties", "db.password = «two words»\napi_key: «abc»\nuser=app"),
-            ("a.yml", "  - name: DB_PASS\n    value: «s3cret»\n  secret: \"«abc»\""),
-            ("a.json", r#"{"user": "app", "clientSecret": "«a\"bc»"}"#),
-            ("a.sh", "export DB_PASSWORD=«s3cret»"),
-            ("a.sql", "CREATE USER a IDENTIFIED BY «tiger»; ALTER ROLE a PASSWORD '«tiger»';"),
+            (Data, r#"<ds user="app" password="«two wörds»" url="x"/>"#),
+            (Data, "<db:password>«s3cret»</db:password>"),
+            (Data, r#"<property name="jdbc.password" value="«s3cret»"/><p value='«abc»' key='pwd'/>"#),
+            (Data, r#"<property name="Password">«s3cret»</property>"#),
+            (Data, "<param-name>dbPassword</param-name>\n  <param-value>«s3cret»</param-value>"),
+            (Data, "<e-name>pwd</e-name>\n<e-type>String</e-type>\n<e-value>«s3cret»</e-value>"),
+            (Data, r#"<add url="Server=x;Password=«s3cret»;User=y"/>"#),
+            (Data, "db.password = «two words»\napi_key: «abc»\nuser=app"),
+            (Data, "  - name: DB_PASS\n    value: «s3cret»\n  secret: \"«abc»\""),
+            (Data, r#"{"user": "app", "clientSecret": "«a\"bc»"}"#),
+            (Data, "export DB_PASSWORD=«s3cret»"),
+            (Program, "CREATE USER a IDENTIFIED BY «tiger»; ALTER ROLE a PASSWORD '«tiger»';"),
         ]);
     }
 
     #[test]
     fn secrets_in_code() {
         check(&[
-            ("A.java", r#"static final String DB_PASSWORD = "«secret»"; ds.setPassword("«abc»");"#),
-            ("A.java", r#"p.put("password", "«abc»"); if (pwd.equals("«abc»")) go();"#),
-            ("A.java", r#"open("jdbc:x://h/db?user=a&password=«abc»&ssl=1", "https://bob:«p4ss»@h/");"#),
-            ("A.java", r#"DriverManager.getConnection(url, "scott", "«tiger»");"#),
-            ("a.py", "SECRET_KEY = '«abc»'\nc['password'] = b'«abc»'\napi_key: str = \"«abc»\""),
-            ("a.rs", r#"const TOKEN: &str = "«9f8e7d6c5b4a»";"#),
-            ("a.c", "#define PASSWORD \"«abc»\"\nchar passwd[] = \"«abc»\";"),
-            ("a.js", concat!("f('«AKIA", "ABCDEFGHIJKLMNOP»', 'Bearer «abcdef0123456789abcdef»')")),
+            (Program, r#"static final String DB_PASSWORD = "«secret»"; ds.setPassword("«abc»");"#),
+            (Program, r#"p.put("password", "«abc»"); if (pwd.equals("«abc»")) go();"#),
+            (Program, r#"open("jdbc:x://h/db?user=a&password=«abc»&ssl=1", "https://bob:«p4ss»@h/");"#),
+            (Program, r#"DriverManager.getConnection(url, "scott", "«tiger»");"#),
+            (Program, "SECRET_KEY = '«abc»'\nc['password'] = b'«abc»'\napi_key: str = \"«abc»\""),
+            (Program, r#"const TOKEN: &str = "«9f8e7d6c5b4a»";"#),
+            (Program, "#define PASSWORD \"«abc»\"\nchar passwd[] = \"«abc»\";"),
+            (Program, concat!("f('«AKIA", "ABCDEFGHIJKLMNOP»', 'Bearer «abcdef0123456789abcdef»')")),
             (
-                "a.pem",
+                Data,
                 "-----BEGIN RSA PRIVATE KEY-----\n«MIIEvQIBADANBg/+9w»\n«AbC=»\n-----END RSA PRIVATE KEY-----",
             ),
-            ("a.py", r#"k = "-----BEGIN PRIVATE KEY-----\n«MIIEvQIBADANBg»\n-----END PRIVATE KEY-----""#),
+            (Program, r#"k = "-----BEGIN PRIVATE KEY-----\n«MIIEvQIBADANBg»\n-----END PRIVATE KEY-----""#),
         ]);
     }
 
     #[test]
     fn secrets_on_the_mainframe() {
         check(&[
-            ("A.cbl", "       05 WS-DB-PASSWORD PIC X(8)\n           VALUE '«TIGER»'.   00000100"),
-            ("A", "           MOVE '«TIGER»' TO WS-PWD."),
-            ("A.jcl", "//PAY JOB (1),'A B',USER=ME,PASSWORD=«TIGER»,CLASS=A\n// PASSWORD=(«OLD,NEW»)"),
-            ("A", "  ADDUSER ME PASSWORD(«TIGER»)"),
-            ("A.NSP", "1 #PASSWORD (A8) INIT <'«TIGER»'>\n#PASSWORD := '«TIGER»'"),
+            (Program, "       05 WS-DB-PASSWORD PIC X(8)\n           VALUE '«TIGER»'.   00000100"),
+            (Program, "           MOVE '«TIGER»' TO WS-PWD."),
+            (Data, "//PAY JOB (1),'A B',USER=ME,PASSWORD=«TIGER»,CLASS=A\n// PASSWORD=(«OLD,NEW»)"),
+            (Data, "  ADDUSER ME PASSWORD(«TIGER»)"),
+            (Program, "1 #PASSWORD (A8) INIT <'«TIGER»'>\n#PASSWORD := '«TIGER»'"),
+        ]);
+    }
+
+    #[test]
+    fn secrets_in_conditions() {
+        check(&[
+            (Program, "IF WS-PASSWORD NOT = '«TIGER»' OR WS-PSWD EQUAL '«LION»' OR '«PUMA»'"),
+            (Program, "IF USR-PASSWD OF USR-REC(1:5) IS NOT EQUAL TO \"«TIGER»\""),
+            (Program, "000100     IF WS-PWD NOT EQUAL            PAY00100\n000200        '«TIGER»'"),
+            (Program, "IF '«TIGER»' = WS-PWD AND #PASSWORD NE '«LION»'"),
+            (Program, "EVALUATE WS-PASSWORD\n    WHEN '«TIGER»'"),
+            (Program, r#"if ("«abc»".equals(password) || "«it's»".equals( user.getPassword() )) go("x");"#),
+            (Program, r#"u.getPassword().equals( "«abc»" ); "«abc»".equals(r.getParameter("pwd"));"#),
+            (Program, r#"strcmp(passwd, "«abc»"); strcmp("«abc»", passwd); '«abc»' === $password"#),
+        ]);
+    }
+
+    #[test]
+    fn secrets_under_longer_names_and_across_lines() {
+        check(&[
+            (Program, "000100     MOVE '«TIGER»'                   00000100\n000200       TO WS-PASSWORD."),
+            (Program, "000100     MOVE '«TIGER»' TO                00000100\n000200       WS-OLD WS-PSWD."),
+            (Program, "000100 05 DB-PW PIC X(8) VALUE             00000100\n000200       '«TIGER»'."),
+            (Program, "DCL DB_PWD CHAR(8) STATIC INIT('«TIGER»');"),
+            (Program, r#"DB_PASSWORD_PROD = "«abc»"; password2 = "«abc»"; SQL_PASSWORD = "«abc»";"#),
+            (Program, r#"passwordForBilling = "«x8s7d6f5»"; props.password = "«abc»";"#),
+            (Program, "ds.setPassword( \"«abc»\" ); p.put(\n\"db.password.test\",\n\"«abc»\");"),
+            (Program, r#"new PasswordAuthentication("me", "«abc»".toCharArray());"#),
+            (Program, "export DB_PASSWORD=«tiger»\n"),
+            (Data, "db.password.prod=«abc»\ndb.password.billing=«hunter»\nSECRET_KEY_BASE: «abc»"),
+        ]);
+    }
+
+    #[test]
+    fn statements_and_facts_about_secrets_are_left_alone() {
+        check(&[
+            (Program, r#"SQL_UPDATE_PASSWORD = "update account set pw = :pw where id = 1";"#),
+            (Program, r#"SQL_PASSWORD = "SELECT pw FROM signon"; RESET_PASSWORD = "reset";"#),
+            (Program, r#"USER_PASSWORD = "/api/v1/password"; PASSWORD_ALGORITHM = "PBKDF2WithSHA1";"#),
+            (Program, r#"typeof password === 'string'; "plain".equals(password.kind); m["a"] = password;"#),
+            (Program, r#"xml = "<Password>" + password + "</Password>";"#),
+            (Program, "EXEC CICS VERIFY PASSWORD(PWD) END-EXEC\nIF WS-PASSWORD-STATUS = 'EXPIRED'"),
+            (Program, "MOVE 'DONE' TO WS-STATE\nMOVE WS-PWD TO OUT-PWD\nUPDATE u SET\npassword = new_pwd"),
+            (Data, "password.min.length=12\npassword.encoder=org.Sha256Encoder\npassword = read(form)"),
         ]);
     }
 
     #[test]
     fn ordinary_logic_is_left_alone() {
         check(&[
-            ("a.py", "password = request.get(\"password\")\nlogin(user=user, password=password)"),
-            ("a.py", "fields = (\"user\", \"password\", \"email\")\ntoken = 'begin'\nbypass = 'yes'"),
+            (Program, "password = request.get(\"password\")\nlogin(user=user, password=password)"),
+            (Program, "fields = (\"user\", \"password\", \"email\")\ntoken = 'begin'\nbypass = 'yes'"),
             (
-                "a.py",
+                Program,
                 "m = {'bad_password': 'That is not right.', 'password': ''}\nif a == 'password': b = 'c'",
             ),
-            ("A.java", r#"q = "select 1 where password='" + pwd + "' and x=" + x + "&pwd=" + pwd + "&a";"#),
-            ("A.java", r#"log("Password: " + p + " end"); PARAM_PASSWORD = "pw"; passwordLabel = "Secret";"#),
-            ("A.java", r#"x = ok ? password : "none"; sql = "set password=?, a=1"; checkPassword("admin");"#),
+            (Program, r#"q = "select 1 where password='" + pwd + "' and x=" + x + "&pwd=" + pwd + "&a";"#),
+            (Program, r#"log("Password: " + p + " end"); PARAM_PASSWORD = "pw"; passwordLabel = "Secret";"#),
+            (Program, r#"x = ok ? password : "none"; sql = "set password=?, a=1"; checkPassword("admin");"#),
             (
-                "A.java",
+                Program,
                 "k.replace(\"-----BEGIN PRIVATE KEY-----\", \"\")\n.replace(\"-----END PRIVATE KEY-----\", e)",
             ),
             (
-                "A",
+                Program,
                 "       IF SEC-USR-PWD = WS-USER-PWD\n       MOVE 'Wrong Password. Try again' TO WS-MESSAGE",
             ),
-            ("A.cbl", "  05 WS-PWD PIC X(8).\n  05 B PIC X(2) VALUE 'AB'.\n  88 BAD-PASSWORD VALUE 'NO'."),
-            ("a.xml", r#"<a password="${db.password}" href="http://h:80/a@b"><password/>text</a>"#),
-            ("a.jsp", r#"<input type="password" name="passwd"><input value="Log in">"#),
-            ("a.yml", "password:\n  min: 8\nuse_password: true\nid-token: write # for the release"),
-            ("a.js", r#"x = ok ? "Pass" : "Fail"; APIKey = "api_key";"#),
-            ("a.md", "Pass `limit` to it, and a password 'as usual'."),
+            (Program, "  05 WS-PWD PIC X(8).\n  05 B PIC X(2) VALUE 'AB'.\n  88 BAD-PASSWORD VALUE 'NO'."),
+            (Data, r#"<a password="${db.password}" href="http://h:80/a@b"><password/>text</a>"#),
+            (Program, r#"<input type="password" name="passwd"><input value="Log in">"#),
+            (Data, "password:\n  min: 8\nuse_password: true\nid-token: write # for the release"),
+            (Program, r#"x = ok ? "Pass" : "Fail"; APIKey = "api_key";"#),
+            (Data, "Pass `limit` to it, and a password 'as usual'."),
         ]);
     }
 
@@ -195,7 +249,7 @@ mod tests {
     fn users_add_patterns_and_learn_the_lines() {
         let masker = Masker::new(&[r"\d{3}-\d{4}".into(), r"PIN (?<secret>\d+)".into()]).unwrap();
         let mut text = "a\ncall 555-1234\nb\nPIN 42".to_owned();
-        assert_eq!(masker.mask("a.txt", &mut text), [2, 4]);
+        assert_eq!(masker.mask(Data, &mut text), [2, 4]);
         assert_eq!(text, "a\ncall ********\nb\nPIN **");
         assert!(Masker::new(&["(".into()]).is_err());
     }
@@ -208,10 +262,10 @@ mod tests {
         ];
         let mut random = fastrand::Rng::with_seed(3);
         let widths = |text: &str| text.split('\n').map(|line| line.chars().count()).collect::<Vec<_>>();
-        for path in ["a.xml", "a.java", "A"].repeat(1_000) {
+        for syntax in [Data, Program].repeat(1_500) {
             let before: String = (0..20).map(|_| fragments[random.usize(..fragments.len())]).collect();
             let mut after = before.clone();
-            Masker::default().mask(path, &mut after);
+            Masker::default().mask(syntax, &mut after);
             assert_eq!(widths(&before), widths(&after));
         }
     }

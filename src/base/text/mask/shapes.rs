@@ -8,10 +8,11 @@ use regex::Regex;
 use super::{is_placeholder, pattern};
 
 /// The one group of each is the secret. Each begins with a literal, which keeps the search fast.
-const SHAPES: [&str; 12] = [
+const SHAPES: [&str; 13] = [
     r#"://[^ \t\n/:@"'<>]{0,80}:([^ \t\n/"'<>]{1,120})@[a-zA-Z0-9\[$]"#,
     r#":(?:thin|oci):[a-zA-Z0-9_]+/([^ \t\n@"']+)@"#,
     r#"getConnection\([^,()]{1,200},[^,()]{1,80},[ \t\n]*"([^"\n]+)""#,
+    r#"(?:PasswordAuthentication|PasswordCredentials|NetworkCredential)\([^,()]{1,80},[ \t\n]*"([^"\n]+)""#,
     r#"(?:IDENTIFIED BY|identified by) ['"]([^'"\n]+)"#,
     r"IDENTIFIED BY ([a-zA-Z0-9_#$]+)[ ]*;",
     r"(?:Bearer|Authorization: Basic) ([a-zA-Z0-9._~+/=-]{20,})",
@@ -26,7 +27,7 @@ const SHAPES: [&str; 12] = [
 /// What every shape holds. Most files have none, and are searched no further.
 static SIGN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        "://|:thin:|:oci:|getConnection|IDENTIFIED BY|identified by|Bearer |: Basic |AKIA|ASIA|gh[pousr]_|github_pat_|glpat-|xox|sk_live|sk-|AIza|eyJ",
+        "://|:thin:|:oci:|getConnection|PasswordAuthentication|PasswordCredentials|NetworkCredential|IDENTIFIED BY|identified by|Bearer |: Basic |AKIA|ASIA|gh[pousr]_|github_pat_|glpat-|xox|sk_live|sk-|AIza|eyJ",
     )
 });
 static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(&SHAPES.join("|")));
