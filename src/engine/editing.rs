@@ -1,13 +1,11 @@
 //! Edits, each of them one step to undo.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::Workspace;
-use crate::glossary::Glossary;
 use crate::grouping::{self, GuessOptions, Module, ModulePath};
 use crate::projection::Projection;
 use crate::session::Session;
@@ -23,32 +21,6 @@ impl Workspace {
         let result = change(&mut session)?;
         self.replace(label, session);
         Ok(result)
-    }
-
-    /// Makes `session` the present state, as one edit.
-    pub(super) fn replace(&mut self, label: impl Into<String>, session: Session) {
-        if session != *self.session() {
-            self.history.record(label.into(), self.session().clone());
-            self.show(session);
-        }
-    }
-
-    /// Returns the label of the edit.
-    pub fn undo(&mut self) -> Option<String> {
-        let (label, session) = self.history.undo(self.prompts.session())?;
-        self.show(session);
-        Some(label)
-    }
-
-    pub fn redo(&mut self) -> Option<String> {
-        let (label, session) = self.history.redo(self.prompts.session())?;
-        self.show(session);
-        Some(label)
-    }
-
-    fn show(&mut self, session: Session) {
-        self.prompts = self.prompts.with_session(session);
-        self.revision += 1;
     }
 
     /// Switches the projection, by name or path. The tree and the glossary stay as they are.
@@ -78,15 +50,6 @@ impl Workspace {
             abbreviations
                 .extend(changed.iter().cloned().zip(expansions.values().map(|long| long.trim().to_owned())));
             Ok(miner.get(&analysis, session).rename_with(&mut session.glossary, &changed))
-        })
-    }
-
-    /// Takes the decisions in a CSV or JSON glossary into this one.
-    pub fn merge_glossary(&mut self, path: &Path) -> Result<()> {
-        let (other, sign_off) = (Glossary::read(path)?, self.sign_off());
-        self.edit("Import a glossary", |session| {
-            session.glossary.take_decisions(&other, &sign_off);
-            Ok(())
         })
     }
 

@@ -7,6 +7,7 @@ mod drift;
 mod editing;
 mod generation;
 mod location;
+mod merging;
 mod mining;
 mod open;
 mod options;
@@ -16,6 +17,7 @@ mod recovery;
 mod saving;
 #[cfg(test)]
 mod tests;
+mod undo;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
