@@ -23,6 +23,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use definitions::{Offer, Refinement, request_prompt};
+pub use merging::{Repeated, merge_driver, resolve_git_conflict};
 pub use open::analyse;
 pub use options::OpenOptions;
 pub use proposals::Stage;

@@ -12,7 +12,7 @@ use crate::base::text::counted;
 use crate::glossary::Format;
 use crate::prompt::Prompts;
 use crate::session::store::{self, Changes, Stored, Texts, Update, Writer};
-use crate::session::{Baseline, Conflict, Session, Side, Summary, merge};
+use crate::session::{Arrival, Baseline, Conflict, SAVED_SESSION, Session, Side, Summary, Versions, merge};
 
 /// The session's folder as we last read or wrote it.
 pub(super) struct Disk {
@@ -45,7 +45,7 @@ pub struct SavePlan {
     pub paths: Vec<PathBuf>,
     /// Whether someone else changed the session since we read it. The save merges their changes.
     pub disk_changed: bool,
-    /// Each needs a [`Side`] in [`Workspace::save_resolving`].
+    /// The clashes that the merge would leave. [`Workspace::save_resolving`] can settle them at once.
     pub conflicts: Vec<Conflict>,
     /// What else the user should know first.
     pub warnings: Vec<String>,
@@ -56,7 +56,8 @@ struct Prepared {
     /// The folder's files before the save.
     texts: Texts,
     changes: Changes,
-    disk_changed: bool,
+    /// What someone else saved since we read the folder.
+    arrival: Option<Arrival>,
     conflicts: Vec<Conflict>,
 }
 
@@ -72,7 +73,8 @@ impl Workspace {
     }
 
     pub fn plan_save(&self) -> Result<SavePlan> {
-        let Prepared { texts, changes, disk_changed, conflicts, .. } = self.prepare(&[])?;
+        let Prepared { texts, changes, arrival, conflicts, .. } = self.prepare(&[])?;
+        let disk_changed = arrival.is_some();
         self.asked.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&conflicts);
         let mut warnings = self.save_warnings();
         if !self.is_on_disk() && !texts.is_empty() && !disk_changed {
@@ -94,25 +96,15 @@ impl Workspace {
         (new > 0).then(|| format!("{} {warning}", counted(new, "new component"))).into_iter().collect()
     }
 
-    /// Saves, merging changes on disk. Fails if they conflict with ours.
+    /// Saves, merging changes on disk. What clashes with ours is saved as a clash.
     pub fn save(&mut self) -> Result<()> {
         self.save_resolving(&[])
     }
 
-    /// Saves, with one side for each conflict of the last plan. An error leaves all as it was.
+    /// Saves, with a side for each of the first clashes of the last plan. An error leaves all as it was.
     pub fn save_resolving(&mut self, choices: &[Side]) -> Result<()> {
         let writer = Writer::lock(self.folder())?;
-        let Prepared { stored, mut texts, changes, conflicts, .. } = self.prepare(choices)?;
-        let is_answered = choices.len() == conflicts.len()
-            && *self.asked.lock().unwrap_or_else(PoisonError::into_inner) == conflicts;
-        if let Some(first) = conflicts.first().filter(|_| !is_answered) {
-            bail!(
-                "{} changed on disk, with {} (first: {}). Nothing was saved; save again to choose.",
-                self.folder().display(),
-                counted(conflicts.len(), "conflict"),
-                first.subject
-            );
-        }
+        let Prepared { stored, mut texts, changes, arrival, .. } = self.prepare(choices)?;
         writer.commit(&changes)?;
         for (name, text) in changes {
             match text {
@@ -120,7 +112,11 @@ impl Workspace {
                 None => texts.remove(&name),
             };
         }
-        self.replace("Merge the changes on disk", stored.session.clone());
+        if let Some(arrival) = arrival {
+            self.show(arrival.merged.clone());
+            self.history.keep(arrival);
+            self.replace("Settle the clashes", stored.session.clone());
+        }
         self.saved = self.session().clone();
         self.baseline = Arc::new(Baseline::new(stored.fingerprints.clone(), self.analysis(), &self.saved));
         self.disk = Arc::new(Disk { digest: store::digest(&texts), stored: Some(stored) });
@@ -133,21 +129,28 @@ impl Workspace {
         store::refuse_overwrite(self.folder(), &texts)?;
         let theirs =
             if store::digest(&texts) == self.disk.digest { None } else { parse(&self.location, &texts)? };
-        let (session, conflicts, fingerprints) = match &theirs {
-            None => (
-                self.session().clone(),
-                Vec::new(),
-                self.baseline.fingerprints(self.analysis(), self.session()),
-            ),
-            Some(theirs) => {
-                let (their_baseline, mut their_session) = theirs.on(self.analysis());
-                self.baseline.follow(&mut their_session);
-                let (merged, conflicts) =
-                    merge(&self.common_ancestor(), self.session(), &their_session, choices);
-                let fingerprints = their_baseline.fingerprints(self.analysis(), &merged);
-                (merged, conflicts, fingerprints)
+        let (mut session, mut conflicts, mut arrival) = (self.session().clone(), Vec::new(), None);
+        let their_baseline = theirs.as_ref().map(|theirs| {
+            let (baseline, mut theirs) = theirs.on(self.analysis());
+            self.baseline.follow(&mut theirs);
+            let base = self.common_ancestor();
+            session = merge(Versions { base: &base, ours: self.session(), theirs: &theirs }, SAVED_SESSION);
+            arrival = Some(Arrival { base, theirs, merged: session.clone(), from: SAVED_SESSION });
+            baseline
+        });
+        if let Some(arrival) = &arrival {
+            let mut clashes = session.clashes_since(self.session());
+            clashes.retain(|clash| !arrival.theirs.clashes.contains(clash));
+            conflicts = session.describe(&clashes);
+            // A choice answers only the clash that was shown.
+            if *self.asked.lock().unwrap_or_else(PoisonError::into_inner) == conflicts {
+                for (clash, side) in clashes.iter().zip(choices) {
+                    session.settle(clash, *side, &self.sign_off())?;
+                }
             }
-        };
+        }
+        let baseline = their_baseline.as_ref().unwrap_or(&self.baseline);
+        let fingerprints = baseline.fingerprints(self.analysis(), &session);
         let stored = Stored { session, fingerprints: Some(Arc::new(fingerprints)) };
         let update = Update {
             name: self.session_name(),
@@ -157,7 +160,7 @@ impl Workspace {
             old: theirs.as_ref().or(self.disk.stored.as_ref()).filter(|_| !texts.is_empty()),
         };
         let changes = update.changes();
-        Ok(Prepared { stored, texts, changes, disk_changed: theirs.is_some(), conflicts })
+        Ok(Prepared { stored, texts, changes, arrival, conflicts })
     }
 
     /// The state that our edits, and anyone else's, started from. Before the first save our flags
@@ -205,9 +208,10 @@ impl Workspace {
         let format = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "json" | "" => Format::Json,
             "csv" => Format::Csv,
+            "xlsx" => return Ok(write_atomic(path, self.session().glossary.to_xlsx()?)?),
             "md" | "markdown" => Format::Md,
             "yml" | "yaml" => Format::Contextive,
-            other => bail!("a glossary cannot be saved as .{other}. Use .json, .csv, .md or .yml."),
+            other => bail!("a glossary cannot be saved as .{other}. Use .json, .xlsx, .csv, .md or .yml."),
         };
         Boundary::around(&self.location.root).check_links(path)?;
         Ok(write_atomic(path, self.session().glossary.write(format))?)

@@ -5,22 +5,28 @@ use crate::session::Session;
 
 impl Workspace {
     /// Makes `session` the present state, as one edit.
-    pub(super) fn replace(&mut self, label: impl Into<String>, session: Session) {
+    pub(super) fn replace(&mut self, label: impl Into<String>, mut session: Session) {
+        session.drop_moot_clashes();
         if session != *self.session() {
             self.history.record(label.into(), self.session().clone());
             self.show(session);
         }
     }
 
-    /// Returns the label of the edit.
+    /// Takes back our last edit, and nothing that a save has merged in since. Returns its label.
     pub fn undo(&mut self) -> Option<String> {
-        let (label, session) = self.history.undo(self.prompts.session())?;
+        let mut history = self.history.clone();
+        let (label, session) = history.undo(self.session(), || self.sign_off())?;
+        let is_kept = session == *self.session();
+        self.history = history;
         self.show(session);
-        Some(label)
+        Some(if is_kept { format!("{label} (it stays, since someone has built on it)") } else { label })
     }
 
     pub fn redo(&mut self) -> Option<String> {
-        let (label, session) = self.history.redo(self.prompts.session())?;
+        let mut history = self.history.clone();
+        let (label, session) = history.redo(self.session(), || self.sign_off())?;
+        self.history = history;
         self.show(session);
         Some(label)
     }

@@ -6,7 +6,6 @@ pub mod definitions;
 mod declarations;
 mod entry;
 mod files;
-mod import;
 mod meaning;
 mod miner;
 mod occurrences;
@@ -16,7 +15,7 @@ mod terms;
 
 pub use declarations::{Place, Site, TermDeclaration, declaration, declarations, sites};
 pub use entry::{Band, Category, Confidence, Entry, Link, Status, Wording};
-pub use files::{Format, read_abbreviations};
+pub use files::{Content, Fingerprint, Format, Returned, read_abbreviations};
 pub use miner::{Abbreviation, Evidence, Miner, MiningOptions};
 pub use occurrences::{components_using, terms_in};
 pub use qualified::{Qualified, owners};

@@ -23,10 +23,11 @@ pub struct Glossary {
     unplaced: OrdSet<Position>,
     rejected_count: usize,
     /// Keys beside `entries` that we do not know, kept for the next save.
-    pub(super) extra: Arc<serde_json::Map<String, serde_json::Value>>,
+    pub extra: Arc<serde_json::Map<String, serde_json::Value>>,
 }
 
-type Position = u32;
+/// A term's place in the file, and for one that was put between two others, its place there.
+type Position = (u32, u32);
 type NameKey = u64;
 
 #[derive(Clone, Debug)]
@@ -89,14 +90,23 @@ impl Glossary {
         self.get_rejected(identifier).is_some()
     }
 
-    /// Adds an entry at the end, or replaces one in its place. Takes it out of `rejected`.
+    /// Replaces an entry in its place, and takes it out of `rejected`. A new guess goes to the end.
+    /// A person's new term goes to a place that its identifier picks: if all went to the end, git
+    /// could not merge two branches that each add one.
     pub fn put(&mut self, entry: Entry) {
-        self.store(entry, false);
+        let place = if entry.is_reviewed() { self.among_others(&entry.identifier) } else { self.end() };
+        self.store(entry, false, place);
+    }
+
+    /// Adds the next term of a file.
+    pub(super) fn append(&mut self, entry: Entry, is_rejected: bool) {
+        self.store(entry, is_rejected, self.end());
     }
 
     /// Records `entry` as rejected, exactly as it is.
     pub fn put_rejected(&mut self, entry: Entry) {
-        self.store(entry, true);
+        let place = self.among_others(&entry.identifier);
+        self.store(entry, true, place);
     }
 
     /// Forgets a term, rejected or not.
@@ -163,6 +173,26 @@ impl Glossary {
         identifiers
     }
 
+    /// The term that a sheet means by `identifier`: itself, or its only spelling in another case.
+    pub fn spelling_of<'a>(&'a self, identifier: &'a str) -> &'a str {
+        let spellings = self.filed_under(identifier).map(|(_, slot)| slot.entry.identifier.as_str());
+        match spellings.filter(|spelling| spelling.eq_ignore_ascii_case(identifier)).collect::<Vec<_>>()[..] {
+            [only] => only,
+            _ => identifier,
+        }
+    }
+
+    /// The reviews here that would be gone if `other` took this glossary's place.
+    pub fn reviews_lost_to(&self, other: &Self) -> Vec<&str> {
+        let is_lost = |entry: &Entry, is_rejected: bool| {
+            (is_rejected || entry.is_reviewed())
+                && !other.is_rejected(&entry.identifier)
+                && !other.get(&entry.identifier).is_some_and(|theirs| theirs.is_reviewed())
+        };
+        let lost = self.with_rejected().filter(|(entry, is_rejected)| is_lost(entry, *is_rejected));
+        lost.map(|(entry, _)| entry.identifier.as_str()).collect()
+    }
+
     /// The terms that `name` may stand for: itself, its senses, and its spellings in other cases.
     pub(super) fn candidates<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Arc<Entry>> + use<'a> {
         self.filed_under(name).filter(|(_, slot)| !slot.is_rejected).map(|(_, slot)| &slot.entry)
@@ -184,7 +214,7 @@ impl Glossary {
 
     fn filed_under<'a>(&'a self, name: &str) -> impl Iterator<Item = (Position, &'a Slot)> + use<'a> {
         let key = name_key(name);
-        let filed = self.by_name.range((key, Position::MIN)..=(key, Position::MAX));
+        let filed = self.by_name.range((key, (0, 0))..=(key, (u32::MAX, u32::MAX)));
         filed.map(|(_, position)| (*position, &self.slots[position]))
     }
 
@@ -196,11 +226,26 @@ impl Glossary {
         self.find(identifier).map(|(_, slot)| slot)
     }
 
-    fn store(&mut self, entry: Entry, is_rejected: bool) {
+    fn end(&self) -> Position {
+        (self.slots.get_max().map_or(0, |((last, _), _)| last + 1), u32::MAX)
+    }
+
+    fn among_others(&self, identifier: &str) -> Position {
+        let [a, b, c, d, ..] = *blake3::hash(identifier.as_bytes()).as_bytes();
+        let before = u32::from_le_bytes([a, b, c, d]) % self.end().0.max(1);
+        let earlier = self.slots.range((before, 0)..(before, u32::MAX)).count();
+        let mut free = (earlier as u32..).map(|rank| (before, rank));
+        free.find(|position| !self.slots.contains_key(position)).unwrap_or_else(|| self.end())
+    }
+
+    /// `place` is for a term that is not here yet.
+    fn store(&mut self, mut entry: Entry, is_rejected: bool, place: Position) {
+        if entry.nested_sign_off().is_some_and(|nested| Some(nested) != entry.reviewed) {
+            entry.extra.shift_remove("reviewed");
+        }
         let position = self.find(&entry.identifier).map(|(position, _)| position).unwrap_or_else(|| {
-            let end = self.slots.get_max().map_or(0, |(last, _)| last + 1);
-            self.by_name.insert((name_key(&entry.identifier), end));
-            end
+            self.by_name.insert((name_key(&entry.identifier), place));
+            place
         });
         if entry.component_ids.is_empty() {
             self.unplaced.insert(position);
@@ -216,7 +261,7 @@ impl Glossary {
 /// Two glossaries are equal when they save as the same file, whatever their positions.
 impl PartialEq for Glossary {
     fn eq(&self, other: &Self) -> bool {
-        let same_order = || self.entries().eq(other.entries()) && self.rejected().eq(other.rejected());
+        let same_order = || self.entries().eq(other.entries());
         self.extra == other.extra
             && (self.slots == other.slots || self.changed(other).next().is_none() && same_order())
     }
@@ -225,7 +270,7 @@ impl PartialEq for Glossary {
 impl FromIterator<Entry> for Glossary {
     fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
         let mut glossary = Self::default();
-        entries.into_iter().for_each(|entry| glossary.put(entry));
+        entries.into_iter().for_each(|entry| glossary.append(entry, false));
         glossary
     }
 }

@@ -19,6 +19,8 @@ const TREE_KEY: &str = "module_tree";
 /// In the order in which a new module is written.
 const KNOWN_KEYS: [&str; 6] = ["module_id", "path", "note", "accepted", "components", "children"];
 
+const STRUCTURE_KEYS: [&str; 3] = ["module_id", "components", "children"];
+
 type Keys = Map<String, Value>;
 
 /// A module's keys as they were read. `components` and `children` hold only their empty spelling.
@@ -244,6 +246,35 @@ enum Written<'a> {
 }
 
 impl Module {
+    /// Its keys in the file, but for its id, its code and its children. A merge goes through these
+    /// one by one, so a field that a module writes and reads is merged with no more work.
+    pub fn details(&self) -> Keys {
+        let mut keys = self.keys();
+        keys.retain(|key, _| !STRUCTURE_KEYS.contains(&key.as_str()));
+        keys
+    }
+
+    /// Fails if a value does not suit its key.
+    pub fn with_details(&self, details: Keys) -> serde_json::Result<Self> {
+        let mut keys = self.keys();
+        keys.retain(|key, _| STRUCTURE_KEYS.contains(&key.as_str()) || details.contains_key(key));
+        // A key that is new to the module has no place in its layout yet.
+        let layout: Vec<_> = keys.keys().cloned().collect();
+        keys.extend(details);
+        let mut module = Body { name: self.name.clone(), depth: 1 }.deserialize(Value::Object(keys))?;
+        if let Some(keys) = &mut module.layout.0 {
+            Arc::make_mut(keys).retain(|key, _| layout.contains(key) || !KNOWN_KEYS.contains(&key.as_str()));
+        }
+        Ok(Self { children: self.children.clone(), ..module })
+    }
+
+    fn keys(&self) -> Keys {
+        match serde_json::to_value(Self { children: Vec::new(), ..self.clone() }) {
+            Ok(Value::Object(keys)) => keys,
+            _ => unreachable!("a module is written as an object"),
+        }
+    }
+
     /// What to write under `key`: the value that was read, for as long as it still holds.
     fn written<'a>(&'a self, key: &str) -> Option<Written<'a>> {
         let is_new = self.layout.0.is_none();

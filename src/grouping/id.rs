@@ -68,7 +68,7 @@ impl ModuleTree {
 
     /// Forgets the stored ids that a module's place gives anyway, so that renaming a module and
     /// renaming it back leaves no trace.
-    pub(super) fn drop_needless_ids(&mut self) {
+    pub fn drop_needless_ids(&mut self) {
         fn tidied(modules: &[Arc<Module>], parent: &ModuleId) -> Vec<Arc<Module>> {
             let tidy = |module: &Arc<Module>| {
                 let implied = parent.child(&module.name);

@@ -1,6 +1,8 @@
-//! The curated state, with undo, saving, recovery and drift.
+//! The curated state, with undo, saving, merging, recovery and drift.
 
+mod clash;
 mod drift;
+pub mod git_conflict;
 mod history;
 mod merge;
 mod outline;
@@ -11,9 +13,10 @@ mod summary;
 mod term_state;
 pub mod threads;
 
+pub use clash::{Conflict, SAVED_SESSION, Side};
 pub use drift::{Baseline, Drift, Fingerprints, Move};
-pub use history::History;
-pub use merge::{Conflict, Side, merge};
+pub use history::{Arrival, History};
+pub use merge::{Versions, guessed_base, merge, merge_sheet};
 pub use recovery::{RecoveryFiles, UnsavedEdits};
 pub use state::{DocType, Session, Settings};
 pub use summary::Summary;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::store::{Stored, Texts, Update};
 use super::term_state::TermState;
-use super::{Baseline, Session, merge};
+use super::{Baseline, SAVED_SESSION, Session, Versions, merge};
 use crate::base::files::{FileError, write_atomic};
 use crate::base::sign_off::timestamp;
 use crate::glossary::Glossary;
@@ -49,7 +49,7 @@ impl UnsavedEdits {
         }
     }
 
-    /// `session` with these edits, which win where they conflict. `root` is the source folder.
+    /// `session` with these edits, which are our side in a clash. `root` is the source folder.
     pub fn applied_to(&self, session: &Session, baseline: &Baseline, root: &Path) -> Result<Session> {
         let parse = |texts| -> Result<Session> {
             let mut session = Stored::parse(Path::new("unsaved edits"), root, texts)?.session;
@@ -60,7 +60,19 @@ impl UnsavedEdits {
         if self.replaces_tree {
             before.tree = session.tree.clone();
         }
-        Ok(merge(&before, &parse(&self.after)?, session, &[]).0)
+        let mut after = parse(&self.after)?;
+        let changed = before.glossary.differences(&after.glossary);
+        for cut_down in [&mut before, &mut after] {
+            let mut whole = session.glossary.clone();
+            for identifier in &changed {
+                TermState::of(&cut_down.glossary, identifier).put_in(&mut whole, identifier);
+            }
+            cut_down.glossary = whole;
+        }
+        if before.tree == after.tree {
+            (before.tree, after.tree) = (session.tree.clone(), session.tree.clone());
+        }
+        Ok(merge(Versions { base: &before, ours: &after, theirs: session }, SAVED_SESSION))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::clash::Clash;
 use super::threads::Threads;
 use crate::facts::{Analysis, ComponentId};
 use crate::glossary::Glossary;
@@ -13,8 +14,7 @@ use crate::glossary::definitions::SessionContext;
 use crate::grouping::{ModulePath, ModuleTree, Occurrence, Placement, TreeEdit};
 use crate::projection::Projection;
 
-/// Everything that a person has decided. With an analysis, it fixes every byte of every prompt.
-/// Cloning is cheap.
+/// Everything that a person has decided. Cloning is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Session {
     pub settings: Arc<Settings>,
@@ -26,6 +26,8 @@ pub struct Session {
     /// Components that enter no prompt, with the reason.
     pub out_of_scope: Arc<BTreeMap<ComponentId, String>>,
     pub threads: Arc<Threads>,
+    /// What merges have left for a person to settle.
+    pub clashes: Arc<Vec<Clash>>,
 }
 
 /// Each field is a key of `session.toml`.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Session;
+use super::merge::PARTS;
 use super::outline::Outline;
 use crate::base::text::counted;
 use crate::facts::ComponentId;
@@ -25,6 +26,7 @@ pub struct Summary {
     pub terms_removed: Vec<String>,
     /// The keys of `session.toml` that changed, and `templates` and `threads`.
     pub settings: Vec<String>,
+    pub clashes_settled: Vec<String>,
 }
 
 impl Summary {
@@ -33,6 +35,8 @@ impl Summary {
         let (terms_changed, terms_removed) = terms.partition(|identifier| new.glossary.contains(identifier));
         let mut summary =
             Self { terms_changed, terms_removed, settings: changed_settings(old, new), ..Self::default() };
+        let settled = old.describe(&old.clashes_since(new));
+        summary.clashes_settled = settled.into_iter().map(|clash| clash.subject).collect();
         if old.tree != new.tree {
             summary.compare_trees(&old.tree, &new.tree);
         }
@@ -83,6 +87,7 @@ impl Summary {
             line("term", "changed", &self.terms_changed),
             line("term", "removed", &self.terms_removed),
             line("setting", "changed", &self.settings),
+            line("clash", "settled", &self.clashes_settled),
         ];
         lines.into_iter().flatten().collect()
     }
@@ -103,11 +108,8 @@ fn changed_settings(old: &Session, new: &Session) -> Vec<String> {
     let [before, after] = [old, new].map(|session| serde_json::json!(session.settings));
     let keys =
         after.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), before[key] != *value));
-    let parts = [
-        ("projection", old.projection != new.projection),
-        ("out_of_scope", old.out_of_scope != new.out_of_scope),
-        ("templates", old.templates != new.templates),
-        ("threads", old.threads != new.threads),
-    ];
+    let parts = [("projection", old.projection != new.projection)];
+    let others = PARTS.iter().filter(|part| part.name != "settings");
+    let parts = parts.into_iter().chain(others.map(|part| (part.name, !(part.is_same)(old, new))));
     keys.chain(parts).filter(|(_, changed)| *changed).map(|(key, _)| key.to_owned()).collect()
 }

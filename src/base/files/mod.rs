@@ -15,6 +15,6 @@ pub use boundary::{Boundary, resolved};
 pub use cache::FileCache;
 pub use error::FileError;
 pub use output_folder::{OUTPUT_MARKER, OutputFolder, Ownership};
-pub use read::{parse_json, parse_toml, read_json, read_text, read_toml};
+pub use read::{parse_json, parse_toml, read_json, read_marked_text, read_text, read_toml};
 pub use user_folders::UserFolder;
 pub use write::{FileNames, pretty_json, write_atomic};

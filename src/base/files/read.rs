@@ -13,15 +13,7 @@ const MAX_MEGABYTES: u64 = 128;
 
 /// The text of a curated file, with no BOM and with `\n` line ends.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    let failed = |error| FileError::io(path, "read", &error);
-    let metadata = fs::metadata(path).map_err(failed)?;
-    if metadata.len() > MAX_MEGABYTES << 20 {
-        let cause = format!("it is larger than the limit of {MAX_MEGABYTES} MB");
-        return Err(FileError::new(path, cause, "Check that it is the right file, or split it."));
-    }
-    let text = decode(fs::read(path).map_err(failed)?, None).ok_or_else(|| {
-        FileError::new(path, "it is not a text file", "Save it as UTF-8 text, or as UTF-16 with a BOM.")
-    })?;
+    let text = read_marked_text(path)?;
     match text.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
         Some(index) => Err(FileError::new(
             path,
@@ -31,6 +23,19 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
         .at_line(index + 1)),
         None => Ok(text),
     }
+}
+
+/// As [`read_text`], for a reader that resolves git's conflict markers.
+pub fn read_marked_text(path: &Path) -> Result<String, FileError> {
+    let failed = |error| FileError::io(path, "read", &error);
+    let metadata = fs::metadata(path).map_err(failed)?;
+    if metadata.len() > MAX_MEGABYTES << 20 {
+        let cause = format!("it is larger than the limit of {MAX_MEGABYTES} MB");
+        return Err(FileError::new(path, cause, "Check that it is the right file, or split it."));
+    }
+    decode(fs::read(path).map_err(failed)?, None).ok_or_else(|| {
+        FileError::new(path, "it is not a text file", "Save it as UTF-8 text, or as UTF-16 with a BOM.")
+    })
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {

@@ -27,7 +27,9 @@ pub fn counted(count: usize, noun: &str) -> String {
     match consonant_y {
         _ if count == 1 => format!("1 {noun}"),
         Some(stem) => format!("{count} {stem}ies"),
-        None if noun.ends_with(['s', 'x']) || noun.ends_with("ch") => format!("{count} {noun}es"),
+        None if noun.ends_with(['s', 'x']) || noun.ends_with("ch") || noun.ends_with("sh") => {
+            format!("{count} {noun}es")
+        }
         None => format!("{count} {noun}s"),
     }
 }

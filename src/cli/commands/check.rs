@@ -2,12 +2,16 @@
 
 use serde::Serialize;
 
+use super::merge::{SETTLING, clash_lines};
 use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::engine::Workspace;
+use crate::engine::{Repeated, Workspace};
 use crate::facts::ComponentId;
-use crate::session::{Drift, Move};
+use crate::session::{Conflict, Drift, Move};
+
+const NO_SESSION: &str =
+    "No session is saved here, so there is no earlier code to compare with. `codebrief save` creates one.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,6 +31,10 @@ struct Report<'a> {
     missing: &'a [ComponentId],
     moved: &'a [Move],
     stale_terms: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    in_several_modules: &'a [Repeated],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    clashes: &'a [Conflict],
     #[serde(skip_serializing_if = "Option::is_none")]
     unreviewed_modules: Option<&'a [String]>,
 }
@@ -36,10 +44,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     output::warn(&workspace.definition_warnings()?, args.source.flags.verbose);
     let faults = workspace.prompts().template_faults();
     anyhow::ensure!(faults.is_empty(), "{}", faults.join("\n"));
-    if !workspace.is_on_disk() {
-        output::note("note: no session is saved here, so there is no earlier code to compare with");
-    }
-    let drift = workspace.drift();
+    workspace.refuse_half_a_session()?;
+    let (drift, repeated, clashes) = (workspace.drift(), workspace.in_several_modules(), workspace.clashes());
     let unreviewed =
         if args.require_reviewed { workspace.session().unaccepted_modules() } else { Vec::new() };
     let unreviewed: Vec<_> = unreviewed.iter().map(ToString::to_string).collect();
@@ -49,20 +55,33 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             missing: &drift.missing,
             moved: &drift.moved,
             stale_terms: &drift.stale_terms,
+            in_several_modules: &repeated,
+            clashes: &clashes,
             unreviewed_modules: args.require_reviewed.then_some(&unreviewed),
         })?;
     } else {
-        output::print(&describe(&workspace, &drift, &unreviewed))?;
+        output::print(&describe(&workspace, &drift, &repeated, &clashes, &unreviewed))?;
     }
-    Ok(Outcome::findings_if(!drift.is_empty() || !unreviewed.is_empty()))
+    if args.json && !workspace.is_on_disk() {
+        output::note(format_args!("note: {NO_SESSION}"));
+    }
+    let is_clean = drift.is_empty() && repeated.is_empty() && clashes.is_empty() && unreviewed.is_empty();
+    Ok(Outcome::findings_if(!is_clean))
 }
 
-fn describe(workspace: &Workspace, drift: &Drift, unreviewed: &[String]) -> String {
+fn describe(
+    workspace: &Workspace,
+    drift: &Drift,
+    repeated: &[Repeated],
+    clashes: &[Conflict],
+    unreviewed: &[String],
+) -> String {
     let new = drift.new.iter().map(|&index| {
         let home = workspace.best_home(index).map(|fit| format!("  fits {} ({})", fit.module, fit.reason));
         format!("{}{}", workspace.analysis()[index].id, home.unwrap_or_default())
     });
     let moved = drift.moved.iter().map(|Move { from, to }| format!("{from} -> {to}"));
+    let repeated = repeated.iter().map(|it| format!("{}  in {}", it.component, it.modules.join(" and ")));
     let sections = [
         section("new component", "`codebrief save --place-new` places new code", new),
         section("missing component", "`codebrief save --drop-missing` forgets lost code", &drift.missing),
@@ -72,9 +91,18 @@ fn describe(workspace: &Workspace, drift: &Drift, unreviewed: &[String]) -> Stri
             "declared differently now; review, then `codebrief save --accept-stale`",
             &drift.stale_terms,
         ),
+        section(
+            "component",
+            "in several modules, and so in several prompts; take it out of all but one",
+            repeated,
+        ),
+        section("clash", SETTLING, clashes.iter().map(clash_lines)),
         section("unreviewed module", "`a` accepts one in the workbench", unreviewed),
     ];
-    let sections: Vec<_> = sections.into_iter().flatten().collect();
+    let mut sections: Vec<_> = sections.into_iter().flatten().collect();
+    if !workspace.is_on_disk() {
+        sections.push(format!("{NO_SESSION}\n"));
+    }
     if sections.is_empty() {
         return format!("Session {} is valid and matches the code.\n", workspace.session_name());
     }

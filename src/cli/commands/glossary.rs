@@ -1,20 +1,54 @@
 //! `codebrief glossary`.
 
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use crate::base::files::write_atomic;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
 use crate::glossary::Format;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What to print; json and csv can be read back with --load-glossary
-    #[arg(long, value_enum, default_value = "json")]
-    format: Format,
+    /// What to write; json, csv and xlsx can be read back with --merge-glossary [default: json]
+    #[arg(long, value_enum)]
+    format: Option<FormatFlag>,
+    /// Write to this file, in the format that its extension names unless --format is given
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     source: SourceArgs,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum FormatFlag {
+    Json,
+    Md,
+    Csv,
+    Xlsx,
+    Contextive,
+}
+
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    anyhow::ensure!(
+        args.format != Some(FormatFlag::Xlsx) || args.output.is_some() || !io::stdout().is_terminal(),
+        "a workbook cannot be shown in a terminal. Add --output terms.xlsx."
+    );
     let workspace = args.source.open()?;
-    output::print(&workspace.session().glossary.write(args.format))?;
-    Ok(Outcome::Done)
+    let glossary = &workspace.session().glossary;
+    let text_format = match args.format.unwrap_or(FormatFlag::Json) {
+        FormatFlag::Json => Some(Format::Json),
+        FormatFlag::Md => Some(Format::Md),
+        FormatFlag::Csv => Some(Format::Csv),
+        FormatFlag::Contextive => Some(Format::Contextive),
+        FormatFlag::Xlsx => None,
+    };
+    match (&args.output, text_format) {
+        (Some(path), _) if args.format.is_none() => workspace.save_glossary(path)?,
+        (Some(path), Some(format)) => write_atomic(path, glossary.write(format))?,
+        (Some(path), None) => write_atomic(path, glossary.to_xlsx()?)?,
+        (None, Some(format)) => output::print(&glossary.write(format))?,
+        (None, None) => io::stdout().write_all(&glossary.to_xlsx()?)?,
+    }
+    Ok(super::merge::report_clashes(&workspace.unsaved_clashes()))
 }

@@ -14,6 +14,7 @@ mod glossary;
 mod group;
 mod lint;
 mod man;
+mod merge;
 mod projections;
 mod prompt;
 mod propose;
@@ -44,6 +45,8 @@ pub enum Command {
     Run(run::Args),
     /// Validate a session and report drift
     Check(check::Args),
+    /// Resolve a git conflict in a session, or take in another session's work
+    Merge(merge::Args),
     /// Write files for CodeWiki
     Export(export::Args),
     /// Have a model regroup, name modules or draft the glossary
@@ -77,6 +80,7 @@ impl Command {
             Self::Save(args) => save::run(args),
             Self::Run(args) => run::run(args),
             Self::Check(args) => check::run(args),
+            Self::Merge(args) => merge::run(args),
             Self::Export(args) => export::run(args),
             Self::Propose(args) => propose::run(args),
             Self::Generate(args) => generate::run(args),

@@ -41,5 +41,5 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     output::warn(&warnings, args.source.flags.verbose);
     output::print_line(workspace.folder().display())?;
-    Ok(Outcome::Done)
+    Ok(super::merge::report_clashes(&workspace.clashes()))
 }

@@ -1,6 +1,7 @@
 //! Tests of what only the workbench does with a workspace. The commands have theirs in `tests/it`.
 
 mod properties;
+mod two_people;
 
 use std::fs;
 use std::process::Command;
@@ -100,9 +101,7 @@ fn two_workbenches_merge_and_ask_only_about_conflicts() {
     rename(&mut ours, "Sales", "Trade");
     rename(&mut ours, "People", "Staff");
 
-    assert!(ours.save().unwrap_err().to_string().contains("1 conflict"));
-    assert_eq!(shop.open().session(), theirs.session());
-    assert_eq!(ours.plan_save().unwrap().conflicts[0].subject, "The name of module Sales");
+    assert_eq!(ours.plan_save().unwrap().conflicts[0].subject, "The name of module Trade");
     ours.save_resolving(&[Side::Theirs]).unwrap();
     assert_eq!(module_names(ours.session()), ["Orders", "Staff"]);
     assert_eq!(ours.session().glossary.get("custNm").unwrap().business_name, "Buyer");
@@ -120,7 +119,29 @@ fn a_choice_never_answers_a_conflict_that_was_not_shown() {
     ours.plan_save().unwrap();
     rename(&mut theirs, "Orders", "Deals");
     theirs.save().unwrap();
-    assert!(ours.save_resolving(&[Side::Ours]).is_err());
+    ours.save_resolving(&[Side::Ours]).unwrap();
+    assert_eq!(shop.open().clashes()[0].theirs, "Deals");
+}
+
+#[test]
+fn undo_takes_back_only_our_own_edits() {
+    let shop = Shop::saved();
+    let (mut ours, mut theirs) = (shop.open(), shop.open());
+    name_term(&mut theirs, "custNm", "Buyer");
+    rename(&mut theirs, "Sales", "Orders");
+    theirs.save().unwrap();
+    rename(&mut ours, "Sales", "Trade");
+    rename(&mut ours, "People", "Staff");
+    ours.save().unwrap();
+    assert_eq!(
+        (module_names(ours.session()), ours.clashes().len()),
+        (vec!["Trade".into(), "Staff".into()], 1)
+    );
+
+    while ours.undo().is_some() {}
+    assert_eq!(ours.session(), theirs.session());
+    while ours.redo().is_some() {}
+    assert!(!ours.has_unsaved_edits());
 }
 
 #[test]

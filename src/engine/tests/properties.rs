@@ -6,7 +6,7 @@ use super::*;
 use crate::glossary::Entry;
 use crate::grouping::Occurrence;
 use crate::prompt::Prompt;
-use crate::session::merge;
+use crate::session::{Versions, merge};
 
 const SEEDS: u64 = 12;
 const NAMES: [&str; 6] = ["Sales", "a/b", "Zürich", "say \"hi\"", "line\n<<<<<<< two", "#1 = 'x'"];
@@ -103,11 +103,14 @@ fn a_merge_neither_repeats_a_component_nor_loses_one_that_both_sides_hold() {
             (0..8).for_each(|_| edit_at_random(&mut workspace, &mut rng));
             workspace.session().clone()
         });
-        let (_, asked) = merge(opened.session(), &ours, &theirs, &[]);
-        let choices: Vec<_> =
-            asked.iter().map(|_| if rng.bool() { Side::Ours } else { Side::Theirs }).collect();
-        let (merged, answered) = merge(opened.session(), &ours, &theirs, &choices);
-        assert_eq!(asked, answered, "seed {seed}");
+        let mut merged = merge(Versions { base: opened.session(), ours: &ours, theirs: &theirs }, "them");
+        let clashes = merged.clashes.clone();
+        for (clash, shown) in clashes.iter().zip(merged.describe(&clashes)).rev() {
+            // Removing a module at the top rightly leaves its code unassigned.
+            let side = if rng.bool() || shown.theirs == "removed" { Side::Ours } else { Side::Theirs };
+            // Their side may not fit any longer, such as a name that a sibling has taken.
+            let _refused = merged.settle(clash, side, &opened.sign_off());
+        }
         for component in &opened.analysis().components {
             let homes =
                 |session: &Session| session.tree.occurrences(std::slice::from_ref(&component.id)).len();

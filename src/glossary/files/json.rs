@@ -16,13 +16,84 @@ use crate::glossary::{Category, Confidence, Entry, Glossary, Link, Status};
 
 impl Serialize for Glossary {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        File { glossary: self, lists_no_rejections: false }.serialize(serializer)
+    }
+}
+
+impl Glossary {
+    /// As a session holds it. `rejected` is there even when it is empty, since git would otherwise
+    /// merge two first rejections into a file that has the key twice.
+    pub fn to_session_json(&self) -> String {
+        crate::base::files::pretty_json(&File { glossary: self, lists_no_rejections: true })
+    }
+}
+
+struct File<'a> {
+    glossary: &'a Glossary,
+    lists_no_rejections: bool,
+}
+
+impl Serialize for File<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let glossary = self.glossary;
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("entries", &ByIdentifier(self.entries().collect()))?;
-        if self.rejected().next().is_some() {
-            map.serialize_entry("rejected", &ByIdentifier(self.rejected().collect()))?;
+        map.serialize_entry("entries", &ByIdentifier(glossary.entries().collect()))?;
+        if self.lists_no_rejections || glossary.rejected().next().is_some() {
+            let mut rejected: Vec<_> = glossary.rejected().collect();
+            rejected.sort_by_key(|entry| &entry.identifier);
+            map.serialize_entry("rejected", &ByIdentifier(rejected))?;
         }
-        self.extra.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        glossary.extra.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
         map.end()
+    }
+}
+
+/// What an entry says of its term, by the keys of `glossary.json`. A merge goes through these one by
+/// one, so a field that [`Entry`] writes and reads is merged with no more work.
+pub type Content = Map<String, Value>;
+
+/// The keys that say who reviewed an entry and where the code declares it.
+const NOT_CONTENT: [&str; 8] = [
+    "identifier",
+    "confidence",
+    "status",
+    "reviewed",
+    "reviewed_by",
+    "reviewed_at",
+    "source_files",
+    "component_ids",
+];
+
+impl Entry {
+    /// The keys of the content that a sign-off vouches for.
+    pub const WORDING: [&'static str; 5] =
+        ["business_name", "definition", "category", "synonyms", "semantic_category"];
+
+    pub fn content(&self) -> Content {
+        let mut keys = self.keys();
+        keys.retain(|key, _| !NOT_CONTENT.contains(&key.as_str()));
+        keys
+    }
+
+    /// Fails if a value does not suit its key.
+    pub fn with_content(&self, content: Content) -> serde_json::Result<Self> {
+        let mut keys = self.keys();
+        keys.retain(|key, _| NOT_CONTENT.contains(&key.as_str()));
+        keys.extend(content);
+        Ok(Written::deserialize(Value::Object(keys))?.into_entry(self.identifier.clone()))
+    }
+
+    fn keys(&self) -> Map<String, Value> {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(keys)) => keys,
+            _ => unreachable!("an entry is written as an object"),
+        }
+    }
+
+    /// The sign-off of a file that spells it `"reviewed": {"by", "at"}`. That spelling is kept
+    /// among the unknown keys for as long as it holds.
+    pub(in crate::glossary) fn nested_sign_off(&self) -> Option<SignOff> {
+        SignOff::deserialize(self.extra.get("reviewed")?).ok()
     }
 }
 
@@ -56,7 +127,7 @@ impl Serialize for Entry {
         if !self.semantic_category.is_empty() {
             map.serialize_entry("semantic_category", &self.semantic_category)?;
         }
-        if let Some(sign_off) = &self.reviewed {
+        if let Some(sign_off) = self.reviewed.as_ref().filter(|_| self.reviewed != self.nested_sign_off()) {
             map.serialize_entry("reviewed_by", &sign_off.by)?;
             map.serialize_entry("reviewed_at", &sign_off.at)?;
         }
@@ -92,7 +163,7 @@ impl Written {
     fn into_entry(self, identifier: String) -> Entry {
         let status = self.status.map_or(Status::Proposed, |status| status.0);
         let is_signed = self.reviewed_by.is_some() || self.reviewed_at.is_some();
-        Entry {
+        let entry = Entry {
             identifier,
             business_name: self.business_name.unwrap_or_default(),
             definition: self.definition.unwrap_or_default(),
@@ -111,7 +182,8 @@ impl Written {
                 [self.concept, self.qualifier, self.value_of].map(Option::unwrap_or_default),
             ),
             extra: self.extra,
-        }
+        };
+        Entry { reviewed: entry.reviewed.clone().or_else(|| entry.nested_sign_off()), ..entry }
     }
 }
 
@@ -206,9 +278,9 @@ impl Section<'_> {
             return Err(E::custom(format!("the term \"{identifier}\" is repeated")));
         }
         if self.is_rejected {
-            self.glossary.put_rejected(term.into_entry(identifier));
+            self.glossary.append(term.into_entry(identifier), true);
         } else if term.business_name.is_some() {
-            self.glossary.put(term.into_entry(identifier));
+            self.glossary.append(term.into_entry(identifier), false);
         } else {
             return Err(E::custom(format!("the term \"{identifier}\" has no business_name")));
         }

@@ -267,7 +267,7 @@ impl ModuleTree {
         Ok(if path.is_root() { &self.modules } else { &self.module(path)?.children })
     }
 
-    fn module_mut(&mut self, path: &ModulePath) -> Result<&mut Module> {
+    pub fn module_mut(&mut self, path: &ModulePath) -> Result<&mut Module> {
         ensure!(!path.is_root(), no_module(path));
         let siblings = self.children_mut(&path.parent())?;
         let position = position_of(siblings, path)?;

@@ -1,30 +1,13 @@
-//! Decides between three versions of one value, and notes where it needs a person.
+//! Decides between three versions of one value, and notes where that needs a person.
 
-use std::fmt::Display;
+use rustc_hash::FxHashSet;
+use serde_json::{Map, Value};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use crate::session::clash::{Clash, Side, Subject};
 
-use crate::base::text::counted;
-
-/// Something that both sides changed, each in its own way. All three are text to show.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Conflict {
-    pub subject: String,
-    pub ours: String,
-    pub theirs: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Ours,
-    /// What is on the disk.
-    Theirs,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Versions<T> {
+    /// What both sides started from.
     pub base: T,
     pub ours: T,
     pub theirs: T,
@@ -33,6 +16,10 @@ pub struct Versions<T> {
 impl<T> Versions<T> {
     pub fn map<U>(self, part: impl Fn(T) -> U) -> Versions<U> {
         Versions { base: part(self.base), ours: part(self.ours), theirs: part(self.theirs) }
+    }
+
+    pub fn try_map<U, E>(self, part: impl Fn(T) -> Result<U, E>) -> Result<Versions<U>, E> {
+        Ok(Versions { base: part(self.base)?, ours: part(self.ours)?, theirs: part(self.theirs)? })
     }
 
     pub fn each_ref(&self) -> Versions<&T> {
@@ -64,63 +51,77 @@ impl<T: PartialEq> Versions<T> {
     }
 }
 
+pub type Object = Map<String, Value>;
+/// Says what the value under these keys is.
+pub type SubjectAt<'a> = &'a dyn Fn(Vec<String>) -> Subject;
+
 pub struct Referee<'a> {
-    choices: &'a [Side],
-    pub conflicts: Vec<Conflict>,
+    from: &'a str,
+    pub clashes: Vec<Clash>,
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(choices: &'a [Side]) -> Self {
-        Self { choices, conflicts: Vec::new() }
+    pub fn new(from: &'a str) -> Self {
+        Self { from, clashes: Vec::new() }
     }
 
-    pub fn ask(&mut self, subject: impl Display, ours: String, theirs: String) -> Side {
-        let side = self.choices.get(self.conflicts.len()).copied().unwrap_or(Side::Ours);
-        let shown = |text: String| if text.is_empty() { "(empty)".to_owned() } else { text };
-        self.conflicts.push(Conflict {
-            subject: subject.to_string(),
-            ours: shown(ours),
-            theirs: shown(theirs),
-        });
-        side
+    pub fn clash(&mut self, subject: Subject, ours: Value, theirs: Value) {
+        self.clashes.push(Clash { subject, ours, theirs, from: self.from.to_owned() });
     }
 
+    /// Takes the side that changed it. Where both did, it keeps ours and notes the clash.
     pub fn pick<T: PartialEq>(
         &mut self,
         value: Versions<T>,
-        subject: impl Display,
-        show: impl Fn(&T) -> String,
+        subject: impl FnOnce() -> Subject,
+        written: impl Fn(&T) -> Value,
     ) -> T {
-        let side =
-            value.undisputed().unwrap_or_else(|| self.ask(subject, show(&value.ours), show(&value.theirs)));
-        value.of(side)
+        if value.undisputed().is_none() {
+            self.clash(subject(), written(&value.ours), written(&value.theirs));
+        }
+        value.preferring_ours()
     }
 
-    /// Merges a struct or a map key by key, at every depth.
-    pub fn by_key<T>(&mut self, value: Versions<&T>, subject: &str) -> T
-    where
-        T: Clone + PartialEq + Serialize + DeserializeOwned,
-    {
+    /// Merges objects key by key at every depth, and lists item by item. `keys` lead to this value.
+    pub fn json(&mut self, value: Versions<&Value>, keys: Vec<String>, subject: SubjectAt) -> Value {
         if let Some(side) = value.undisputed() {
             return value.of(side).clone();
         }
-        let json = value.map(|value| json!(value));
-        serde_json::from_value(self.json(json.each_ref(), subject)).unwrap_or_else(|_| value.ours.clone())
+        if subject(keys.clone()).is_minor() {
+            return if value.ours.is_null() { value.theirs } else { value.ours }.clone();
+        }
+        let (no_keys, no_items) = (Object::new(), Vec::new());
+        let objects =
+            value.try_map(|value| value.as_object().or(value.is_null().then_some(&no_keys)).ok_or(()));
+        let lists =
+            value.try_map(|value| value.as_array().or(value.is_null().then_some(&no_items)).ok_or(()));
+        match (objects, lists) {
+            (Ok(objects), _) => Value::Object(by_key(objects, |key, value| {
+                self.json(value, [&keys[..], &[key.to_owned()]].concat(), subject)
+            })),
+            (_, Ok(lists)) => Value::Array(by_item(lists.map(Vec::as_slice), |item| item)),
+            _ => self.pick(value, || subject(keys), |value| Value::clone(value)).clone(),
+        }
     }
+}
 
-    fn json(&mut self, value: Versions<&Value>, subject: &str) -> Value {
-        let (Value::Object(ours), Value::Object(theirs)) = (value.ours, value.theirs) else {
-            let show = |value: &&Value| match value {
-                Value::Null => String::new(),
-                Value::String(text) => text.clone(),
-                Value::Array(items) if items.iter().any(Value::is_object) => counted(items.len(), "item"),
-                other => other.to_string(),
-            };
-            return self.pick(value, subject, show).clone();
-        };
-        let keys = ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key)));
-        let merged = keys
-            .map(|key| (key.clone(), self.json(value.map(|value| &value[key]), &format!("{subject} {key}"))));
-        Value::Object(merged.filter(|(_, value)| !value.is_null()).collect())
-    }
+/// An object with what `merge` makes of each key. A key that a version lacks is null there.
+pub fn by_key(objects: Versions<&Object>, mut merge: impl FnMut(&str, Versions<&Value>) -> Value) -> Object {
+    let Versions { ours, theirs, .. } = objects;
+    let keys = ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key)));
+    let merged =
+        keys.map(|key| (key.clone(), merge(key, objects.map(|object| object.get(key).unwrap_or_default()))));
+    merged.filter(|(key, value)| !value.is_null() || ours.get(key) == Some(value)).collect()
+}
+
+/// Our list, without the items that they removed and with those that they added.
+pub fn by_item<'a, T: Clone, K: Eq + std::hash::Hash>(
+    lists: Versions<&'a [T]>,
+    identity: impl Fn(&'a T) -> K,
+) -> Vec<T> {
+    let held = lists.map(|list| list.iter().map(&identity).collect::<FxHashSet<_>>());
+    let is_in = |set: &FxHashSet<K>, item: &'a T| set.contains(&identity(item));
+    let kept = lists.ours.iter().filter(|&item| !is_in(&held.base, item) || is_in(&held.theirs, item));
+    let added = lists.theirs.iter().filter(|&item| !is_in(&held.base, item) && !is_in(&held.ours, item));
+    kept.chain(added).cloned().collect()
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::base::sign_off::SignOff;
 use crate::glossary::{Entry, Wording};
 use crate::grouping::{ModulePath, ModuleTree, TreeEdit};
-use crate::session::Summary;
+use crate::session::{Conflict, Side, Summary};
 
 fn base() -> Session {
     let tree = r#"{"A": {"components": ["a1", "a2", "a3"], "owner": "x"},
@@ -53,9 +53,18 @@ fn shown(session: &Session) -> String {
     modules.collect::<Vec<_>>().join(" ")
 }
 
+/// The merge with every clash settled for `side`, and those clashes.
+fn settled(ours: &Session, theirs: &Session, side: Side) -> (Session, Vec<Conflict>) {
+    let mut merged = merge(Versions { base: &base(), ours, theirs }, "them");
+    let clashes = merged.clashes.clone();
+    let shown = merged.describe(&clashes);
+    clashes.iter().rev().for_each(|clash| merged.settle(clash, side, &SignOff::now("settler")).unwrap());
+    (merged, shown)
+}
+
 #[track_caller]
 fn cleanly(ours: &Session, theirs: &Session) -> Session {
-    let (merged, conflicts) = merge(&base(), ours, theirs, &[]);
+    let (merged, conflicts) = settled(ours, theirs, Side::Ours);
     assert_eq!(conflicts, []);
     merged
 }
@@ -71,10 +80,15 @@ fn a_move_follows_a_module_that_the_other_side_renamed() {
 
 #[test]
 fn two_homes_for_one_component_are_a_question() {
-    let (merged, conflicts) = merge(&base(), &moved("a1", "B"), &moved("a1", "C"), &[Side::Theirs]);
+    let (merged, conflicts) = settled(&moved("a1", "B"), &moved("a1", "C"), Side::Theirs);
     assert_eq!(
         conflicts,
-        [Conflict { subject: "The module of a1".into(), ours: "B".into(), theirs: "C".into() }]
+        [Conflict {
+            subject: "The module of a1".into(),
+            ours: "B".into(),
+            theirs: "C".into(),
+            from: "them".into()
+        }]
     );
     assert_eq!(shown(&merged), "A=a2,a3 B=b1,b2,b3 C=a1,c1");
 }
@@ -100,7 +114,7 @@ fn code_is_either_out_of_scope_or_moved() {
     let ruled_out =
         with(|session| session.set_out_of_scope(&base().tree.occurrences(&["a1".into()]), "dead").unwrap());
     let outcome = |side| {
-        let (merged, _) = merge(&base(), &ruled_out, &moved("a1", "C"), &[side]);
+        let (merged, _) = settled(&ruled_out, &moved("a1", "C"), side);
         (merged.out_of_scope.len(), shown(&merged).contains("a1"))
     };
     assert_eq!([Side::Ours, Side::Theirs].map(outcome), [(1, false), (0, true)]);
@@ -114,7 +128,7 @@ fn a_term_merges_field_by_field() {
     assert_eq!((entry.business_name.as_str(), entry.definition.as_str()), ("Balance", "What is owed."));
 
     let (_, conflicts) =
-        merge(&base(), &named, &reworded(|wording| wording.business_name = "Ballot".into()), &[]);
+        settled(&named, &reworded(|wording| wording.business_name = "Ballot".into()), Side::Ours);
     assert_eq!((conflicts[0].ours.as_str(), conflicts[0].theirs.as_str()), ("Balance", "Ballot"));
 }
 
@@ -124,6 +138,40 @@ fn a_review_beats_a_guess_on_either_side() {
     let review = reworded(|wording| wording.business_name = "Balance".into());
     assert_eq!(cleanly(&guess, &review).glossary, review.glossary);
     assert_eq!(cleanly(&review, &guess).glossary, review.glossary);
+}
+
+#[test]
+fn a_rejection_clashes_with_a_review() {
+    let rejected = with(|session| session.glossary.reject("bal", &SignOff::now("tester")));
+    let named = reworded(|wording| wording.business_name = "Balance".into());
+    let (merged, clashes) = settled(&rejected, &named, Side::Theirs);
+    assert_eq!((clashes[0].ours.as_str(), clashes[0].theirs.as_str()), ("rejected", "kept"));
+    assert_eq!(merged.glossary.get("bal").unwrap().business_name, "Balance");
+}
+
+#[test]
+fn a_module_that_we_removed_and_they_noted_can_be_brought_back() {
+    let gone =
+        edited(TreeEdit::Merge { modules: vec![ModulePath::parse("C")], into: ModulePath::parse("B") });
+    let noted = edited(TreeEdit::Note { module: ModulePath::parse("C"), note: "Month end".into() });
+    let (merged, clashes) = settled(&gone, &noted, Side::Theirs);
+    assert_eq!(clashes[0].theirs, "kept as C, with the note: Month end");
+    assert_eq!(merged.tree, noted.tree);
+    assert_eq!(settled(&gone, &noted, Side::Ours).0.tree, gone.tree);
+}
+
+#[test]
+fn a_module_that_was_renamed_in_its_file_is_the_same_module() {
+    let text = base().tree.to_json().replace("\"A\"", "\"Accounts\"");
+    let by_hand = with(|session| session.tree = ModuleTree::parse(Path::new("t.json"), &text).unwrap());
+    let noted = edited(TreeEdit::Note { module: ModulePath::parse("A"), note: "Ledger".into() });
+    assert_eq!(cleanly(&by_hand, &noted).tree.get(&ModulePath::parse("Accounts")).unwrap().note, "Ledger");
+}
+
+#[test]
+fn lists_merge_item_by_item() {
+    let masked = |word: &str| with(|session| session.settings_mut().mask.push(word.into()));
+    assert_eq!(cleanly(&masked("one"), &masked("two")).settings.mask, ["one", "two"]);
 }
 
 #[test]

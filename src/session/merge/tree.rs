@@ -4,105 +4,165 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::referee::{Referee, Side, Versions};
+use super::referee::{Object, Referee, Versions};
 use crate::facts::ComponentId;
-use crate::grouping::{Module, ModuleTree};
-use crate::session::outline::{Key, Node, Outline};
+use crate::grouping::{Module, ModuleId, ModulePath, ModuleTree};
+use crate::session::Session;
+use crate::session::clash::Subject;
+use crate::session::outline::{Node, Outline};
 
-pub fn merge(trees: Versions<&ModuleTree>, referee: &mut Referee) -> ModuleTree {
-    if let Some(side) = trees.undisputed() {
-        return trees.of(side).clone();
+pub fn merge(sessions: Versions<&Session>, referee: &mut Referee) -> ModuleTree {
+    if let Some(side) = sessions.map(|session| (&session.tree, &session.out_of_scope)).undisputed() {
+        return sessions.of(side).tree.clone();
     }
-    let outlines = trees.map(|tree| Outline::of(tree, trees.base));
+    let outlines = sessions.map(|session| Outline::of(&session.tree, &sessions.base.tree));
     let outlines = outlines.each_ref();
     let mut merged = Merged::default();
     let keys: IndexSet<_> = outlines.ours.nodes.keys().chain(outlines.theirs.nodes.keys()).collect();
+    let mut removals = Vec::new();
     for key in keys {
-        if let Some(node) = merge_node(outlines, key, referee) {
+        if let Some(node) = merge_node(outlines, key, referee, &mut removals) {
             merged.nodes.insert(key.clone(), node);
         }
     }
     let ids: IndexSet<_> = outlines.ours.homes.keys().chain(outlines.theirs.homes.keys()).collect();
+    let sides = Versions {
+        base: (sessions.base, outlines.base),
+        ours: (sessions.ours, outlines.ours),
+        theirs: (sessions.theirs, outlines.theirs),
+    };
     for id in ids {
-        let homes = outlines.map(|outline| outline.homes_of(id));
-        for home in referee.pick(homes, format_args!("The module of {id}"), |homes| names(outlines, homes)) {
+        let homes =
+            sides.map(|(session, outline)| (outline.homes_of(id), session.out_of_scope.contains_key(id)));
+        if homes.undisputed().is_none() {
+            let values = sides.map(|(session, outline)| home_value(session, outline, id));
+            referee.clash(Subject::Home { component: id.clone() }, values.ours, values.theirs);
+        }
+        for home in homes.preferring_ours().0 {
             merged.own.entry(home.clone()).or_default().push(id.clone());
         }
     }
     merged.revive_needed_modules(outlines);
+    for key in removals {
+        // A module that came back for what they put into it has their changes already.
+        if outlines.ours.nodes.contains_key(key) || !merged.nodes.contains_key(key) {
+            let kept = outlines.map(|outline| serde_json::json!(outline.nodes.get(key).map(KeptModule::of)));
+            referee.clash(Subject::ModuleRemoval { module: key.to_string() }, kept.ours, kept.theirs);
+        }
+    }
     merged.break_cycles();
-    let mut tree = trees.ours.clone();
+    let mut tree = sessions.ours.tree.clone();
     tree.modules = merged.into_modules();
-    tree
+    tree.drop_needless_ids();
+    // Building it anew would tidy an untidy tree that only one side changed.
+    let trees = sessions.map(|session| &session.tree);
+    match trees.undisputed() {
+        Some(side) if referee.clashes.is_empty() => trees.of(side).clone(),
+        _ => tree,
+    }
 }
 
-/// `None` for a module that goes.
-fn merge_node(outlines: Versions<&Outline>, key: &Key, referee: &mut Referee) -> Option<Node> {
+/// The ids of a component's modules, or the reason why it is out of scope.
+pub fn home_value(session: &Session, outline: &Outline, id: &ComponentId) -> Value {
+    match (outline.homes_of(id), session.out_of_scope.get(id)) {
+        ([], Some(reason)) => reason.as_str().into(),
+        (homes, _) => homes.iter().map(ModuleId::as_str).collect(),
+    }
+}
+
+/// All that it takes to bring back a module that the other side removed.
+#[derive(Serialize, Deserialize)]
+pub struct KeptModule {
+    pub name: String,
+    pub parent: String,
+    pub details: Object,
+    pub components: Vec<ComponentId>,
+}
+
+impl KeptModule {
+    pub fn of(node: &Node) -> Self {
+        Self {
+            name: node.module.name.clone(),
+            parent: node.parent.as_ref().map(ModuleId::to_string).unwrap_or_default(),
+            details: node.module.details(),
+            components: node.module.own_entries(),
+        }
+    }
+}
+
+/// `None` for a module that goes. One that a side removed and the other changed joins `removals`.
+fn merge_node<'a>(
+    outlines: Versions<&Outline>,
+    key: &'a ModuleId,
+    referee: &mut Referee,
+    removals: &mut Vec<&'a ModuleId>,
+) -> Option<Node> {
     let nodes = outlines.map(|outline| outline.nodes.get(key));
     match (nodes.base, nodes.ours, nodes.theirs) {
         (Some(base), Some(ours), Some(theirs)) => {
-            Some(merge_details(Versions { base, ours, theirs }, outlines, referee))
+            Some(merge_module(Versions { base, ours, theirs }, key, referee))
         }
         (None, Some(ours), Some(theirs)) => {
-            let module = Arc::new(Module { note: String::new(), accepted: None, ..(*ours.module).clone() });
-            let base = &Node { module, ..ours.clone() };
-            Some(merge_details(Versions { base, ours, theirs }, outlines, referee))
+            // An id is the path that the module had when it was made.
+            let made = ModulePath::parse(key.as_str());
+            let parent = (made.depth() > 1).then(|| made.parent().to_string().as_str().into());
+            let module = Arc::new(Module::new(made.name(), Vec::new(), Vec::new()));
+            Some(merge_module(
+                Versions { base: &Node { path: made, parent, module }, ours, theirs },
+                key,
+                referee,
+            ))
         }
         (None, ours, theirs) => ours.or(theirs).cloned(),
         (Some(base), ours, theirs) => {
             let kept = ours.or(theirs)?;
             let (old, new) = (&base.module, &kept.module);
-            if old.name == new.name && old.note == new.note && base.parent == kept.parent {
+            let is_newly_accepted = new.accepted.is_some() && new.accepted != old.accepted;
+            if old.name == new.name
+                && old.note == new.note
+                && base.parent == kept.parent
+                && !is_newly_accepted
+            {
                 return None;
             }
-            let fate =
-                |node: Option<&Node>| node.map_or("removed".into(), |node| format!("kept as {}", node.path));
-            let side = referee.ask(format_args!("Module {}", base.path), fate(ours), fate(theirs));
-            nodes.of(side).cloned()
+            removals.push(key);
+            ours.cloned()
         }
     }
 }
 
-fn merge_details(node: Versions<&Node>, outlines: Versions<&Outline>, referee: &mut Referee) -> Node {
-    let subject = |detail| format!("The {detail} of module {}", node.base.path);
+fn merge_module(node: Versions<&Node>, key: &ModuleId, referee: &mut Referee) -> Node {
+    let id = || key.to_string();
     let module = node.map(|node| &*node.module);
-    // What is left without these details is the keys that we do not know.
-    let rest = module.map(|module| Module {
-        name: String::new(),
-        components: Vec::new(),
-        children: Vec::new(),
-        note: String::new(),
-        accepted: None,
-        ..module.clone()
-    });
-    let mut text = |detail, part: fn(&Module) -> &String| {
-        referee.pick(module.map(part), subject(detail), |text| (*text).clone()).clone()
-    };
-    let merged = Module {
-        name: text("name", |module| &module.name),
-        note: text("note", |module| &module.note),
-        accepted: module.map(|module| &module.accepted).preferring_ours().clone(),
-        ..module.of(rest.undisputed().unwrap_or(Side::Ours)).clone()
-    };
-    let parent = referee
-        .pick(node.map(|node| &node.parent), subject("parent"), |parent| names(outlines, parent.as_slice()));
-    Node { path: node.ours.path.clone(), parent: parent.clone(), module: Arc::new(merged) }
+    let details = module.map(|module| Value::Object(module.details()));
+    let details =
+        referee.json(details.each_ref(), Vec::new(), &|keys| Subject::ModuleField { module: id(), keys });
+    let details = serde_json::from_value(details).and_then(|details| module.ours.with_details(details));
+    let name = referee.pick(
+        module.map(|module| module.name.as_str()),
+        || Subject::ModuleName { module: id() },
+        |name| (*name).into(),
+    );
+    let parent = referee.pick(
+        node.map(|node| node.parent.as_ref()),
+        || Subject::ModuleParent { module: id() },
+        |parent| parent.map_or("", ModuleId::as_str).into(),
+    );
+    let merged = Module { name: name.to_owned(), ..details.unwrap_or_else(|_| module.ours.clone()) };
+    Node { path: node.ours.path.clone(), parent: parent.cloned(), module: Arc::new(merged) }
 }
 
-fn find<'a>(outlines: Versions<&'a Outline>, key: &Key) -> Option<&'a Node> {
+fn find<'a>(outlines: Versions<&'a Outline>, key: &ModuleId) -> Option<&'a Node> {
     outlines.ours.nodes.get(key).or_else(|| outlines.theirs.nodes.get(key))
-}
-
-fn names(outlines: Versions<&Outline>, keys: &[Key]) -> String {
-    let names: Vec<_> = keys.iter().filter_map(|key| Some(find(outlines, key)?.path.to_string())).collect();
-    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
 }
 
 #[derive(Default)]
 struct Merged {
-    nodes: IndexMap<Key, Node>,
-    own: IndexMap<Key, Vec<ComponentId>>,
+    nodes: IndexMap<ModuleId, Node>,
+    own: IndexMap<ModuleId, Vec<ComponentId>>,
 }
 
 impl Merged {
@@ -121,7 +181,7 @@ impl Merged {
     /// Each side may have nested one module in the other. The first of them goes to the top.
     fn break_cycles(&mut self) {
         for index in 0..self.nodes.len() {
-            let parent = |key: &&Key| self.nodes[*key].parent.as_ref();
+            let parent = |key: &&ModuleId| self.nodes[*key].parent.as_ref();
             let ancestors = std::iter::successors(self.nodes[index].parent.as_ref(), parent);
             if ancestors.take(self.nodes.len()).any(|key| self.nodes.get_index_of(key) == Some(index)) {
                 self.nodes[index].parent = None;
@@ -130,7 +190,7 @@ impl Merged {
     }
 
     fn into_modules(self) -> Vec<Arc<Module>> {
-        let mut children = FxHashMap::<Option<&Key>, Vec<&Key>>::default();
+        let mut children = FxHashMap::<Option<&ModuleId>, Vec<&ModuleId>>::default();
         for (key, node) in &self.nodes {
             children.entry(node.parent.as_ref()).or_default().push(key);
         }
@@ -139,12 +199,13 @@ impl Merged {
 
     fn modules_under(
         &self,
-        parent: Option<&Key>,
-        children: &FxHashMap<Option<&Key>, Vec<&Key>>,
+        parent: Option<&ModuleId>,
+        children: &FxHashMap<Option<&ModuleId>, Vec<&ModuleId>>,
     ) -> Vec<Arc<Module>> {
         let mut taken = FxHashSet::default();
-        let build = |&key: &&Key| {
+        let build = |&key: &&ModuleId| {
             let mut module = (*self.nodes[key].module).clone();
+            module.stored_id = Some(key.clone());
             while !taken.insert(module.name.clone()) {
                 module.name.push_str(" (merged)");
             }

@@ -9,10 +9,10 @@ use anyhow::{Context, Result};
 use super::links::session_boundary;
 use super::settings_file::{Header, SettingsFile, refuse_later_version};
 use super::transaction::{self, Changes};
-use super::{FINGERPRINTS, GLOSSARY, PROJECTION, SETTINGS, TEMPLATES, THREADS, TREE};
-use crate::base::files::{FileError, parse_json, pretty_json};
+use super::{CLASHES, FINGERPRINTS, GLOSSARY, PROJECTION, SETTINGS, TEMPLATES, THREADS, TREE};
+use crate::base::files::{FileError, parse_json, pretty_json, read_marked_text};
 use crate::facts::Analysis;
-use crate::glossary::{Format, Glossary};
+use crate::glossary::Glossary;
 use crate::grouping::ModuleTree;
 use crate::projection::Projection;
 use crate::session::{Baseline, Fingerprints, Session, Settings};
@@ -23,6 +23,28 @@ pub type Texts = BTreeMap<String, String>;
 /// Empty where nothing is saved.
 pub fn read(folder: &Path) -> Result<Texts, FileError> {
     transaction::read(folder, |_| true)
+}
+
+/// As [`read`], with any conflict markers left in the texts.
+pub fn read_unchecked(folder: &Path) -> Result<Texts, FileError> {
+    transaction::read_with(folder, |_| true, read_marked_text)
+}
+
+/// `texts` with an empty file for each that a session needs and they lack.
+pub fn completed(mut texts: Texts) -> Texts {
+    for (name, empty) in [(SETTINGS, "version = 1\nsource = \"\"\n"), (TREE, "{}"), (GLOSSARY, "{}")] {
+        let text = texts.entry(name.to_owned()).or_default();
+        if text.trim().is_empty() {
+            empty.clone_into(text);
+        }
+    }
+    texts
+}
+
+/// The session's name and source folder, as its `session.toml` spells them.
+pub fn name_and_source(folder: &Path, texts: &Texts) -> Result<(String, String), FileError> {
+    let header = SettingsFile::parse(&folder.join(SETTINGS), required(folder, texts, SETTINGS)?)?.header;
+    Ok((header.name, header.source))
 }
 
 /// Tells whether the files changed between two readings.
@@ -99,6 +121,7 @@ impl Stored {
             glossary: Glossary::parse(&path(GLOSSARY), text(GLOSSARY)?)?,
             out_of_scope: Arc::new(header.out_of_scope),
             threads: optional_json(folder, texts, THREADS)?.unwrap_or_default(),
+            clashes: optional_json(folder, texts, CLASHES)?.unwrap_or_default(),
         };
         let fingerprints = optional_json(folder, texts, FINGERPRINTS).map_err(|error| FileError {
             fix: "Restore it from git, or delete it: the next save writes it again.".to_owned(),
@@ -168,10 +191,13 @@ impl Update<'_> {
             put(TREE, Some(session.tree.to_json()));
         }
         if self.differs(|stored| &stored.session.glossary) {
-            put(GLOSSARY, Some(session.glossary.write(Format::Json)));
+            put(GLOSSARY, Some(session.glossary.to_session_json()));
         }
         if self.differs(|stored| &stored.session.threads) {
             put(THREADS, (!session.threads.is_empty()).then(|| pretty_json(&session.threads)));
+        }
+        if self.differs(|stored| &stored.session.clashes) {
+            put(CLASHES, (!session.clashes.is_empty()).then(|| pretty_json(&session.clashes)));
         }
         if self.differs(|stored| &stored.fingerprints) {
             put(FINGERPRINTS, self.new.fingerprints.as_ref().map(pretty_json));

@@ -15,15 +15,48 @@ use crate::session::Settings;
 
 const VERSION: i64 = 1;
 
+/// The keys that a new file holds as comments, each with a value of its type. A key that is set later
+/// takes its comment's place. Were all added at the end, git could not merge two branches that each set one.
+const UNSET_KEYS: [&str; 11] = [
+    "projection = \"\"",
+    "include = []",
+    "exclude = []",
+    "focus = []",
+    "mask = []",
+    "keep_generated = false",
+    "encoding = \"\"",
+    "instructions = \"\"",
+    "doc_type = \"\"",
+    "granularity = 0",
+    "tools = true",
+];
+const UNSET_TABLES: [&str; 3] = ["[abbreviations]", "[context]", "[out_of_scope]"];
+
 /// What a new file starts as. The limits are spelled out, so that other defaults in a later
 /// release change no prompt.
 fn blank() -> String {
     let Settings { max_token_per_module, max_token_per_leaf_module, .. } = Settings::default();
+    let comments = |lines: &[&str]| lines.iter().map(|line| format!("\n# {line}\n")).collect::<String>();
     format!(
         "# A codebrief session. Commit this folder; comments in this file are kept.\n\
-         version = {VERSION}\nname = \"\"\nsource = \"\"\nproject = \"\"\n\
-         max_token_per_module = {max_token_per_module}\nmax_token_per_leaf_module = {max_token_per_leaf_module}\n"
+         version = {VERSION}\nname = \"\"\nsource = \"\"\nproject = \"\"\n{}\n\
+         max_token_per_module = {max_token_per_module}\n\n\
+         max_token_per_leaf_module = {max_token_per_leaf_module}\n{}",
+        comments(&UNSET_KEYS),
+        comments(&UNSET_TABLES),
     )
+}
+
+/// `text` with the comment that stands for `key` turned into that key, if that changes no other.
+fn with_key_set(text: &str, key: &str) -> Option<String> {
+    let mut unset = UNSET_KEYS.into_iter().chain(UNSET_TABLES);
+    let line = unset.find(|line| line.trim_matches(['[', ']']).split(' ').next() == Some(key))?;
+    let set = text.replacen(&format!("\n# {line}\n"), &format!("\n{line}\n"), 1);
+    let mut values: Table = set.parse().ok()?;
+    values.remove(key)?;
+    let before: Table = text.parse().ok()?;
+    (values.len() == before.len() && before.iter().all(|(key, value)| values.get(key) == Some(value)))
+        .then_some(set)
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -61,11 +94,15 @@ impl SettingsFile {
 
     /// `text` with these values in it. A text that is absent or broken is replaced.
     pub fn write_over(&self, text: Option<&str>) -> String {
-        let parsed = |text: &str| Some((text.parse().ok()?, Self::parse(Path::new(""), text).ok()?));
-        let (mut document, old): (DocumentMut, _) =
+        let parsed = |text: &str| Some((text.to_owned(), Self::parse(Path::new(""), text).ok()?));
+        let (mut text, old) =
             text.and_then(parsed).or_else(|| parsed(&blank())).expect("the blank file is valid");
-        let table = |file| Table::try_from(file).expect("settings are plain values");
-        update(document.as_table_mut(), &table(&old), &table(self));
+        let [old, new] = [&old, self].map(|file| Table::try_from(file).expect("settings are plain values"));
+        for (key, _) in new.iter().filter(|(key, value)| old.get(*key) != Some(value)) {
+            text = with_key_set(&text, key).unwrap_or(text);
+        }
+        let mut document: DocumentMut = text.parse().expect("it was parsed above");
+        update(document.as_table_mut(), &old, &new);
         document.to_string()
     }
 }
@@ -107,7 +144,12 @@ fn update(document: &mut dyn TableLike, old: &Table, new: &Table) {
         if let Value::Table(new) = value {
             let old = old.get(key).and_then(Value::as_table).cloned().unwrap_or_default();
             if let Some(table) = item.or_insert(toml_edit::table()).as_table_like_mut() {
+                // In a sorted table, two branches' new keys are apart.
+                let was_sorted = table.iter().map(|(key, _)| key).is_sorted();
                 update(table, &old, new);
+                if was_sorted {
+                    table.sort_values();
+                }
             }
         } else {
             let serializer = toml_edit::ser::ValueSerializer::new();

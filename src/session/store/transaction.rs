@@ -30,6 +30,19 @@ pub fn exists(folder: &Path) -> bool {
 
 /// Those of the session's files for which `wanted` holds, all from one save.
 pub fn read(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Texts, FileError> {
+    read_with(folder, wanted, |path| {
+        read_text(path).map_err(|error| match error.cause.contains("conflict marker") {
+            true => FileError { fix: "Run `codebrief merge`.".to_owned(), ..error },
+            false => error,
+        })
+    })
+}
+
+pub fn read_with(
+    folder: &Path,
+    wanted: impl Fn(&str) -> bool,
+    read_text: impl Fn(&Path) -> Result<String, FileError>,
+) -> Result<Texts, FileError> {
     const ATTEMPTS: usize = 100;
     check_links(folder)?;
     for _ in 0..ATTEMPTS {

@@ -164,7 +164,7 @@ impl Workbench {
     }
 
     pub fn ask_save_glossary(&mut self) {
-        let remark = "End it in .json, .csv (for Excel), .md or .yml (for Contextive).";
+        let remark = "End it in .json, .xlsx, .csv, .md or .yml (for Contextive).";
         self.ask_file("Save the glossary alone", "glossary.json", remark, Workspace::save_glossary);
     }
 

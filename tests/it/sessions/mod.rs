@@ -4,6 +4,8 @@ mod batch;
 mod codewiki;
 mod drift;
 mod folder;
+mod git;
+mod sheets;
 
 use std::collections::BTreeMap;
 use std::fs;
