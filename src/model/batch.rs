@@ -8,11 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::anthropic::Anthropic;
-use super::dialect::Dialect;
-use super::openai::OpenAi;
+use super::formats::{Anthropic, Chat, WireFormat};
 use super::options::Model;
-use super::refusal::{Cause, Refusal};
+use super::server_error::{Cause, ServerError};
 use super::{ModelError, ModelOptions, Provider, Reply, Request, Usage};
 use crate::base::files::{FileError, write_atomic};
 
@@ -58,7 +56,7 @@ impl Format {
     }
 
     fn line(&self, id: &str, request: &Request) -> String {
-        let mut body = self.0.dialect().body(&self.0, request, self.0.limit_name());
+        let mut body = self.0.format().body(&self.0, request, self.0.limit_name());
         if let Some(fields) = body.as_object_mut() {
             fields.shift_remove("stream");
         }
@@ -153,7 +151,7 @@ impl Results {
     fn add(&mut self, line: &Value) {
         let response = &line["response"];
         let body = response.get("body").unwrap_or(response);
-        let completion = OpenAi.read_whole(body).or_else(|| Anthropic.read_whole(&line["result"]["message"]));
+        let completion = Chat.read_whole(body).or_else(|| Anthropic.read_whole(&line["result"]["message"]));
         let status = response["status_code"].as_u64().and_then(|status| u16::try_from(status).ok());
         let reply =
             match completion.filter(|_| line["error"].is_null() && status.is_none_or(|code| code < 300)) {
@@ -175,9 +173,9 @@ impl Results {
 fn failure(line: &Value, body: &Value, status: u16) -> ModelError {
     let places = [&line["error"], body, &line["result"]["error"], &line["result"]];
     let error = places.into_iter().find(|place| !place.is_null()).unwrap_or(line);
-    let refusal = Refusal { status, body: error.to_string() };
-    let message = format!("the batch answered {}", refusal.quoted());
-    match refusal.cause() {
+    let error = ServerError { status, body: error.to_string() };
+    let message = format!("the batch answered {}", error.quoted());
+    match error.cause() {
         Cause::Overflow { .. } => ModelError::Overflow(message),
         _ => ModelError::Failed(message),
     }

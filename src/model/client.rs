@@ -6,15 +6,14 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep};
 
+use super::backend::{Backend, Fault};
 use super::cache::Slot;
-use super::dialect::LimitName;
+use super::http::Http;
 use super::message::Completion;
 use super::meter::Meter;
 use super::options::Model;
-use super::refusal::{Cause, Refusal};
-use super::transport::{Fault, Transport};
 use super::waiting::POLL;
-use super::{Element, Message, ModelError, ModelOptions, Prices, Reply, Request, Usage, endpoint, read_json};
+use super::{Element, Message, ModelError, ModelOptions, Prices, Reply, Request, Usage, read_json};
 use crate::base::progress::Progress;
 
 const DEFAULT_CONCURRENCY: usize = 4;
@@ -28,7 +27,6 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 /// After this many requests in a row have used up their retries, the server counts as down.
 const OUTAGE: u32 = 5;
-const LOWEST_REPLY_LIMIT: usize = 1_024;
 
 /// One job's connection to a model. Its usage, budget and warnings add up over its life, and clones
 /// share them, so build a new one for each job.
@@ -38,34 +36,18 @@ pub struct Client(Arc<Shared>);
 struct Shared {
     model: Model,
     options: ModelOptions,
-    transport: Transport,
-    places: Semaphore,
+    backend: Box<dyn Backend>,
+    permits: Semaphore,
     state: Mutex<State>,
 }
 
 struct State {
     meter: Meter,
-    form: Form,
     /// No request starts before this, so that one "slow down" slows every worker.
     resume_at: Instant,
     failures_in_a_row: u32,
     stopped: Option<ModelError>,
     warnings: Vec<String>,
-}
-
-/// How this server wants requests, as learnt from its errors.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Form {
-    address: usize,
-    limit_name: LimitName,
-    limit: usize,
-}
-
-/// One request's history.
-#[derive(Default)]
-struct Tries {
-    retries: u32,
-    swapped_limit_name: bool,
 }
 
 impl Client {
@@ -75,15 +57,14 @@ impl Client {
         let model = options.chosen_model()?;
         let state = State {
             meter: Meter::new(options.budget_tokens),
-            form: Form { address: 0, limit_name: model.limit_name(), limit: model.max_tokens },
             resume_at: Instant::now(),
             failures_in_a_row: 0,
             stopped: None,
             warnings: Vec::new(),
         };
-        let transport = Transport::new(model.provider, &options)?;
-        let places = Semaphore::new(concurrency(&options));
-        Ok(Self(Arc::new(Shared { model, options, transport, places, state: Mutex::new(state) })))
+        let backend = Box::new(Http::new(model.clone(), &options)?);
+        let permits = Semaphore::new(concurrency(&options));
+        Ok(Self(Arc::new(Shared { model, options, backend, permits, state: Mutex::new(state) })))
     }
 
     pub fn model(&self) -> &str {
@@ -167,7 +148,7 @@ impl Client {
     }
 
     fn slot(&self, request: &Request) -> Option<Slot> {
-        let server = endpoint::shown(&self.0.transport.addresses[0]);
+        let server = self.0.backend.address();
         (!self.0.options.no_cache).then(|| Slot::new(&server, &self.0.model, request))?
     }
 
@@ -185,7 +166,7 @@ impl Client {
 
     /// An empty reply is often chance, so it gets one more try.
     async fn call(&self, request: &Request) -> Result<Reply, ModelError> {
-        let _place = self.0.places.acquire().await;
+        let _permit = self.0.permits.acquire().await;
         let mut result = self.metered(request).await;
         if result == Err(ModelError::Empty) {
             result = self.metered(request).await;
@@ -239,78 +220,32 @@ impl Client {
     }
 
     async fn with_retries(&self, request: &Request) -> Result<Completion, ModelError> {
-        let Shared { model, transport, .. } = &*self.0;
-        let mut tries = Tries::default();
+        let mut retries = 0;
         loop {
-            let form = self.state().form;
-            let limited = Model { max_tokens: form.limit, ..model.clone() };
-            let body = model.dialect().body(&limited, request, form.limit_name);
-            match transport.post(&transport.addresses[form.address], &body, model.dialect()).await {
+            match self.0.backend.send(request).await {
                 Ok(completion) => {
                     self.state().failures_in_a_row = 0;
                     return Ok(completion);
                 }
-                Err(Fault::Refused { refusal, .. }) if self.adapt(form, &refusal, request, &mut tries) => {}
-                Err(fault) => self.back_off(fault, form, request, &mut tries)?,
+                Err(fault) => self.back_off(fault, retries)?,
             }
+            retries += 1;
             self.await_turn().await?;
         }
     }
 
-    /// Changes the form of later requests, if that can cure the refusal of one `sent` like this.
-    fn adapt(&self, sent: Form, refusal: &Refusal, request: &Request, tries: &mut Tries) -> bool {
-        let form = &mut self.state().form;
-        match refusal.cause() {
-            Cause::LimitName if !tries.swapped_limit_name => {
-                tries.swapped_limit_name = true;
-                form.limit_name = sent.limit_name.other();
-            }
-            Cause::LimitTooHigh if sent.limit / 2 >= LOWEST_REPLY_LIMIT => {
-                form.limit = form.limit.min(sent.limit / 2)
-            }
-            // Some servers count the room for the reply as well. Here the prompt itself would fit.
-            Cause::Overflow { window: Some(window) }
-                if refusal.blames_reply() && sent.limit > window / 4 && request.tokens() < window / 2 =>
-            {
-                form.limit = form.limit.min(window / 4);
-            }
-            // A complaint about the model shows that the address is right.
-            Cause::NotFound
-                if sent.address + 1 < self.0.transport.addresses.len() && !refusal.body.contains("model") =>
-            {
-                form.address = sent.address + 1;
-            }
-            _ => return false,
-        }
-        true
-    }
-
     /// Holds all requests back for a while, or gives the error if another try is of no use.
-    fn back_off(
-        &self,
-        fault: Fault,
-        sent: Form,
-        request: &Request,
-        tries: &mut Tries,
-    ) -> Result<(), ModelError> {
-        let url = endpoint::shown(&self.0.transport.addresses[sent.address]);
+    fn back_off(&self, fault: Fault, retries: u32) -> Result<(), ModelError> {
         let allowed = self.0.options.retries.unwrap_or(DEFAULT_RETRIES);
         let (message, asked) = match fault {
-            Fault::Unreachable(cause) if tries.retries >= allowed.min(CONNECT_RETRIES) => {
-                return Err(ModelError::Stopped(format!(
-                    "cannot reach {url}: {cause}. Check --base-url, and that the server is running"
-                )));
+            Fault::Final(error) => return Err(error),
+            Fault::Unreachable(message) if retries >= allowed.min(CONNECT_RETRIES) => {
+                return Err(ModelError::Stopped(message));
             }
-            Fault::Unreachable(cause) | Fault::Broken(cause) => (format!("{url} failed: {cause}"), None),
-            Fault::Refused { refusal, retry_after } => {
-                let message = format!("{url} answered {}", refusal.quoted());
-                match refusal.cause() {
-                    Cause::Busy => (message, retry_after),
-                    _ => return Err(self.explain(&refusal, message, request)),
-                }
-            }
+            Fault::Unreachable(message) => (message, None),
+            Fault::Busy { message, retry_after } => (message, retry_after),
         };
-        let backoff = FIRST_BACKOFF.saturating_mul(2_u32.saturating_pow(tries.retries)).min(LONGEST_BACKOFF);
+        let backoff = FIRST_BACKOFF.saturating_mul(2_u32.saturating_pow(retries)).min(LONGEST_BACKOFF);
         let wait = asked.unwrap_or_else(|| backoff.mul_f64(0.5 + fastrand::f64() / 2.0));
         let mut state = self.state();
         if wait > LONGEST_WAIT {
@@ -319,33 +254,14 @@ impl Client {
                 "{message}. It asks for {minutes} minutes; run again then"
             )));
         }
-        if tries.retries >= allowed {
+        if retries >= allowed {
             state.failures_in_a_row += 1;
             let message = format!("{message}. Try again later, or with a lower --concurrency");
             let is_down = state.failures_in_a_row >= OUTAGE;
             return Err(if is_down { ModelError::Stopped(message) } else { ModelError::Failed(message) });
         }
-        tries.retries += 1;
         state.resume_at = state.resume_at.max(Instant::now() + wait);
         Ok(())
-    }
-
-    fn explain(&self, refusal: &Refusal, message: String, request: &Request) -> ModelError {
-        let stopped = |fix: &str| ModelError::Stopped(format!("{message}. {fix}"));
-        match refusal.cause() {
-            Cause::NoMoney => stopped("Add credit or raise the spending limit, then run again"),
-            Cause::Key => stopped(&format!(
-                "Check the key in CODEBRIEF_API_KEY or {}",
-                self.0.model.provider.key_variable()
-            )),
-            Cause::NotFound => stopped("Check --base-url, --provider and --model"),
-            Cause::Overflow { .. } => ModelError::Overflow(message),
-            Cause::NoTools if !request.tools.is_empty() => ModelError::NoTools(message),
-            _ if refusal.status == 200 => ModelError::Failed(format!(
-                "{message}, which is not a chat completion. Check --base-url and --provider"
-            )),
-            _ => ModelError::Failed(format!("{message}. Check the model's name and options")),
-        }
     }
 }
 

@@ -8,26 +8,24 @@
 //! let name = client.wait(progress, client.send_json(&request, |reply| reply.field("name").text()))??;
 //! ```
 
-mod anthropic;
+mod backend;
 pub mod batch;
 mod cache;
 mod client;
-mod dialect;
-mod endpoint;
 mod error;
+mod formats;
+mod http;
+mod json;
 mod message;
 mod meter;
-mod openai;
 mod options;
-mod refusal;
-mod transport;
-mod typed;
+mod server_error;
 mod waiting;
 
 pub use client::Client;
 pub use error::ModelError;
+pub use json::{Element, read_json};
 pub use message::{Message, Reply, Request, ToolCall, ToolResult, ToolSpec};
 pub use meter::{Prices, Usage};
 pub use options::{ModelOptions, Provider};
-pub use typed::{Element, read_json};
 pub use waiting::wait;

@@ -1,12 +1,16 @@
-//! What differs between the two wire formats.
+//! The JSON in which providers take requests and give replies.
+
+pub mod anthropic;
+mod chat;
 
 use serde_json::Value;
 
-use super::anthropic::Anthropic;
-use super::message::Completion;
-use super::openai::OpenAi;
-use super::options::Model;
-use super::{Provider, Request};
+pub use anthropic::Anthropic;
+pub use chat::Chat;
+
+use crate::model::message::Completion;
+use crate::model::options::Model;
+use crate::model::{Provider, Request};
 
 /// The name under which the OpenAI format takes the limit on a reply's length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +21,7 @@ pub enum LimitName {
     MaxCompletionTokens,
 }
 
-pub trait Dialect: Sync {
+pub trait WireFormat: Sync {
     fn body(&self, model: &Model, request: &Request, limit: LimitName) -> Value;
 
     /// Reads a reply that came in one piece, or gives `None` for any other JSON.
@@ -44,9 +48,9 @@ impl LimitName {
 }
 
 impl Model {
-    pub(super) fn dialect(&self) -> &'static dyn Dialect {
+    pub(super) fn format(&self) -> &'static dyn WireFormat {
         match self.provider {
-            Provider::Openai | Provider::Azure => &OpenAi,
+            Provider::Openai | Provider::Azure => &Chat,
             Provider::Anthropic => &Anthropic,
         }
     }

@@ -34,7 +34,7 @@ static WINDOW: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A server's answer that is not a completion.
 #[derive(Clone, Debug)]
-pub struct Refusal {
+pub struct ServerError {
     pub status: u16,
     pub body: String,
 }
@@ -58,7 +58,7 @@ pub enum Cause {
     Other,
 }
 
-impl Refusal {
+impl ServerError {
     pub fn cause(&self) -> Cause {
         let body = self.body.to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| body.contains(phrase));
@@ -133,7 +133,7 @@ mod tests {
             (400, "bad temperature", Cause::Other),
         ];
         for (status, body, cause) in cases {
-            assert_eq!(Refusal { status, body: body.into() }.cause(), cause, "{body}");
+            assert_eq!(ServerError { status, body: body.into() }.cause(), cause, "{body}");
         }
     }
 }

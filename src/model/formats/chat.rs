@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::dialect::{Dialect, LimitName, count_of, items_of, text_of};
-use super::message::{Completion, Ending};
-use super::options::Model;
-use super::{Message, Request, ToolCall, ToolResult, ToolSpec, Usage};
+use super::{LimitName, WireFormat, count_of, items_of, text_of};
+use crate::model::message::{Completion, Ending};
+use crate::model::options::Model;
+use crate::model::{Message, Request, ToolCall, ToolResult, ToolSpec, Usage};
 
-pub struct OpenAi;
+pub struct Chat;
 
-impl Dialect for OpenAi {
+impl WireFormat for Chat {
     fn body(&self, model: &Model, request: &Request, limit: LimitName) -> Value {
         let system =
             (!request.system.is_empty()).then(|| json!({"role": "system", "content": request.system}));
@@ -133,10 +133,10 @@ mod tests {
             json!({"choices": [], "usage": {"prompt_tokens": 7, "completion_tokens": 2}}),
             Value::Null,
         ];
-        let completion = OpenAi.read_stream(&events).unwrap();
+        let completion = Chat.read_stream(&events).unwrap();
         assert_eq!(completion.reply.text, "Hi");
         assert_eq!(completion.reply.tool_calls[0].arguments, "{\"text\":1}");
         assert_eq!(completion.usage, Some(Usage::of_call(7, 2)));
-        assert_eq!(OpenAi.read_stream(&events[..3]), None, "a stream that broke off is no reply");
+        assert_eq!(Chat.read_stream(&events[..3]), None, "a stream that broke off is no reply");
     }
 }

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::dialect::{Dialect, LimitName, count_of, text_of};
-use super::message::{Completion, Ending};
-use super::options::Model;
-use super::{Message, Reply, Request, ToolCall, ToolResult, ToolSpec, Usage};
+use super::{LimitName, WireFormat, count_of, text_of};
+use crate::model::message::{Completion, Ending};
+use crate::model::options::Model;
+use crate::model::{Message, Reply, Request, ToolCall, ToolResult, ToolSpec, Usage};
 
 pub const VERSION: &str = "2023-06-01";
 
 pub struct Anthropic;
 
-impl Dialect for Anthropic {
+impl WireFormat for Anthropic {
     /// Always asks for a stream, since the service refuses long replies in one piece.
     fn body(&self, model: &Model, request: &Request, _: LimitName) -> Value {
         let mut body = json!({

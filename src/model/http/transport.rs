@@ -7,10 +7,11 @@ use reqwest::header::{HeaderMap, HeaderValue};
 use reqwest::{Response, Url};
 use serde_json::Value;
 
-use super::dialect::{self, Dialect};
-use super::message::Completion;
-use super::refusal::Refusal;
-use super::{ModelOptions, Provider, anthropic, endpoint};
+use super::endpoint;
+use crate::model::formats::{self, WireFormat, anthropic};
+use crate::model::message::Completion;
+use crate::model::server_error::ServerError;
+use crate::model::{ModelOptions, Provider};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const DEFAULT_TIMEOUT_SECONDS: u64 = 900;
@@ -24,9 +25,9 @@ pub struct Transport {
     key: Option<String>,
 }
 
-pub enum Fault {
-    Refused {
-        refusal: Refusal,
+pub enum Failure {
+    Answered {
+        error: ServerError,
         retry_after: Option<Duration>,
     },
     /// No connection could be made.
@@ -64,15 +65,23 @@ impl Transport {
         Ok(Self { http: builder.build().context("cannot set up HTTPS")?, addresses, key })
     }
 
-    pub async fn post(&self, url: &Url, body: &Value, dialect: &dyn Dialect) -> Result<Completion, Fault> {
+    pub async fn post(
+        &self,
+        url: &Url,
+        body: &Value,
+        format: &dyn WireFormat,
+    ) -> Result<Completion, Failure> {
         let response = self.http.post(url.clone()).json(body).send().await.map_err(broken)?;
         let status = response.status();
         let retry_after = retry_after(response.headers(), SystemTime::now());
         let body = self.without_key(read_body(response).await?);
         if !status.is_success() {
-            return Err(Fault::Refused { refusal: Refusal { status: status.as_u16(), body }, retry_after });
+            return Err(Failure::Answered {
+                error: ServerError { status: status.as_u16(), body },
+                retry_after,
+            });
         }
-        read_success(body, dialect)
+        read_success(body, format)
     }
 
     /// Servers echo a wrong key in their errors.
@@ -103,42 +112,42 @@ fn headers(provider: Provider, key: Option<&str>) -> Result<HeaderMap> {
     Ok(headers)
 }
 
-async fn read_body(mut response: Response) -> Result<String, Fault> {
+async fn read_body(mut response: Response) -> Result<String, Failure> {
     let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(broken)? {
         bytes.extend_from_slice(&chunk);
         if bytes.len() > MAX_BODY_BYTES {
-            return Err(Fault::Broken(format!("the reply is longer than {} MB", MAX_BODY_BYTES >> 20)));
+            return Err(Failure::Broken(format!("the reply is longer than {} MB", MAX_BODY_BYTES >> 20)));
         }
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Reads one piece or a stream, whichever was asked for. Either may hold an error after all.
-fn read_success(body: String, dialect: &dyn Dialect) -> Result<Completion, Fault> {
+fn read_success(body: String, format: &dyn WireFormat) -> Result<Completion, Failure> {
     let whole = serde_json::from_str::<Value>(body.trim_start_matches('\u{feff}')).ok();
-    let events = if whole.is_some() { Vec::new() } else { dialect::events(&body) };
+    let events = if whole.is_some() { Vec::new() } else { formats::events(&body) };
     if let Some(failure) = whole.iter().chain(&events).find(|value| !value["error"].is_null()) {
         let status = failure["error"]["code"].as_u64().and_then(|code| u16::try_from(code).ok());
-        let refusal = Refusal { status: status.unwrap_or(500), body: failure.to_string() };
-        return Err(Fault::Refused { refusal, retry_after: None });
+        let error = ServerError { status: status.unwrap_or(500), body: failure.to_string() };
+        return Err(Failure::Answered { error, retry_after: None });
     }
-    match whole.map_or_else(|| dialect.read_stream(&events), |whole| dialect.read_whole(&whole)) {
+    match whole.map_or_else(|| format.read_stream(&events), |whole| format.read_whole(&whole)) {
         Some(completion) => Ok(completion),
         None if events.is_empty() => {
-            Err(Fault::Refused { refusal: Refusal { status: 200, body }, retry_after: None })
+            Err(Failure::Answered { error: ServerError { status: 200, body }, retry_after: None })
         }
-        None => Err(Fault::Broken("the stream broke off".into())),
+        None => Err(Failure::Broken("the stream broke off".into())),
     }
 }
 
-fn broken(error: reqwest::Error) -> Fault {
+fn broken(error: reqwest::Error) -> Failure {
     let (unreachable, timed_out) = (error.is_connect(), error.is_timeout());
     let cause = anyhow::Error::new(error.without_url()).root_cause().to_string();
     match (unreachable, timed_out) {
-        (true, _) => Fault::Unreachable(cause),
-        (false, true) => Fault::Broken("no answer came in time (--timeout)".into()),
-        (false, false) => Fault::Broken(cause),
+        (true, _) => Failure::Unreachable(cause),
+        (false, true) => Failure::Broken("no answer came in time (--timeout)".into()),
+        (false, false) => Failure::Broken(cause),
     }
 }
 

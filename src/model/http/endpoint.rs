@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use anyhow::{Context, Result, bail};
 use reqwest::Url;
 
-use super::Provider;
+use crate::model::Provider;
 
 const AZURE_API_VERSION: &str = "2024-10-21";
 

@@ -1,0 +1,25 @@
+//! Where replies come from. The [`Client`](super::Client) adds retries, the budget and the cache.
+
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+
+use super::message::Completion;
+use super::{ModelError, Request};
+
+pub trait Backend: Send + Sync {
+    /// Tells apart, in the cache, two backends that give their models one name.
+    fn address(&self) -> String;
+
+    fn send<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Completion, Fault>>;
+}
+
+/// Why a backend gave no completion, by what the client should do about it.
+pub enum Fault {
+    /// Worth another try, after a wait.
+    Busy { message: String, retry_after: Option<Duration> },
+    /// No connection could be made. The message holds the advice.
+    Unreachable(String),
+    /// Another try would end the same way.
+    Final(ModelError),
+}
