@@ -1,5 +1,6 @@
 //! The command line: flags become ready objects, a command runs, and its result becomes an exit code.
 
+mod batch;
 mod commands;
 mod model;
 mod output;

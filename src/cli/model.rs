@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use serde_json::{Map, Value};
 
 use super::output;
 use super::source::SourceFlags;
@@ -20,7 +21,7 @@ use crate::wiki::Report;
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Model (the key comes from CODEBRIEF_API_KEY or the provider's own variable)")]
 pub struct ModelFlags {
-    /// The format that the server speaks [env: CODEBRIEF_PROVIDER] [default: openai]
+    /// The format that the server speaks, or the coding agent that answers [env: CODEBRIEF_PROVIDER] [default: openai]
     #[arg(long, value_name = "NAME")]
     provider: Option<Provider>,
     /// The server, such as http://localhost:11434/v1 [env: CODEBRIEF_BASE_URL]
@@ -29,19 +30,31 @@ pub struct ModelFlags {
     /// The model's name on that server [env: CODEBRIEF_MODEL]
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
-    /// The longest reply [default: 8192]
+    /// A shell command that reads the prompt and prints the reply [env: CODEBRIEF_MODEL_COMMAND]
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["provider", "base_url"])]
+    model_command: Option<String>,
+    /// The longest reply, with its reasoning [default: 8192, or 25000 for a model that reasons]
     #[arg(long, value_name = "N")]
     max_tokens: Option<usize>,
     /// Sent only when you set it
     #[arg(long, value_name = "T")]
     temperature: Option<f64>,
+    /// How hard the model should think, in its provider's words: none, low, medium, high
+    #[arg(long, value_name = "LEVEL")]
+    reasoning_effort: Option<String>,
+    /// A JSON object of fields to add to each request; null removes a field
+    #[arg(long, value_name = "JSON", value_parser = json_object)]
+    extra_body: Option<Map<String, Value>>,
+    /// Keep a reply although the server counts far fewer tokens than were sent
+    #[arg(long)]
+    allow_cut_prompts: bool,
     /// The most requests under way at once [default: 4]
     #[arg(long, value_name = "N")]
     concurrency: Option<usize>,
     /// How often to try again when the server is busy [default: 5]
     #[arg(long, value_name = "N")]
     retries: Option<u32>,
-    /// How long the server may stay silent [default: 900]
+    /// How long a server may stay silent, or a program may run [default: 900]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<u64>,
     /// Stop before the request that would pass this many tokens
@@ -55,6 +68,11 @@ pub struct ModelFlags {
     output_price: Option<f64>,
 }
 
+fn json_object(text: &str) -> Result<Map<String, Value>, String> {
+    serde_json::from_str(text)
+        .map_err(|error| format!("{error}. Give an object such as '{{\"top_p\": 0.9}}'"))
+}
+
 impl ModelFlags {
     pub fn options(&self, source: &SourceFlags) -> ModelOptions {
         let flags = self.clone();
@@ -64,6 +82,10 @@ impl ModelFlags {
             model: flags.model,
             max_tokens: flags.max_tokens,
             temperature: flags.temperature,
+            command: flags.model_command,
+            reasoning_effort: flags.reasoning_effort,
+            extra_body: flags.extra_body,
+            allow_cut_prompts: flags.allow_cut_prompts,
             concurrency: flags.concurrency,
             retries: flags.retries,
             timeout: flags.timeout,

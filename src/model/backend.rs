@@ -11,6 +11,13 @@ pub trait Backend: Send + Sync {
     /// Tells apart, in the cache, two backends that give their models one name.
     fn address(&self) -> String;
 
+    fn takes_tools(&self) -> bool;
+
+    /// What the user should know before relying on its replies.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn send<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Completion, Fault>>;
 }
 
@@ -20,6 +27,8 @@ pub enum Fault {
     Busy { message: String, retry_after: Option<Duration> },
     /// No connection could be made. The message holds the advice.
     Unreachable(String),
+    /// A program failed for no known reason. It is not run again, and several in a row end the job.
+    Crashed(String),
     /// Another try would end the same way.
     Final(ModelError),
 }

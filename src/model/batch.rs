@@ -1,17 +1,21 @@
 //! Files for a provider's Batch API or `vllm run-batch`: requests out, results in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use futures_util::future::BoxFuture;
 use serde_json::{Value, json};
 
-use super::formats::{Anthropic, Chat, WireFormat};
+use super::backend::{Backend, Fault};
+use super::formats::{self, Shape};
+use super::message::{Api, Completion};
 use super::options::Model;
 use super::server_error::{Cause, ServerError};
-use super::{ModelError, ModelOptions, Provider, Reply, Request, Usage};
+use super::{ModelError, ModelOptions, Reply, Request, Usage};
 use crate::base::files::{FileError, write_atomic};
 
 /// What one file may hold.
@@ -24,11 +28,34 @@ struct Limits {
 const LIMITS: Limits = Limits { requests: 50_000, bytes: 200_000_000 };
 
 /// Writes requests for one model. It needs no key and contacts nothing.
-pub struct Format(Model);
+pub struct Format {
+    model: Model,
+    shape: Shape,
+}
 
 impl Format {
     pub fn new(options: &ModelOptions) -> Result<Self> {
-        Ok(Self(options.resolved()?.chosen_model()?))
+        let model = options.resolved()?.chosen_model()?;
+        ensure!(
+            !model.provider.is_program(),
+            "batch files are for a server's API, and the model is a program. Pass --provider openai or anthropic"
+        );
+        Ok(Self { shape: Shape { streams: false, ..Shape::first(&model) }, model })
+    }
+
+    /// Lowers the limit on replies where `results` say that it was too high. The requests that they
+    /// answer are at `path`, and hand on what earlier rounds have learnt.
+    pub fn after(mut self, results: &Results, path: &Path) -> Self {
+        let earlier = first_request(path).filter(|_| !results.replies.is_empty()).and_then(|line| {
+            let body = line.get("body").or(line.get("params"))?;
+            let names = ["max_tokens", "max_completion_tokens", "max_output_tokens"];
+            names.iter().find_map(|name| usize::try_from(body[name].as_u64()?).ok())
+        });
+        let sent = earlier.unwrap_or(self.shape.limit);
+        let lowered = results.errors.iter().filter_map(|error| error.lower_limit(sent, None)).min();
+        let handed_on = earlier.filter(|_| self.model.max_tokens.is_none());
+        self.shape.limit = lowered.or(handed_on).unwrap_or(usize::MAX).min(self.shape.limit);
+        self
     }
 
     /// Writes these `(custom_id, request)` pairs to `path`, then `NAME-2.jsonl` and so on. Replaces
@@ -56,14 +83,11 @@ impl Format {
     }
 
     fn line(&self, id: &str, request: &Request) -> String {
-        let mut body = self.0.format().body(&self.0, request, self.0.limit_name());
-        if let Some(fields) = body.as_object_mut() {
-            fields.shift_remove("stream");
-        }
-        let line = match self.0.provider {
-            Provider::Anthropic => json!({"custom_id": id, "params": body}),
-            Provider::Openai | Provider::Azure => {
-                json!({"custom_id": id, "method": "POST", "url": "/v1/chat/completions", "body": body})
+        let body = self.shape.body(&self.model, request);
+        let line = match self.shape.api {
+            Api::Anthropic => json!({"custom_id": id, "params": body}),
+            api => {
+                json!({"custom_id": id, "method": "POST", "url": format!("/v1{}", api.path()), "body": body})
             }
         };
         format!("{line}\n")
@@ -86,11 +110,13 @@ fn split(lines: impl Iterator<Item = String>, limits: Limits) -> Vec<String> {
     files
 }
 
+fn first_request(path: &Path) -> Option<Value> {
+    let line = BufReader::new(fs::File::open(path).ok()?).lines().next()?.ok()?;
+    serde_json::from_str(&line).ok().filter(is_request)
+}
+
 fn holds_requests(path: &Path) -> bool {
-    fs::File::open(path).is_ok_and(|file| match BufReader::new(file).lines().next() {
-        Some(line) => line.is_ok_and(|line| serde_json::from_str(&line).is_ok_and(|line| is_request(&line))),
-        None => true,
-    })
+    first_request(path).is_some() || fs::metadata(path).is_ok_and(|file| file.len() == 0)
 }
 
 fn is_request(line: &Value) -> bool {
@@ -116,9 +142,16 @@ pub struct Results {
     pub model: Option<String>,
     /// Lines that could not be read.
     pub warnings: Vec<String>,
+    errors: Vec<ServerError>,
 }
 
 impl Results {
+    /// One reply that came by other means than a file.
+    pub fn of_reply(id: &str, text: &str) -> Self {
+        let reply = Completion::of_text(text, None).into_reply();
+        Self { replies: BTreeMap::from([(id.to_owned(), reply)]), ..Self::default() }
+    }
+
     /// Lines may come in any order and any file. A success beats a failure of the same request.
     pub fn read(paths: &[PathBuf]) -> Result<Self, FileError> {
         let mut results = Self::default();
@@ -151,33 +184,107 @@ impl Results {
     fn add(&mut self, line: &Value) {
         let response = &line["response"];
         let body = response.get("body").unwrap_or(response);
-        let completion = Chat.read_whole(body).or_else(|| Anthropic.read_whole(&line["result"]["message"]));
+        let message = &line["result"]["message"];
+        let completion = [(Api::Chat, body), (Api::Responses, body), (Api::Anthropic, message)]
+            .into_iter()
+            .find_map(|(api, body)| api.format().read_whole(body));
         let status = response["status_code"].as_u64().and_then(|status| u16::try_from(status).ok());
-        let reply =
-            match completion.filter(|_| line["error"].is_null() && status.is_none_or(|code| code < 300)) {
-                Some(completion) => {
-                    let model = body["model"].as_str().or(line["result"]["message"]["model"].as_str());
-                    self.model = self.model.take().or(model.map(str::to_owned));
-                    self.usage += completion.usage.unwrap_or(Usage::of_call(0, 0));
-                    completion.into_reply()
-                }
-                None => Err(failure(line, body, status.unwrap_or(400))),
-            };
+        let is_success = line["error"].is_null() && status.is_none_or(|code| code < 300);
+        let reply = match (completion.filter(|_| is_success), formats::error_in(body)) {
+            (Some(completion), None) => {
+                let model = body["model"].as_str().or(message["model"].as_str());
+                self.model = self.model.take().or(model.map(str::to_owned));
+                self.usage += completion.usage.unwrap_or(Usage::of_call(0, 0));
+                completion.into_reply()
+            }
+            (Some(_), Some(error)) => Err(self.failure(error)),
+            (None, _) => {
+                let places = [&line["error"], body, &line["result"]["error"], &line["result"]];
+                let error = places.into_iter().find(|place| !place.is_null()).unwrap_or(line);
+                Err(self.failure(ServerError { status: status.unwrap_or(400), body: error.to_string() }))
+            }
+        };
         let id = line["custom_id"].as_str().unwrap_or_default();
         if !matches!(self.replies.get(id), Some(Ok(_))) {
             self.replies.insert(id.to_owned(), reply);
         }
     }
+
+    fn failure(&mut self, error: ServerError) -> ModelError {
+        let message = format!("the batch answered {}", error.quoted());
+        let failure = match error.cause() {
+            Cause::Overflow { .. } => ModelError::Overflow(message),
+            Cause::LimitTooHigh { .. } => {
+                ModelError::Failed(format!("{message}. The next round asks for less"))
+            }
+            _ => ModelError::Failed(message),
+        };
+        self.errors.push(error);
+        failure
+    }
 }
 
-fn failure(line: &Value, body: &Value, status: u16) -> ModelError {
-    let places = [&line["error"], body, &line["result"]["error"], &line["result"]];
-    let error = places.into_iter().find(|place| !place.is_null()).unwrap_or(line);
-    let error = ServerError { status, body: error.to_string() };
-    let message = format!("the batch answered {}", error.quoted());
-    match error.cause() {
-        Cause::Overflow { .. } => ModelError::Overflow(message),
-        _ => ModelError::Failed(message),
+/// The backend for one round: it answers from the results, and notes what they leave unanswered.
+pub struct Round {
+    pub results: Results,
+    asked: Mutex<Asked>,
+}
+
+#[derive(Default)]
+struct Asked {
+    /// The requests of the next round, by `custom_id`.
+    waiting: BTreeMap<String, Request>,
+    failures: BTreeSet<String>,
+}
+
+impl Round {
+    pub fn new(results: Results) -> Self {
+        Self { results, asked: Mutex::default() }
+    }
+
+    /// The requests of the next round, by `custom_id`: those with no result, and those that failed.
+    pub fn requests(&self) -> Vec<(String, Request)> {
+        self.asked().waiting.clone().into_iter().collect()
+    }
+
+    /// Why requests that have a result are in the next round all the same.
+    pub fn failures(&self) -> Vec<String> {
+        self.asked().failures.iter().cloned().collect()
+    }
+
+    fn asked(&self) -> MutexGuard<'_, Asked> {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn answer(&self, request: &Request) -> Result<Completion, Fault> {
+        let hash = blake3::hash(&serde_json::to_vec(request).unwrap_or_default());
+        let id = format!("request-{:.24}", hash.to_hex());
+        let error = match self.results.replies.get(&id) {
+            Some(Ok(reply)) => return Ok(Completion { reply: reply.clone(), ..Completion::default() }),
+            // The same request would overflow again.
+            Some(Err(error @ ModelError::Overflow(_))) => return Err(Fault::Final(error.clone())),
+            Some(Err(error)) => {
+                self.asked().failures.insert(format!("{id} failed: {error}"));
+                error.clone()
+            }
+            None => ModelError::Deferred,
+        };
+        self.asked().waiting.insert(id, request.clone());
+        Err(Fault::Final(error))
+    }
+}
+
+impl Backend for Round {
+    fn address(&self) -> String {
+        "batch".to_owned()
+    }
+
+    fn takes_tools(&self) -> bool {
+        false
+    }
+
+    fn send<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Completion, Fault>> {
+        Box::pin(std::future::ready(self.answer(request)))
     }
 }
 

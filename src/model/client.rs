@@ -7,11 +7,13 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep};
 
 use super::backend::{Backend, Fault};
+use super::batch::Round;
 use super::cache::Slot;
 use super::http::Http;
 use super::message::Completion;
 use super::meter::Meter;
 use super::options::Model;
+use super::program::Program;
 use super::waiting::POLL;
 use super::{Element, Message, ModelError, ModelOptions, Prices, Reply, Request, Usage, read_json};
 use crate::base::progress::Progress;
@@ -28,15 +30,19 @@ const LONGEST_WAIT: Duration = Duration::from_secs(600);
 /// After this many requests in a row have used up their retries, the server counts as down.
 const OUTAGE: u32 = 5;
 
-/// One job's connection to a model. Its usage, budget and warnings add up over its life, and clones
+/// One job's connection to a model. Its usage and budget add up over its life, and clones
 /// share them, so build a new one for each job.
 #[derive(Clone)]
-pub struct Client(Arc<Shared>);
+pub struct Client {
+    shared: Arc<Shared>,
+    reads_cache: bool,
+}
 
 struct Shared {
     model: Model,
+    name: String,
     options: ModelOptions,
-    backend: Box<dyn Backend>,
+    backend: Arc<dyn Backend>,
     permits: Semaphore,
     state: Mutex<State>,
 }
@@ -47,7 +53,6 @@ struct State {
     resume_at: Instant,
     failures_in_a_row: u32,
     stopped: Option<ModelError>,
-    warnings: Vec<String>,
 }
 
 impl Client {
@@ -55,28 +60,55 @@ impl Client {
     pub fn new(options: &ModelOptions) -> anyhow::Result<Self> {
         let options = options.resolved()?;
         let model = options.chosen_model()?;
-        let state = State {
+        let backend: Arc<dyn Backend> = if model.provider.is_program() {
+            Arc::new(Program::new(model.clone(), &options)?)
+        } else {
+            Arc::new(Http::new(model.clone(), &options)?)
+        };
+        Ok(Self::around(backend, model, options))
+    }
+
+    /// Answers from a batch's results. Any other request fails as [`ModelError::Deferred`], and
+    /// waits in `round`.
+    pub fn for_batch(round: Arc<Round>, options: &ModelOptions) -> anyhow::Result<Self> {
+        let options =
+            ModelOptions { concurrency: Some(MAX_CONCURRENCY), budget_tokens: None, ..options.resolved()? };
+        let model = options.model_named(options.model.clone().unwrap_or_default());
+        Ok(Self::around(round, model, options))
+    }
+
+    fn around(backend: Arc<dyn Backend>, model: Model, options: ModelOptions) -> Self {
+        let state = Mutex::new(State {
             meter: Meter::new(options.budget_tokens),
             resume_at: Instant::now(),
             failures_in_a_row: 0,
             stopped: None,
-            warnings: Vec::new(),
-        };
-        let backend = Box::new(Http::new(model.clone(), &options)?);
-        let permits = Semaphore::new(concurrency(&options));
-        Ok(Self(Arc::new(Shared { model, options, backend, permits, state: Mutex::new(state) })))
+        });
+        let (name, permits) =
+            (options.model_name().unwrap_or_default(), Semaphore::new(concurrency(&options)));
+        Self { shared: Arc::new(Shared { model, name, options, backend, permits, state }), reads_cache: true }
     }
 
+    /// The same job, for requests whose cached replies are to be replaced.
+    pub fn asking_anew(&self) -> Self {
+        Self { reads_cache: false, ..self.clone() }
+    }
+
+    /// As [`ModelOptions::model_name`] gives it.
     pub fn model(&self) -> &str {
-        &self.0.model.name
+        &self.shared.name
+    }
+
+    pub fn takes_tools(&self) -> bool {
+        self.shared.backend.takes_tools()
     }
 
     pub fn concurrency(&self) -> usize {
-        concurrency(&self.0.options)
+        concurrency(&self.shared.options)
     }
 
     pub fn prices(&self) -> Option<Prices> {
-        self.0.options.prices()
+        self.shared.options.prices()
     }
 
     pub fn usage(&self) -> Usage {
@@ -84,7 +116,7 @@ impl Client {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.state().warnings.clone()
+        self.shared.backend.warnings()
     }
 
     /// Runs `work` on this thread until it ends or `progress` is cancelled. Not for async code.
@@ -105,7 +137,7 @@ impl Client {
     }
 
     /// What `read` makes of the JSON in the reply, which may stand in prose or a fence. A reply
-    /// without JSON that `read` accepts is asked for once more, and is never cached.
+    /// without JSON that `read` accepts is asked for once more.
     pub async fn send_json<T>(
         &self,
         request: &Request,
@@ -120,16 +152,21 @@ impl Client {
         request: &Request,
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T, ModelError> {
-        if let Some(value) = self.recall(request).and_then(|reply| read(&reply.text).ok()) {
-            return Ok(value);
-        }
-        let mut reply = self.call(request).await?;
+        let mut reply = match self.recall(request) {
+            Some(reply) => reply,
+            None => self.call(request).await?,
+        };
         let mut value = read(&reply.text);
         if let Err(fault) = &value {
             let mut again = request.clone();
             let correction = format!("That reply cannot be used: {fault}. Reply with the JSON alone.");
-            again.messages.extend([Message::Assistant(reply), Message::User(correction)]);
-            reply = self.call(&again).await?;
+            again.messages.extend([Message::Assistant(reply.clone()), Message::User(correction)]);
+            let second = self.call(&again).await;
+            if second == Err(ModelError::Deferred) {
+                // The next round must ask for this very correction again, to recognise its answer.
+                self.remember(request, &reply);
+            }
+            reply = second?;
             value = read(&reply.text);
         }
         let value = value.map_err(|fault| {
@@ -144,16 +181,16 @@ impl Client {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shared.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn slot(&self, request: &Request) -> Option<Slot> {
-        let server = self.0.backend.address();
-        (!self.0.options.no_cache).then(|| Slot::new(&server, &self.0.model, request))?
+        let server = self.shared.backend.address();
+        (!self.shared.options.no_cache).then(|| Slot::new(&server, &self.shared.model, request))?
     }
 
     fn recall(&self, request: &Request) -> Option<Reply> {
-        let reply = self.slot(request)?.read()?;
+        let reply = self.slot(request).filter(|_| self.reads_cache)?.read()?;
         self.state().meter.usage.cached += 1;
         Some(reply)
     }
@@ -164,11 +201,11 @@ impl Client {
         }
     }
 
-    /// An empty reply is often chance, so it gets one more try.
+    /// An empty or interrupted reply is often chance, so it gets one more try.
     async fn call(&self, request: &Request) -> Result<Reply, ModelError> {
-        let _permit = self.0.permits.acquire().await;
+        let _permit = self.shared.permits.acquire().await;
         let mut result = self.metered(request).await;
-        if result == Err(ModelError::Empty) {
+        if matches!(result, Err(ModelError::Empty | ModelError::Interrupted(_))) {
             result = self.metered(request).await;
         }
         result.inspect_err(|error| {
@@ -187,19 +224,7 @@ impl Client {
             let reported = completion.usage.filter(|usage| usage.input_tokens > 0);
             reported.unwrap_or_else(|| Usage::of_call(tokens, completion.reply.tokens()))
         });
-        let mut state = self.state();
-        state.meter.settle(tokens, used);
-        // Tokenizers differ, but not by this much.
-        if let Some(used) =
-            used.filter(|used| used.input_tokens * 5 < tokens * 3 && state.warnings.is_empty())
-        {
-            state.warnings.push(format!(
-                "the server read {} tokens of a prompt of {tokens}, so it has probably cut the prompt \
-                 short. Raise its context window (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower \
-                 --max-token-per-module",
-                used.input_tokens
-            ));
-        }
+        self.state().meter.settle(tokens, used);
         completion?.into_reply()
     }
 
@@ -222,7 +247,7 @@ impl Client {
     async fn with_retries(&self, request: &Request) -> Result<Completion, ModelError> {
         let mut retries = 0;
         loop {
-            match self.0.backend.send(request).await {
+            match self.shared.backend.send(request).await {
                 Ok(completion) => {
                     self.state().failures_in_a_row = 0;
                     return Ok(completion);
@@ -236,9 +261,10 @@ impl Client {
 
     /// Holds all requests back for a while, or gives the error if another try is of no use.
     fn back_off(&self, fault: Fault, retries: u32) -> Result<(), ModelError> {
-        let allowed = self.0.options.retries.unwrap_or(DEFAULT_RETRIES);
+        let allowed = self.shared.options.retries.unwrap_or(DEFAULT_RETRIES);
         let (message, asked) = match fault {
             Fault::Final(error) => return Err(error),
+            Fault::Crashed(message) => return Err(self.state().give_up(message)),
             Fault::Unreachable(message) if retries >= allowed.min(CONNECT_RETRIES) => {
                 return Err(ModelError::Stopped(message));
             }
@@ -255,13 +281,21 @@ impl Client {
             )));
         }
         if retries >= allowed {
-            state.failures_in_a_row += 1;
-            let message = format!("{message}. Try again later, or with a lower --concurrency");
-            let is_down = state.failures_in_a_row >= OUTAGE;
-            return Err(if is_down { ModelError::Stopped(message) } else { ModelError::Failed(message) });
+            return Err(state.give_up(format!("{message}. Try again later, or with a lower --concurrency")));
         }
         state.resume_at = state.resume_at.max(Instant::now() + wait);
         Ok(())
+    }
+}
+
+impl State {
+    fn give_up(&mut self, message: String) -> ModelError {
+        self.failures_in_a_row += 1;
+        if self.failures_in_a_row >= OUTAGE {
+            ModelError::Stopped(message)
+        } else {
+            ModelError::Failed(message)
+        }
     }
 }
 

@@ -19,6 +19,10 @@ pub enum ModelError {
     CutOff(String),
     #[error("the model's reply was empty. Try again, or choose another model")]
     Empty,
+    #[error("the reply ended before it was finished: {0}. Try again, or choose another model")]
+    Interrupted(String),
+    #[error("its request waits for the next round of the batch")]
+    Deferred,
     /// This request failed, and others may succeed.
     #[error("{0}")]
     Failed(String),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::reasoning::without_reasoning;
 use super::{ModelError, Usage};
 use crate::base::text::tokens;
 
@@ -51,8 +52,17 @@ pub struct ToolResult {
 pub struct Reply {
     pub text: String,
     pub tool_calls: Vec<ToolCall>,
-    /// Anthropic's signed thinking blocks, which the next turn must send back as they came.
-    pub thinking: Vec<Value>,
+    /// A turn with tool calls as the server sent it. Servers want it back unchanged in the next
+    /// request, with its reasoning and signatures.
+    pub original: Option<(Api, Value)>,
+}
+
+/// The formats that servers speak.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Api {
+    Chat,
+    Responses,
+    Anthropic,
 }
 
 /// What a server sent with a status of success, which may yet be no usable reply.
@@ -69,6 +79,17 @@ pub enum Ending {
     Finished,
     Length,
     Refused(String),
+    /// It ended early, for this reason, and another try may go better.
+    Interrupted(String),
+    /// The server read only a part of the prompt, as this sentence says.
+    PromptCut(String),
+}
+
+impl Ending {
+    /// Only a reason that is known to be good makes a reply whole.
+    pub fn unknown(reason: &str) -> Self {
+        Self::Interrupted(format!("the server gave the reason \"{reason:.60}\""))
+    }
 }
 
 impl Request {
@@ -92,6 +113,14 @@ impl Request {
 }
 
 impl Reply {
+    pub(super) fn with_original(text: String, tool_calls: Vec<ToolCall>, api: Api, turn: Value) -> Self {
+        Self { text, original: (!tool_calls.is_empty()).then_some((api, turn)), tool_calls }
+    }
+
+    pub(super) fn original_in(&self, api: Api) -> Option<&Value> {
+        self.original.as_ref().filter(|(spoken, _)| *spoken == api).map(|(_, turn)| turn)
+    }
+
     pub(super) fn tokens(&self) -> usize {
         let calls = self.tool_calls.iter().map(|call| tokens::count(&call.arguments));
         tokens::count(&self.text) + calls.sum::<usize>()
@@ -99,6 +128,16 @@ impl Reply {
 }
 
 impl ToolCall {
+    /// `function` holds the name and, in the field `arguments`, either JSON or its text.
+    pub(super) fn read(id: &Value, function: &Value, arguments: &str) -> Self {
+        let text = |value: &Value| match value {
+            Value::Null => String::new(),
+            Value::String(text) => text.clone(),
+            other => other.to_string(),
+        };
+        Self { id: text(id), name: text(&function["name"]), arguments: text(&function[arguments]) }
+    }
+
     /// The arguments as an object, which is empty if they are not one. Servers refuse a history
     /// that holds anything else.
     pub(super) fn arguments_object(&self) -> Value {
@@ -107,7 +146,25 @@ impl ToolCall {
 }
 
 impl Completion {
+    pub fn of_text(text: &str, usage: Option<Usage>) -> Self {
+        Self { reply: Reply { text: text.to_owned(), ..Reply::default() }, ending: Ending::Finished, usage }
+    }
+
+    /// Whether the limit on the reply's length was reached before the answer began.
+    pub fn is_all_reasoning(&self) -> bool {
+        self.ending == Ending::Length
+            && without_reasoning(&self.reply.text).is_empty()
+            && self.reply.tool_calls.is_empty()
+    }
+
     pub fn into_reply(self) -> Result<Reply, ModelError> {
+        if self.is_all_reasoning() {
+            return Err(ModelError::Failed(
+                "the reply was cut off before its first word, since the model spent the limit on \
+                 reasoning. Raise --max-tokens, or lower --reasoning-effort"
+                    .into(),
+            ));
+        }
         let mut reply = self.reply;
         reply.text = without_reasoning(&reply.text).to_owned();
         for (number, call) in reply.tool_calls.iter_mut().enumerate().filter(|(_, call)| call.id.is_empty()) {
@@ -117,34 +174,13 @@ impl Completion {
             Ending::Refused(reason) => Err(ModelError::Failed(format!(
                 "the model refused: {reason}. Check the prompt, or choose another model"
             ))),
+            Ending::Interrupted(reason) => Err(ModelError::Interrupted(reason)),
+            Ending::PromptCut(complaint) => Err(ModelError::Overflow(complaint)),
             Ending::Length => Err(ModelError::CutOff(reply.text)),
             Ending::Finished if reply.text.is_empty() && reply.tool_calls.is_empty() => {
                 Err(ModelError::Empty)
             }
             Ending::Finished => Ok(reply),
         }
-    }
-}
-
-/// Drops a leading `<think>` block. One that never closes is all reasoning.
-fn without_reasoning(text: &str) -> &str {
-    match text.trim_start().strip_prefix("<think>") {
-        Some(rest) => rest.split_once("</think>").map_or("", |(_, answer)| answer.trim()),
-        None => text.trim(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_leading_reasoning_block_is_dropped() {
-        assert_eq!(
-            without_reasoning("\n<think>hm</think>\n# Page <think>x</think>"),
-            "# Page <think>x</think>"
-        );
-        assert_eq!(without_reasoning("The tag <think>a</think>"), "The tag <think>a</think>");
-        assert_eq!(without_reasoning("<think>never closed"), "");
     }
 }

@@ -5,6 +5,10 @@ use std::fmt;
 use super::ModelError;
 use crate::base::text::{counted, short_number};
 
+/// What Anthropic charges for its prompt cache, as a share of the price of input.
+const CACHE_READ_RATE: f64 = 0.1;
+const CACHE_WRITE_RATE: f64 = 1.25;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Usage {
     pub calls: usize,
@@ -12,6 +16,9 @@ pub struct Usage {
     pub cached: usize,
     pub input_tokens: usize,
     pub output_tokens: usize,
+    /// The input tokens that Anthropic read from its prompt cache, and those that it wrote there.
+    pub cache_read_tokens: usize,
+    pub cache_write_tokens: usize,
 }
 
 /// Per million tokens, in the user's currency.
@@ -23,13 +30,16 @@ pub struct Prices {
 
 impl Usage {
     pub fn of_call(input_tokens: usize, output_tokens: usize) -> Self {
-        Self { calls: 1, cached: 0, input_tokens, output_tokens }
+        Self { calls: 1, input_tokens, output_tokens, ..Self::default() }
     }
 }
 
 impl Prices {
     pub fn cost(self, usage: &Usage) -> f64 {
-        (usage.input_tokens as f64 * self.input + usage.output_tokens as f64 * self.output) / 1e6
+        let input = usage.input_tokens as f64
+            + usage.cache_read_tokens as f64 * (CACHE_READ_RATE - 1.0)
+            + usage.cache_write_tokens as f64 * (CACHE_WRITE_RATE - 1.0);
+        (input * self.input + usage.output_tokens as f64 * self.output) / 1e6
     }
 
     /// A small cost gets more places, so that it does not read as none.
@@ -45,6 +55,8 @@ impl std::ops::AddAssign for Usage {
         self.cached += other.cached;
         self.input_tokens += other.input_tokens;
         self.output_tokens += other.output_tokens;
+        self.cache_read_tokens += other.cache_read_tokens;
+        self.cache_write_tokens += other.cache_write_tokens;
     }
 }
 

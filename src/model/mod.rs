@@ -1,4 +1,7 @@
-//! Model providers: requests, retries, typed replies and batch files.
+//! Asking a model. Nothing here knows of code, modules or prompts.
+//!
+//! A [`backend`] gets one reply: from a server ([`http`]), a program ([`program`]) or a file
+//! ([`batch`]). The client adds retries, the budget and the cache.
 //!
 //! [`ModelOptions`] become a [`Client`]. Its calls are `async`, so that many can be joined, and
 //! [`Client::wait`] runs them from a plain thread:
@@ -19,6 +22,9 @@ mod json;
 mod message;
 mod meter;
 mod options;
+mod program;
+mod provider;
+mod reasoning;
 mod server_error;
 mod waiting;
 
@@ -27,5 +33,6 @@ pub use error::ModelError;
 pub use json::{Element, read_json};
 pub use message::{Message, Reply, Request, ToolCall, ToolResult, ToolSpec};
 pub use meter::{Prices, Usage};
-pub use options::{ModelOptions, Provider};
+pub use options::ModelOptions;
+pub use provider::Provider;
 pub use waiting::wait;

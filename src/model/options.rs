@@ -4,21 +4,16 @@
 use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use super::Prices;
+use super::provider::variable;
+use super::{Prices, Provider};
 use crate::base::files::{UserFolder, read_toml};
 
+pub const DEFAULT_TIMEOUT_SECONDS: u64 = 900;
 const DEFAULT_MAX_TOKENS: usize = 8_192;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Provider {
-    /// Any server that speaks the OpenAI chat format
-    #[default]
-    Openai,
-    Anthropic,
-    Azure,
-}
+/// The limit includes a model's reasoning, and OpenAI advises this much for both.
+pub const REASONING_MAX_TOKENS: usize = 25_000;
 
 /// The model flags, and the `[model]` table of the config file. What is unset here comes from the
 /// environment and then from that file.
@@ -29,11 +24,18 @@ pub struct ModelOptions {
     pub base_url: Option<String>,
     #[serde(rename = "name", alias = "model")]
     pub model: Option<String>,
+    /// A shell command that takes the prompt and prints the reply.
+    pub command: Option<String>,
     pub max_tokens: Option<usize>,
     pub temperature: Option<f64>,
+    pub reasoning_effort: Option<String>,
+    /// Laid over the body of each request.
+    pub extra_body: Option<Map<String, Value>>,
+    /// Keep a reply although the server counts far fewer tokens than were sent.
+    pub allow_cut_prompts: bool,
     pub concurrency: Option<usize>,
     pub retries: Option<u32>,
-    /// Seconds of silence from the server.
+    /// Seconds of silence from a server, or of one run of a program.
     pub timeout: Option<u64>,
     pub budget_tokens: Option<usize>,
     /// Per million tokens.
@@ -48,9 +50,24 @@ pub struct ModelOptions {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Model {
     pub provider: Provider,
+    /// Empty where a program chooses its own.
     pub name: String,
-    pub max_tokens: usize,
+    pub max_tokens: Option<usize>,
     pub temperature: Option<f64>,
+    pub reasoning_effort: Option<String>,
+    pub extra_body: Map<String, Value>,
+}
+
+impl Model {
+    pub fn is_openai_reasoner(&self) -> bool {
+        matches!(self.name.as_bytes(), [b'o', b'1'..=b'9', ..] | [b'g', b'p', b't', b'-', b'5'..=b'9', ..])
+    }
+
+    pub fn reply_limit(&self) -> usize {
+        let reasons =
+            self.reasoning_effort.as_ref().map_or(self.is_openai_reasoner(), |effort| effort != "none");
+        self.max_tokens.unwrap_or(if reasons { REASONING_MAX_TOKENS } else { DEFAULT_MAX_TOKENS })
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -65,7 +82,15 @@ impl ModelOptions {
         let file = UserFolder::Config.path().map(|folder| folder.join("config.toml"));
         let config: ConfigFile =
             file.filter(|file| file.exists()).map(|file| read_toml(&file)).transpose()?.unwrap_or_default();
-        let options = self.clone().or(Self::from_environment()?).or_configured(config.model);
+        let options = self
+            .clone()
+            .with_implied_provider()
+            .or_environment(Self::from_environment()?.with_implied_provider())
+            .or_configured(config.model.with_implied_provider());
+        ensure!(
+            options.provider != Some(Provider::Command) || options.base_url.is_none(),
+            "both a model command and a base URL are set. To use the server, pass --provider openai"
+        );
         ensure!(
             options.concurrency != Some(0) && options.max_tokens != Some(0) && options.timeout != Some(0),
             "the concurrency, the timeout and the limit on tokens must be 1 or more"
@@ -83,36 +108,71 @@ impl ModelOptions {
         Some(Prices { input: self.input_price.unwrap_or(0.0), output: self.output_price.unwrap_or(0.0) })
     }
 
+    /// The name under which a wiki records who wrote a page. A command is named by a hash, since
+    /// its text may hold a secret.
+    pub fn model_name(&self) -> Option<String> {
+        let provider = self.provider.unwrap_or_default();
+        let given = self.model.clone().filter(|name| !name.trim().is_empty());
+        match (provider, given) {
+            (Provider::Command, None) => {
+                Some(format!("command {:.8}", blake3::hash(self.command.as_ref()?.as_bytes()).to_hex()))
+            }
+            (_, None) if provider.is_program() => Some(provider.name()),
+            (_, given) => given,
+        }
+    }
+
     pub(super) fn chosen_model(&self) -> Result<Model> {
-        let name = self.model.clone().filter(|name| !name.trim().is_empty()).ok_or_else(no_model)?;
-        Ok(Model {
+        self.model_name().ok_or_else(no_model)?;
+        Ok(self.model_named(self.model.clone().unwrap_or_default()))
+    }
+
+    pub(super) fn model_named(&self, name: String) -> Model {
+        Model {
             provider: self.provider.unwrap_or_default(),
             name,
-            max_tokens: self.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS),
+            max_tokens: self.max_tokens,
             temperature: self.temperature,
-        })
+            reasoning_effort: self.reasoning_effort.clone(),
+            extra_body: self.extra_body.clone().unwrap_or_default(),
+        }
+    }
+
+    fn with_implied_provider(self) -> Self {
+        Self { provider: self.provider.or(self.command.as_ref().map(|_| Provider::Command)), ..self }
+    }
+
+    /// A program does not get an address or a model that was set for a server: it would send its
+    /// login there.
+    fn or_environment(self, environment: Self) -> Self {
+        match self.provider {
+            Some(chosen) if chosen.is_program() && environment.provider != Some(chosen) => self,
+            _ => self.or(environment),
+        }
     }
 
     fn from_environment() -> Result<Self> {
         let provider = variable("CODEBRIEF_PROVIDER").map(|name| {
             Provider::from_str(&name, true).map_err(|_| {
-                anyhow!("CODEBRIEF_PROVIDER is \"{name}\". Set it to openai, anthropic or azure")
+                let known: Vec<_> = Provider::value_variants().iter().map(|it| it.name()).collect();
+                anyhow!("CODEBRIEF_PROVIDER is \"{name}\". Set it to one of {}", known.join(", "))
             })
         });
         Ok(Self {
             provider: provider.transpose()?,
             base_url: variable("CODEBRIEF_BASE_URL"),
             model: variable("CODEBRIEF_MODEL"),
+            command: variable("CODEBRIEF_MODEL_COMMAND"),
             ..Self::default()
         })
     }
 
-    /// The file's address and model belong to the file's provider: another provider's key must
+    /// The file's address, model and extra fields belong to the file's provider: another provider's key must
     /// not go there.
     fn or_configured(self, config: Self) -> Self {
         match self.provider {
             Some(chosen) if chosen != config.provider.unwrap_or_default() => {
-                self.or(Self { base_url: None, model: None, ..config })
+                self.or(Self { base_url: None, model: None, extra_body: None, ..config })
             }
             _ => self.or(config),
         }
@@ -125,6 +185,10 @@ impl ModelOptions {
             model: self.model.or(other.model),
             max_tokens: self.max_tokens.or(other.max_tokens),
             temperature: self.temperature.or(other.temperature),
+            command: self.command.or(other.command),
+            reasoning_effort: self.reasoning_effort.or(other.reasoning_effort),
+            extra_body: self.extra_body.or(other.extra_body),
+            allow_cut_prompts: self.allow_cut_prompts || other.allow_cut_prompts,
             concurrency: self.concurrency.or(other.concurrency),
             retries: self.retries.or(other.retries),
             timeout: self.timeout.or(other.timeout),
@@ -136,30 +200,20 @@ impl ModelOptions {
     }
 }
 
-impl Provider {
-    pub(super) fn key_variable(self) -> &'static str {
-        match self {
-            Self::Openai => "OPENAI_API_KEY",
-            Self::Anthropic => "ANTHROPIC_API_KEY",
-            Self::Azure => "AZURE_OPENAI_API_KEY",
-        }
-    }
-
-    pub(super) fn key(self) -> Option<String> {
-        variable("CODEBRIEF_API_KEY").or_else(|| variable(self.key_variable()))
-    }
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
 fn no_model() -> anyhow::Error {
     let folder = UserFolder::Config.path().unwrap_or_default();
+    let installed =
+        Provider::value_variants().iter().filter(|provider| provider.installed_program().is_some());
+    let flags: Vec<_> = installed.map(|provider| format!("--provider {}", provider.name())).collect();
+    let agents = if flags.is_empty() {
+        "A coding agent can answer too, but no claude, codex or gemini is on the PATH.".to_owned()
+    } else {
+        format!("To use a coding agent that is installed here, pass {}.", flags.join(" or "))
+    };
     anyhow!(
         "no model is set. Pass --model NAME (and --base-url URL for your own server), or set \
          CODEBRIEF_MODEL and CODEBRIEF_BASE_URL, or put `name` and `base_url` under [model] in {}. \
-         A key goes in CODEBRIEF_API_KEY",
+         A key goes in CODEBRIEF_API_KEY. {agents} --model-command runs any other program",
         folder.join("config.toml").display()
     )
 }

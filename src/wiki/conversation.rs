@@ -23,7 +23,7 @@ impl Conversation<'_> {
     /// The answer, and the fingerprint of the prompt that got it.
     pub async fn hold(&self) -> Result<(String, Answer), ModelError> {
         let offered = self.job.variants.shown.tools(&self.job.id);
-        if !offered.is_empty() && !self.server_lacks_tools.get() {
+        if !offered.is_empty() && self.client.takes_tools() && !self.server_lacks_tools.get() {
             let tools = offered.into_iter().map(tools::spec).collect();
             match self.with_tools(Request { tools, ..Request::from(&self.job.shown) }).await {
                 Ok(Some(answer)) => return Ok((fingerprint_of(&self.job.shown), answer)),

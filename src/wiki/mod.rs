@@ -13,6 +13,7 @@ mod mermaid;
 mod metadata;
 mod record;
 mod report;
+mod rewrite;
 mod site;
 mod tools;
 mod viewer;
@@ -24,6 +25,7 @@ use anyhow::Result;
 
 pub use git::create_branch;
 pub use report::{Estimate, Report};
+pub use rewrite::Rewrite;
 pub use writer::Source;
 
 use crate::base::files::{FileNames, OutputFolder, Ownership};
@@ -45,6 +47,7 @@ pub struct GenerateOptions {
     pub github_pages: bool,
     /// Take a reply that hit the length limit as the page, with a notice.
     pub keep_cut_off: bool,
+    pub rewrite: Rewrite,
     /// Have the model draft the glossary first.
     pub generate_glossary: bool,
     /// Names the model and the prices where there is no client: in estimates and batch rounds.
@@ -58,6 +61,7 @@ impl Default for GenerateOptions {
             force: false,
             github_pages: false,
             keep_cut_off: false,
+            rewrite: Rewrite::Named(Vec::new()),
             generate_glossary: false,
             model: ModelOptions::default(),
         }

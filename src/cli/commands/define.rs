@@ -4,13 +4,14 @@ use anyhow::{Result, ensure};
 
 use crate::base::progress::Progress;
 use crate::base::text::counted;
-use crate::cli::model::{ModelFlags, report_usage};
+use crate::cli::batch::{Asking, BatchFlags};
+use crate::cli::model::ModelFlags;
 use crate::cli::source::SourceArgs;
 use crate::cli::terms::RulesFlag;
 use crate::cli::{Outcome, output};
 use crate::engine::{Offer, Refinement, Workspace};
 use crate::glossary::{Confidence, Entry};
-use crate::model::{Client, ModelError};
+use crate::model::ModelError;
 use crate::prompt::strategies::Strategies;
 use crate::session::threads::Subject;
 
@@ -45,6 +46,8 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
+    batch: BatchFlags,
+    #[command(flatten)]
     rules: RulesFlag,
     #[command(flatten)]
     source: SourceArgs,
@@ -57,7 +60,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         args.message.is_none() || args.tree || args.term.len() == 1,
         "--message needs one --term, or --tree."
     );
-    let client = (!args.dry_run).then(|| args.model.client(&args.source.flags)).transpose()?;
+    let asking =
+        (!args.dry_run).then(|| args.batch.asking(&args.model.options(&args.source.flags))).transpose()?;
     let mut workspace = args.rules.open(&args.source)?;
     if let Some(names) = &args.strategy {
         choose_strategies(&mut workspace, names)?;
@@ -66,15 +70,14 @@ pub fn run(args: Args) -> Result<Outcome> {
     let thread = args.message.as_deref().map(|message| {
         (terms.first().map_or(Subject::Tree, |identifier| Subject::Term(identifier.clone())), message)
     });
-    let Some(client) = client else {
+    let Some(asking) = asking else {
         return preview(&workspace, &terms, thread);
     };
     let outcome = match thread {
-        Some((subject, message)) => refine(&mut workspace, &subject, message, &client),
-        None => output::with_progress(|progress| define(&mut workspace, &terms, &client, progress)),
+        Some((subject, message)) => refine(&mut workspace, &subject, message, &asking),
+        None => output::with_progress(|progress| define(&mut workspace, &terms, &asking, progress)),
     };
-    report_usage(&client);
-    outcome
+    asking.finish()?.map_or(outcome, Ok)
 }
 
 impl Args {
@@ -121,8 +124,9 @@ fn preview(workspace: &Workspace, terms: &[String], thread: Option<(Subject, &st
     Ok(Outcome::Done)
 }
 
-fn refine(workspace: &mut Workspace, subject: &Subject, message: &str, client: &Client) -> Result<Outcome> {
-    match output::with_progress(|progress| workspace.refine(subject, message, client, progress)) {
+fn refine(workspace: &mut Workspace, subject: &Subject, message: &str, asking: &Asking) -> Result<Outcome> {
+    match output::with_progress(|progress| workspace.refine(subject, message, &asking.client, progress)) {
+        _ if asking.waits() => Ok(Outcome::Findings),
         Ok(refinement) => keep(workspace, &[refinement]).map(|()| Outcome::Done),
         Err(error) if error.is::<ModelError>() => {
             output::note(format_args!("error: {error:#}"));
@@ -135,14 +139,18 @@ fn refine(workspace: &mut Workspace, subject: &Subject, message: &str, client: &
 fn define(
     workspace: &mut Workspace,
     terms: &[String],
-    client: &Client,
+    asking: &Asking,
     progress: &Progress,
 ) -> Result<Outcome> {
     progress.start("Drafting definitions", terms.len());
     let mut drafted = 0;
-    for batch in terms.chunks(client.concurrency() * TERMS_PER_SAVE) {
+    for batch in terms.chunks(asking.client.concurrency() * TERMS_PER_SAVE) {
+        let results = workspace.define_each(batch, &asking.client, progress)?;
+        if asking.waits() {
+            continue;
+        }
         let (mut refinements, mut stop) = (Vec::new(), None);
-        for (identifier, result) in batch.iter().zip(workspace.define_each(batch, client, progress)?) {
+        for (identifier, result) in batch.iter().zip(results) {
             match result {
                 Ok(refinement) => refinements.push(refinement),
                 Err(error) if error.downcast_ref().is_some_and(ModelError::is_fatal) => stop = Some(error),
@@ -155,6 +163,9 @@ fn define(
             output::note(format_args!("error: {error:#}"));
             break;
         }
+    }
+    if asking.waits() {
+        return Ok(Outcome::Findings);
     }
     let place =
         if drafted == 0 { String::new() } else { format!(", saved in {}", workspace.folder().display()) };

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::base::text::counted;
+use crate::cli::batch::write_round;
 use crate::cli::model::{self, ModelFlags};
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
 use crate::engine::Workspace;
 use crate::model::Client;
 use crate::model::batch::{self, Results};
-use crate::wiki::{self, GenerateOptions, Source};
+use crate::wiki::{self, GenerateOptions, Rewrite, Source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,6 +36,12 @@ pub struct Args {
     /// Overwrite pages that were edited by hand, and files that codebrief did not write
     #[arg(long)]
     force: bool,
+    /// Have this page written anew although it is current: a module, a page's file or `overview` (repeat it for more)
+    #[arg(long, value_name = "MODULE", conflicts_with = "batch_in")]
+    rewrite: Vec<String>,
+    /// Have every page written anew
+    #[arg(long, conflicts_with_all = ["rewrite", "batch_in"])]
+    rewrite_all: bool,
     /// Take a reply that hits the length limit as the page, marked as incomplete
     #[arg(long)]
     keep_cut_off: bool,
@@ -57,6 +63,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         force: args.force,
         github_pages: args.github_pages,
         keep_cut_off: args.keep_cut_off,
+        rewrite: if args.rewrite_all { Rewrite::All } else { Rewrite::Named(args.rewrite.clone()) },
         generate_glossary: args.generate_glossary,
         model: args.model.options(&args.source.flags),
     };
@@ -107,14 +114,9 @@ fn batch_round(args: &Args, workspace: &Workspace, options: &GenerateOptions) ->
     if !args.batch_in.is_empty() {
         model::print_usage(results.usage, options.model.resolved()?.prices());
     }
-    let requests = counted(report.requests.len(), "request");
-    if let Some((format, path)) = format.zip(args.batch_out.as_ref()) {
-        let files = format.write(path, &report.requests, args.force)?;
-        let files: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
-        output::print_line(format_args!("Wrote {requests}: {}", files.join(", ")))?;
-    } else if !report.requests.is_empty() {
-        output::note(format_args!("The next round has {requests}; --batch-out writes it."));
-    }
+    let next_file =
+        format.zip(args.batch_out.as_deref()).map(|(format, path)| (format.after(&results, path), path));
+    write_round(next_file.as_ref().map(|(format, path)| (format, *path)), &report.requests, args.force)?;
     let is_done = if args.batch_in.is_empty() { report.failures.is_empty() } else { report.is_complete() };
     Ok(Outcome::findings_if(!is_done))
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::base::progress::Progress;
 use crate::base::text::counted;
+use crate::cli::batch::BatchFlags;
 use crate::cli::model::{self, ModelFlags, StageName};
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
@@ -24,17 +25,21 @@ pub struct Args {
     #[arg(long)]
     save: bool,
     #[command(flatten)]
+    batch: BatchFlags,
+    #[command(flatten)]
     model: ModelFlags,
     #[command(flatten)]
     source: SourceArgs,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let client = args.model.client(&args.source.flags)?;
+    let asking = args.batch.asking(&args.model.options(&args.source.flags))?;
     let mut workspace = args.source.open()?;
     let stage = args.stage.stage(args.within.as_deref(), &workspace)?;
-    let proposal = model::with_progress(|progress| workspace.propose(&stage, &client, progress));
-    model::report_usage(&client);
+    let proposal = model::with_progress(|progress| workspace.propose(&stage, &asking.client, progress));
+    if let Some(outcome) = asking.finish()? {
+        return Ok(outcome);
+    }
     let proposal = match proposal {
         Err(error) if error.is::<ModelError>() => {
             output::note(format_args!("error: {error}"));

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{LimitName, WireFormat, count_of, text_of};
-use crate::model::message::{Completion, Ending};
+use super::{Shape, WireFormat, append, count_of, text_of};
+use crate::model::message::{Api, Completion, Ending};
 use crate::model::options::Model;
 use crate::model::{Message, Reply, Request, ToolCall, ToolResult, ToolSpec, Usage};
 
@@ -14,19 +14,17 @@ pub const VERSION: &str = "2023-06-01";
 pub struct Anthropic;
 
 impl WireFormat for Anthropic {
-    /// Always asks for a stream, since the service refuses long replies in one piece.
-    fn body(&self, model: &Model, request: &Request, _: LimitName) -> Value {
+    fn body(&self, model: &Model, request: &Request, shape: Shape) -> Value {
         let mut body = json!({
             "model": model.name,
-            "max_tokens": model.max_tokens,
-            "stream": true,
+            "max_tokens": shape.limit,
             "messages": request.messages.iter().map(turn).collect::<Value>(),
         });
         if !request.system.is_empty() {
             body["system"] = json!([cached_text(&request.system)]);
         }
-        if let Some(temperature) = model.temperature {
-            body["temperature"] = temperature.into();
+        if let Some(effort) = &model.reasoning_effort {
+            body["output_config"] = json!({"effort": effort});
         }
         if !request.tools.is_empty() {
             body["tools"] = request.tools.iter().map(tool).collect();
@@ -43,13 +41,13 @@ impl WireFormat for Anthropic {
 
     fn read_whole(&self, body: &Value) -> Option<Completion> {
         let blocks = body["content"].as_array()?;
-        Some(assemble(blocks, text_of(&body["stop_reason"]), &body["usage"]))
+        Some(assemble(blocks.clone(), body, &body["usage"]))
     }
 
     fn read_stream(&self, events: &[Value]) -> Option<Completion> {
         let mut blocks = BTreeMap::new();
         let mut usage = serde_json::Map::new();
-        let mut stop_reason = None;
+        let mut stop = None;
         for event in events {
             let index = count_of(&event["index"]);
             if event["content_block"].is_object() {
@@ -64,9 +62,11 @@ impl WireFormat for Anthropic {
             usage.extend(
                 counts.flatten().filter(|(_, n)| n.is_u64()).map(|(name, n)| (name.clone(), n.clone())),
             );
-            stop_reason = event["delta"]["stop_reason"].as_str().or(stop_reason);
+            if event["delta"]["stop_reason"].is_string() {
+                stop = Some(&event["delta"]);
+            }
         }
-        Some(assemble(&blocks.into_values().collect::<Vec<_>>(), stop_reason?, &usage.into()))
+        Some(assemble(blocks.into_values().collect(), stop?, &usage.into()))
     }
 }
 
@@ -89,53 +89,72 @@ fn turn(message: &Message) -> Value {
     }
 }
 
+/// Thinking blocks are signed, and must come back in their places among the others.
 fn blocks_of(reply: &Reply) -> Value {
+    if let Some(blocks) = reply.original_in(Api::Anthropic) {
+        return blocks.clone();
+    }
     let text = (!reply.text.is_empty()).then(|| json!({"type": "text", "text": reply.text}));
     let calls = reply.tool_calls.iter().map(
         |call| json!({"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments_object()}),
     );
-    reply.thinking.iter().cloned().chain(text).chain(calls).collect()
+    text.into_iter().chain(calls).collect()
 }
 
 fn extend_block(block: &mut Value, delta: &Value) {
     for field in ["text", "thinking", "signature", "partial_json"] {
-        match (&mut *block, delta[field].as_str()) {
-            (Value::Object(block), Some(more)) => {
-                if let Value::String(text) = block.entry(field).or_insert("".into()) {
-                    text.push_str(more);
-                }
-            }
-            _ => continue,
+        if let (Some(block), Some(more)) = (block.as_object_mut(), delta[field].as_str()) {
+            append(block, field, more);
         }
     }
 }
 
-fn assemble(blocks: &[Value], stop_reason: &str, usage: &Value) -> Completion {
-    let mut reply = Reply::default();
-    for block in blocks {
-        match text_of(&block["type"]) {
-            "text" => reply.text += text_of(&block["text"]),
-            "thinking" | "redacted_thinking" => reply.thinking.push(block.clone()),
-            "tool_use" => reply.tool_calls.push(ToolCall {
-                id: text_of(&block["id"]).to_owned(),
-                name: text_of(&block["name"]).to_owned(),
-                arguments: match text_of(&block["partial_json"]) {
-                    "" => block["input"].to_string(),
-                    streamed => streamed.to_owned(),
-                },
-            }),
-            _ => {}
+/// `stop` holds the `stop_reason` and the `stop_details`.
+fn assemble(mut blocks: Vec<Value>, stop: &Value, usage: &Value) -> Completion {
+    let (mut text, mut calls) = (String::new(), Vec::new());
+    // The service refuses an empty text block, even one that it sent.
+    blocks.retain(|block| block["type"] != "text" || !text_of(&block["text"]).is_empty());
+    for block in &mut blocks {
+        if block["type"] == "text" {
+            text += text_of(&block["text"]);
+        } else if block["type"] == "tool_use" {
+            let field = if text_of(&block["partial_json"]).is_empty() { "input" } else { "partial_json" };
+            let call = ToolCall::read(&block["id"], block, field);
+            block["input"] = call.arguments_object();
+            if let Some(block) = block.as_object_mut() {
+                block.shift_remove("partial_json");
+            }
+            calls.push(call);
         }
     }
-    let ending = match stop_reason {
+    let reply = Reply::with_original(text, calls, Api::Anthropic, blocks.into());
+    Completion { reply, ending: ending(stop), usage: read_usage(usage) }
+}
+
+/// Claude Code reports its ending in the same fields.
+pub fn ending(stop: &Value) -> Ending {
+    match text_of(&stop["stop_reason"]) {
+        "" | "end_turn" | "stop_sequence" | "tool_use" => Ending::Finished,
         "max_tokens" | "model_context_window_exceeded" => Ending::Length,
-        "refusal" => Ending::Refused("it declined to answer".into()),
-        _ => Ending::Finished,
-    };
-    let inputs = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
-    let input = inputs.iter().map(|name| count_of(&usage[name])).sum();
-    let usage = (input > 0).then(|| Usage::of_call(input, count_of(&usage["output_tokens"])));
-    Completion { reply, ending, usage }
+        "refusal" => {
+            let details = ["category", "explanation"].map(|field| text_of(&stop["stop_details"][field]));
+            Ending::Refused(match details {
+                ["", ""] => "it declined to answer".to_owned(),
+                [detail, ""] | ["", detail] => detail.to_owned(),
+                [category, explanation] => format!("{explanation} ({category})"),
+            })
+        }
+        reason => Ending::unknown(reason),
+    }
+}
+
+pub fn read_usage(usage: &Value) -> Option<Usage> {
+    let [plain, cache_write_tokens, cache_read_tokens] =
+        ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"]
+            .map(|name| count_of(&usage[name]));
+    let all =
+        Usage::of_call(plain + cache_write_tokens + cache_read_tokens, count_of(&usage["output_tokens"]));
+    (all.input_tokens > 0).then_some(Usage { cache_read_tokens, cache_write_tokens, ..all })
 }
 
 #[cfg(test)]
@@ -158,7 +177,7 @@ mod tests {
             json!({"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": {"output_tokens": 5}}),
         ];
         let completion = Anthropic.read_stream(&events).unwrap();
-        assert_eq!(completion.usage, Some(Usage::of_call(93, 5)));
+        assert_eq!(completion.usage, Some(Usage { cache_read_tokens: 90, ..Usage::of_call(93, 5) }));
         assert_eq!(
             blocks_of(&completion.reply),
             json!([

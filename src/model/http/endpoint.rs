@@ -6,20 +6,27 @@ use anyhow::{Context, Result, bail};
 use reqwest::Url;
 
 use crate::model::Provider;
+use crate::model::message::Api;
 
 const AZURE_API_VERSION: &str = "2024-10-21";
 
 /// The likeliest address first. Users leave out `/v1`, or give the whole address.
-pub fn addresses(provider: Provider, base_url: Option<&str>) -> Result<Vec<Url>> {
+pub fn addresses(provider: Provider, base_url: Option<&str>, api: Api) -> Result<Vec<Url>> {
     let mut url = parse(match (base_url, provider) {
         (Some(url), _) => url.trim(),
-        (None, Provider::Openai) => "https://api.openai.com/v1",
         (None, Provider::Anthropic) => "https://api.anthropic.com/v1",
         (None, Provider::Azure) => bail!("Azure needs --base-url, such as https://NAME.openai.azure.com"),
+        (None, _) => "https://api.openai.com/v1",
     })?;
-    let action = if provider == Provider::Anthropic { "/messages" } else { "/chat/completions" };
+    let action = api.path();
     let given = url.path().trim_end_matches('/').to_owned();
-    let base = given.strip_suffix(action).unwrap_or(&given);
+    let endings = [api, Api::Chat, Api::Responses].map(Api::path);
+    let mut base = endings.iter().find_map(|ending| given.strip_suffix(ending)).unwrap_or(&given);
+    // Azure has no Responses API under a deployment's address.
+    if let (Provider::Azure, Api::Responses, Some(at)) = (provider, api, base.find("/deployments/")) {
+        base = &base[..at];
+        url.set_query(None);
+    }
     let is_deployment = provider == Provider::Azure && base.contains("/deployments/");
     if is_deployment && !url.query_pairs().any(|(name, _)| name == "api-version") {
         url.query_pairs_mut().append_pair("api-version", AZURE_API_VERSION);
@@ -28,8 +35,8 @@ pub fn addresses(provider: Provider, base_url: Option<&str>) -> Result<Vec<Url>>
         _ if is_deployment || base.ends_with("/v1") => &[""],
         Provider::Azure if base.ends_with("/openai") => &["/v1"],
         Provider::Azure => &["/openai/v1", ""],
-        Provider::Openai if !given.is_empty() => &["", "/v1"],
-        Provider::Openai | Provider::Anthropic => &["/v1", ""],
+        _ if provider != Provider::Anthropic && !given.is_empty() => &["", "/v1"],
+        _ => &["/v1", ""],
     };
     let address = |middle: &&str| {
         let mut address = url.clone();
@@ -37,6 +44,10 @@ pub fn addresses(provider: Provider, base_url: Option<&str>) -> Result<Vec<Url>>
         address
     };
     Ok(middles.iter().map(address).collect())
+}
+
+pub fn names_responses(base_url: &str) -> bool {
+    parse(base_url.trim()).is_ok_and(|url| url.path().trim_end_matches('/').ends_with(Api::Responses.path()))
 }
 
 /// An address with no scheme is plain HTTP on this machine and HTTPS elsewhere.
@@ -66,7 +77,8 @@ mod tests {
     use super::*;
 
     fn first(provider: Provider, base: &str) -> String {
-        addresses(provider, Some(base)).unwrap()[0].to_string()
+        let api = if provider == Provider::Anthropic { Api::Anthropic } else { Api::Chat };
+        addresses(provider, Some(base), api).unwrap()[0].to_string()
     }
 
     #[test]

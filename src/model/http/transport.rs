@@ -10,18 +10,17 @@ use serde_json::Value;
 use super::endpoint;
 use crate::model::formats::{self, WireFormat, anthropic};
 use crate::model::message::Completion;
+use crate::model::options::DEFAULT_TIMEOUT_SECONDS;
 use crate::model::server_error::ServerError;
 use crate::model::{ModelOptions, Provider};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
-const DEFAULT_TIMEOUT_SECONDS: u64 = 900;
 const MAX_BODY_BYTES: usize = 64 << 20;
 /// A shorter key is a placeholder such as `none`, and hiding it would garble ordinary words.
 const MIN_SECRET_BYTES: usize = 8;
 
 pub struct Transport {
     http: reqwest::Client,
-    pub addresses: Vec<Url>,
     key: Option<String>,
 }
 
@@ -37,8 +36,7 @@ pub enum Failure {
 }
 
 impl Transport {
-    pub fn new(provider: Provider, options: &ModelOptions) -> Result<Self> {
-        let addresses = endpoint::addresses(provider, options.base_url.as_deref())?;
+    pub fn new(provider: Provider, options: &ModelOptions, server: &Url) -> Result<Self> {
         let key = provider.key();
         ensure!(
             key.is_some() || options.base_url.is_some(),
@@ -55,14 +53,14 @@ impl Transport {
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
             .read_timeout(Duration::from_secs(options.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS)));
-        if endpoint::is_loopback(&addresses[0]) {
+        if endpoint::is_loopback(server) {
             builder = builder.no_proxy();
-            if addresses[0].scheme() == "http" {
+            if server.scheme() == "http" {
                 // Works on a machine that has no certificates.
                 builder = builder.tls_certs_only([]);
             }
         }
-        Ok(Self { http: builder.build().context("cannot set up HTTPS")?, addresses, key })
+        Ok(Self { http: builder.build().context("cannot set up HTTPS")?, key })
     }
 
     pub async fn post(
@@ -100,9 +98,9 @@ fn headers(provider: Provider, key: Option<&str>) -> Result<HeaderMap> {
     }
     if let Some(key) = key {
         let (name, value) = match provider {
-            Provider::Openai => ("authorization", format!("Bearer {key}")),
             Provider::Anthropic => ("x-api-key", key.to_owned()),
             Provider::Azure => ("api-key", key.to_owned()),
+            _ => ("authorization", format!("Bearer {key}")),
         };
         let mut value = HeaderValue::from_str(&value)
             .context("the key holds a line break or another control character. Copy it again")?;
@@ -127,9 +125,7 @@ async fn read_body(mut response: Response) -> Result<String, Failure> {
 fn read_success(body: String, format: &dyn WireFormat) -> Result<Completion, Failure> {
     let whole = serde_json::from_str::<Value>(body.trim_start_matches('\u{feff}')).ok();
     let events = if whole.is_some() { Vec::new() } else { formats::events(&body) };
-    if let Some(failure) = whole.iter().chain(&events).find(|value| !value["error"].is_null()) {
-        let status = failure["error"]["code"].as_u64().and_then(|code| u16::try_from(code).ok());
-        let error = ServerError { status: status.unwrap_or(500), body: failure.to_string() };
+    if let Some(error) = whole.iter().chain(&events).find_map(formats::error_in) {
         return Err(Failure::Answered { error, retry_after: None });
     }
     match whole.map_or_else(|| format.read_stream(&events), |whole| format.read_whole(&whole)) {

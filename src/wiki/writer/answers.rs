@@ -90,8 +90,9 @@ impl Draft<'_> {
         if self.writer.report().stopped.is_some() {
             return Err(Halt::Waiting);
         }
+        let client = if self.is_rewritten() { client.asking_anew() } else { client.clone() };
         let conversation = Conversation {
-            client,
+            client: &client,
             job,
             keep_cut_off: self.writer.options.keep_cut_off,
             server_lacks_tools: &self.writer.server_lacks_tools,

@@ -43,7 +43,8 @@ impl<'a> Draft<'a> {
     pub fn new(writer: &'a Writer<'a>, variants: Variants, module: ModulePath, children: Vec<Page>) -> Self {
         let file = variants.shown.page_file(&module);
         let record = writer.folder().path_of(&record::file_for(&file));
-        let record = record.map(|path| Record::read(&path)).unwrap_or_default().into();
+        let record = record.map(|path| Record::read(&path)).unwrap_or_default();
+        let record = if writer.rewrites(&module) { Record::default() } else { record }.into();
         let page = Page { module, file, text: None, children, delegated: Vec::new() };
         Self {
             writer,
@@ -57,6 +58,10 @@ impl<'a> Draft<'a> {
     }
 
     pub async fn write(mut self) -> Page {
+        if matches!(self.writer.source, Source::Batch(_)) && self.is_rewritten() {
+            // The round that brings the new answer must not find the old one.
+            self.save_record();
+        }
         let text = self.text().await;
         let saved = text.as_ref().ok().map(|text| {
             self.record.get_mut().forget_unused();
@@ -177,6 +182,10 @@ impl<'a> Draft<'a> {
             let tokens = prompt.tokens + limit.min(absent * Estimate::REPLY_TOKENS);
             self.writer.report().to_come += Usage::of_call(tokens, Estimate::REPLY_TOKENS);
         }
+    }
+
+    pub fn is_rewritten(&self) -> bool {
+        self.writer.rewrites(&self.page.module)
     }
 
     fn id(&self) -> PromptId {

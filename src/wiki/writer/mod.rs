@@ -51,6 +51,8 @@ pub struct Writer<'a> {
     progress: &'a Progress,
     /// Another model's answers are not current. With none named, anyone's are.
     model: Option<String>,
+    /// The modules whose recorded answers and cached replies are passed over.
+    rewritten: Vec<ModulePath>,
     folder: RefCell<OutputFolder>,
     report: RefCell<Report>,
     /// Bounds the modules whose prompts are in memory.
@@ -76,7 +78,7 @@ impl<'a> Writer<'a> {
     ) -> Result<Self> {
         let (model, places) = match source {
             Source::Model(client) => (Some(client.model().to_owned()), client.concurrency()),
-            Source::Batch(_) | Source::Nothing => (options.model.resolved()?.model, 1),
+            Source::Batch(_) | Source::Nothing => (options.model.resolved()?.model_name(), 1),
         };
         let folder = options.folder(prompts.session());
         Ok(Self {
@@ -85,6 +87,7 @@ impl<'a> Writer<'a> {
             source,
             progress,
             model,
+            rewritten: options.rewrite.modules(prompts)?,
             folder: OutputFolder::open_for(&prompts.analysis().root, &folder, options.force)?.into(),
             report: Report { folder, ..Report::default() }.into(),
             places: Semaphore::new(places),
@@ -160,6 +163,15 @@ impl<'a> Writer<'a> {
         let inputs = variants.shown.inputs(&PromptId::page(module.clone()));
         join_all(inputs.into_iter().filter(|id| id.part.is_none()).map(|id| self.page(variants, id.module)))
             .await
+    }
+
+    /// A sub-module that the model made is rewritten with the module that it came from.
+    fn rewrites(&self, module: &ModulePath) -> bool {
+        let mut curated = module.clone();
+        while !curated.is_root() && self.prompts.session().tree.get(&curated).is_none() {
+            curated = curated.parent();
+        }
+        self.rewritten.binary_search(&curated).is_ok()
     }
 
     fn report(&self) -> RefMut<'_, Report> {

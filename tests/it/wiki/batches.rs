@@ -5,13 +5,17 @@ use serde_json::Value;
 use super::*;
 
 /// Takes `results.jsonl` if there is one, and gives the next round's requests.
-fn round(shop: &Sandbox) -> (Ran, Vec<Value>) {
-    let mut args = curated(&["generate", "--model", "m", "--batch-out", "../requests.jsonl"]);
+fn round_of(shop: &Sandbox, command: &[&str]) -> (Ran, Vec<Value>) {
+    let mut args = curated(&[command, &["--model", "m", "--batch-out", "../requests.jsonl"]].concat());
     if shop.path("../results.jsonl").exists() {
         args.extend(["--batch-in", "../results.jsonl"]);
     }
     let ran = shop.run(&args);
     (ran, shop.read("../requests.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+}
+
+fn round(shop: &Sandbox) -> (Ran, Vec<Value>) {
+    round_of(shop, &["generate"])
 }
 
 /// Answers in reverse order.
@@ -99,4 +103,57 @@ fn requests_and_results_are_not_mistaken_for_each_other() {
     );
     let over_results = curated(&["generate", "--model", "m", "--batch-out", "../results.jsonl"]);
     assert!(shop.error(&over_results).contains("not a file of requests"));
+}
+
+#[test]
+fn a_limit_above_vllms_window_stays_lowered_in_later_rounds() {
+    let shop = one_module();
+    let complaint = "max_tokens=8192 cannot be greater than max_model_len=4096.";
+    answer(&shop, &round(&shop).1, |_| Answer::error(400, "BadRequestError", complaint));
+    for subject in ["Orders", "overview"] {
+        let (_, requests) = round(&shop);
+        assert!(
+            requests[0]["custom_id"].as_str().unwrap().to_lowercase().starts_with(&subject.to_lowercase())
+        );
+        assert_eq!(requests[0]["body"]["max_tokens"], 1024);
+        assert!(requests[0]["body"].get("stream").is_none());
+        answer(&shop, &requests, page);
+    }
+}
+
+#[test]
+fn a_proposal_goes_through_rounds_and_a_bad_reply_is_corrected_in_the_next() {
+    let (shop, command) = (shop(), ["propose", "grouping", "--save"]);
+    let (ran, requests) = round_of(&shop, &command);
+    assert_ran(&ran, 0, "Wrote 1 request");
+    answer(&shop, &requests, |_| Answer::text("By feel."));
+    let (ran, requests) = round_of(&shop, &command);
+    assert_ran(&ran, 1, "Wrote 1 request");
+    assert!(!shop.path(".codebrief").exists());
+    answer(&shop, &requests, |_| {
+        Answer::text(r#"{"Buying": ["Order", "Cart", "Line"], "People": ["User"]}"#)
+    });
+    let (ran, requests) = round_of(&shop, &command);
+    assert_ran(&ran, 0, "+Buying/");
+    assert!(requests.is_empty() && shop.json(&["group"])["People"].is_object());
+}
+
+#[test]
+fn definitions_are_saved_only_after_their_last_round() {
+    let (shop, command) = (shop(), ["define", "--term", "ordAmt"]);
+    let entry = json!({"identifier": "ordAmt", "business_name": "Order amount", "status": "proposed"});
+    shop.write("../glossary.json", json!({"entries": {"ordAmt": entry}}).to_string());
+    let (mut ran, mut requests) = round_of(&shop, &command);
+    let mut rounds = 0;
+    while !requests.is_empty() && rounds < 5 {
+        assert!(!shop.path(".codebrief").exists());
+        // The linter finds that this is circular, so repairs follow.
+        answer(&shop, &requests, |_| {
+            Answer::text(r#"{"definition": "The order amount is the order amount."}"#)
+        });
+        (ran, requests) = round_of(&shop, &command);
+        rounds += 1;
+    }
+    assert_ran(&ran, 0, "Drafted 1 of 1 term");
+    assert_eq!(rounds, 3);
 }

@@ -1,6 +1,8 @@
 //! Models and the wiki, against a scripted server.
 
+mod agents;
 mod batches;
+mod disagreements;
 mod pages;
 mod proposals;
 mod providers;

@@ -155,17 +155,6 @@ fn room_for_the_reply_is_given_up_before_the_prompt_is() {
 }
 
 #[test]
-fn a_prompt_that_was_cut_in_silence_gets_a_warning() {
-    let usage = json!({"prompt_tokens": 40, "completion_tokens": 2});
-    let answer = Answer::raw(200, json!({"choices": [{"message": {"content": "# Page"}}], "usage": usage}));
-    assert_ran(
-        &generate(&one_module(), &after(vec![answer]), &[]),
-        0,
-        "the server read 40 tokens of a prompt of",
-    );
-}
-
-#[test]
 fn a_base_url_is_completed_or_named_with_the_servers_answer() {
     let server = ModelServer::start(|request| match request.path.as_str() {
         "/v1/chat/completions" | "/proxy/v1/chat/completions" => page(request),

@@ -107,3 +107,18 @@ fn the_pages_of_modules_that_are_gone_are_removed() {
     assert_ran(&generate(&shop, &server, &[]), 0, "1 already current");
     assert!(!shop.path("docs/Sales.md").exists() && shop.path("docs/notes.md").exists());
 }
+
+#[test]
+fn chosen_pages_are_written_anew_past_the_record_and_the_cache() {
+    let (shop, server) =
+        (shop(), ModelServer::start(|request| Answer::text(&format!("# {}", request.number))));
+    generate(&shop, &server, &[]);
+    assert_ran(&generate(&shop, &server, &["--rewrite", "Carts", "--dry-run"]), 0, "3 pages to write");
+    assert_ran(&generate(&shop, &server, &["--rewrite", "Carts"]), 0, "Wrote 3 pages, 2 already current");
+    assert_eq!(subjects(&server.requests()[5..]), ["Carts", "Sales", "overview"]);
+    assert_eq!(shop.read("docs/Sales-Carts.md"), "# 5\n");
+    assert_ran(&generate(&shop, &server, &[]), 0, "5 already current");
+    assert_ran(&generate(&shop, &server, &["--rewrite", "overview"]), 0, "Wrote 1 page");
+    assert_ran(&generate(&shop, &server, &["--rewrite-all"]), 0, "Used 5 calls");
+    assert_ran(&generate(&shop, &server, &["--rewrite", "Ghost"]), 2, "there is no module");
+}

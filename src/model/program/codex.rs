@@ -1,0 +1,100 @@
+//! Codex, run as `codex exec`.
+
+use std::io;
+use std::path::PathBuf;
+
+use serde_json::Value;
+use tokio::process::Command;
+
+use super::agent::{Agent, Folders, Installed};
+use super::process::Finished;
+use crate::model::Usage;
+use crate::model::formats::{count_of, text_of};
+use crate::model::message::Completion;
+use crate::model::provider::variable;
+
+/// Codex has no one switch for its tools. Without `code_mode_host`, the `exec` tool that its newer
+/// models always have can run nothing.
+const FEATURES_OFF: [&str; 14] = [
+    "shell_tool",
+    "unified_exec",
+    "code_mode_host",
+    "view_image",
+    "image_generation",
+    "browser_use",
+    "computer_use",
+    "apps",
+    "plugins",
+    "hooks",
+    "multi_agent",
+    "goals",
+    "sleep_tool",
+    "tool_suggest",
+];
+
+const SETTINGS: [&str; 8] = [
+    "project_doc_max_bytes=0",
+    "include_environment_context=false",
+    "include_permissions_instructions=false",
+    "skills.include_instructions=false",
+    "web_search=disabled",
+    "agents.enabled=false",
+    "approval_policy=never",
+    "tools.experimental_request_user_input.enabled=false",
+];
+
+pub struct Codex(pub Installed);
+
+impl Agent for Codex {
+    fn command(&self, folders: &Folders) -> io::Result<Command> {
+        let Installed { model, base_url, .. } = &self.0;
+        let mut command = self.0.command(&["exec", "--json", "--ephemeral", "--skip-git-repo-check"]);
+        command.args(["--ignore-user-config", "-s", "read-only"]);
+        command.args(FEATURES_OFF.iter().flat_map(|feature| ["--disable", feature]));
+        let set = |key: &str, text: &str| format!("{key}={}", Value::from(text));
+        let mut settings = Vec::from(SETTINGS.map(String::from));
+        settings.push(set("model_instructions_file", &folders.system_prompt().to_string_lossy()));
+        settings.extend(model.reasoning_effort.iter().map(|effort| set("model_reasoning_effort", effort)));
+        if let Some(url) = base_url {
+            settings.push(set("model_provider", "codebrief"));
+            settings.push(set("model_providers.codebrief.name", "codebrief"));
+            settings.push(set("model_providers.codebrief.base_url", url));
+            let key =
+                ["CODEBRIEF_API_KEY", "OPENAI_API_KEY"].into_iter().find(|name| variable(name).is_some());
+            settings.extend(key.map(|name| set("model_providers.codebrief.env_key", name)));
+        }
+        command.args(settings.iter().flat_map(|setting| ["-c", setting])).arg("-");
+        Ok(command)
+    }
+
+    fn read(&self, finished: &Finished) -> Result<Completion, String> {
+        let events: Vec<Value> =
+            finished.stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+        let last = |kind: &str| events.iter().rfind(|event| event["type"] == kind);
+        // It prints an error for each try that it repeats, so only the end of the turn counts.
+        let Some(turn) = last("turn.completed").filter(|_| finished.status.success()) else {
+            let failure = last("turn.failed").map(|event| &event["error"]).or(last("error"));
+            return Err(failure.map_or_else(|| finished.complaint(), |it| text_of(&it["message"]).to_owned()));
+        };
+        let message = events.iter().map(|event| &event["item"]).rfind(|item| item["type"] == "agent_message");
+        let usage = Usage::of_call(
+            count_of(&turn["usage"]["input_tokens"]),
+            count_of(&turn["usage"]["output_tokens"]),
+        );
+        Ok(Completion::of_text(message.map_or("", |item| text_of(&item["text"])), Some(usage)))
+    }
+
+    fn how_to_log_in(&self) -> &'static str {
+        "Log in with `codex login`"
+    }
+
+    fn personal_instructions(&self) -> Vec<PathBuf> {
+        let folder = variable("CODEX_HOME")
+            .map(PathBuf::from)
+            .or_else(|| Some(etcetera::home_dir().ok()?.join(".codex")));
+        folder
+            .iter()
+            .flat_map(|folder| ["AGENTS.override.md", "AGENTS.md"].map(|name| folder.join(name)))
+            .collect()
+    }
+}
