@@ -37,11 +37,11 @@ pub use cli::run;
 #[doc(hidden)]
 pub use readers::mainframe::check_scanners;
 
-/// What the benchmarks need. Not part of the public interface.
+/// What the benchmarks and tests need. Not part of the public interface.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::base::progress::Progress;
     pub use crate::engine::{OpenOptions, Workspace};
-    pub use crate::readers::bare_parse;
+    pub use crate::readers::{bare_parse, list_statements};
     pub use crate::tui::Headless;
 }

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::logic::{Flow, LogicSource};
 use super::{
     Component, ComponentId, ComponentIndex, DataAccess, Dependency, EntryPoint, FileIndex, Names, Place,
     SourceFile, Unresolved, paths,
@@ -29,6 +30,10 @@ pub struct Analysis {
     pub skipped: Vec<Skipped>,
     pub unresolved: Vec<Unresolved>,
     pub warnings: Vec<String>,
+    /// Sorted by component. Only COBOL and NATURAL have them.
+    pub flows: Vec<Flow>,
+    /// Behind [`Analysis::logic`].
+    pub logic: LogicSource,
     /// For each of `other_files`, its unmasked text or the reason why it has none.
     other_texts: Vec<Result<String, String>>,
     masker: Masker,

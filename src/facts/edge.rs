@@ -36,7 +36,7 @@ pub enum DependencyKind {
     Uses,
     /// It reads a file that the target writes.
     SharesData,
-    /// It makes the target known to the system, as a CICS resource definition does.
+    /// It builds the target or makes it known to the system: a compile job, a CICS resource definition.
     Installs,
     /// From an interface to a class that implements it.
     ImplementedBy,
@@ -48,9 +48,8 @@ impl DependencyKind {
     /// What an edge of this kind counts as in `depends_on`, if it counts.
     pub fn as_dependency(self) -> Option<Self> {
         match self {
-            Self::SharesData => Some(Self::Data),
-            Self::Installs | Self::Mentions => Some(Self::Uses),
-            Self::ImplementedBy => None,
+            Self::Mentions => Some(Self::Uses),
+            Self::SharesData | Self::Installs | Self::ImplementedBy => None,
             other => Some(other),
         }
     }

@@ -11,6 +11,7 @@ mod identity;
 mod ids;
 mod language;
 pub mod lines;
+pub mod logic;
 mod names;
 pub mod paths;
 mod place;

@@ -50,7 +50,9 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
         }
     }
     apply(tables::link(analysis, code.iter().map(|code| code.file)), analysis, &mut code);
-    apply(mainframe::link(analysis, scanned), analysis, &mut code);
+    let members = mainframe::link(analysis, scanned);
+    (analysis.flows, analysis.logic) = (members.flows, members.logic);
+    apply(members.found, analysis, &mut code);
     apply(database::link(analysis), analysis, &mut code);
     analysis.derive();
 }
@@ -68,9 +70,11 @@ fn apply(found: Found, analysis: &mut Analysis, code: &mut [CodeFile]) {
             Fact::EntryPoint(entry_point) => declared.entry_points.push(entry_point),
             Fact::Clue(clue) => declared.clues.push(clue),
             Fact::Stored(member) => declared.members[member as usize].is_stored = true,
-            Fact::Layout { member, offset, length } => {
-                if let Some(data) = &mut declared.members[member as usize].data {
-                    (data.offset, data.length) = (offset, length);
+            Fact::Layouts(layouts) => {
+                for (member, offset, length) in layouts {
+                    if let Some(data) = &mut declared.members[member as usize].data {
+                        (data.offset, data.length) = (offset, length);
+                    }
                 }
             }
             Fact::Accesses(accesses) => component.accesses = accesses,

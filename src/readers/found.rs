@@ -18,11 +18,8 @@ pub enum Fact {
     Clue(Clue),
     /// The member with this number is kept in a file or a table.
     Stored(u32),
-    Layout {
-        member: u32,
-        offset: Option<u64>,
-        length: Option<u64>,
-    },
+    /// Member numbers, each with its offset and length.
+    Layouts(Vec<(u32, Option<u64>, Option<u64>)>),
 
     /// Replaces its accesses, now that the names in them are resolved.
     Accesses(Vec<Access>),

@@ -26,4 +26,4 @@ mod tests;
 mod token;
 
 pub use options::Options;
-pub use pipeline::{analyse, bare_parse};
+pub use pipeline::{analyse, bare_parse, list_statements};

@@ -83,6 +83,21 @@ pub fn bare_parse(analysis: &Analysis) -> usize {
     analysis.files.par_iter().with_max_len(4).filter_map(parse).count()
 }
 
+/// The name of each COBOL and NATURAL program in a folder, with its statement tree as text and then
+/// the flows between its names.
+pub fn list_statements(root: &Path) -> Result<Vec<(String, String)>> {
+    let analysis = analyse(root, &Options::default(), &Progress::default())?;
+    let listing = |index| {
+        let mut text = analysis.logic(index)?.listing(&analysis);
+        for flow in analysis.flows.iter().filter(|flow| flow.component == index) {
+            let (from, to) = (analysis.names.text(flow.from), analysis.names.text(flow.to));
+            text += &format!("Flow {}: {:?} {from} -> {to}\n", flow.line, flow.kind);
+        }
+        Some((analysis[index].declared.name.to_string(), text))
+    };
+    Ok(analysis.indices().filter_map(listing).collect())
+}
+
 fn source_folder(path: &Path) -> Result<PathBuf, FileError> {
     let root = dunce::canonicalize(path).map_err(|error| FileError::io(path, "read", &error))?;
     if root.is_dir() {

@@ -1,5 +1,9 @@
 //! Mainframe source and the data dictionary, through the command line.
 
+mod layouts;
+mod links;
+mod statements;
+
 use std::fs;
 
 use serde_json::{Value, json};

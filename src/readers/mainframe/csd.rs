@@ -42,7 +42,7 @@ pub fn read<'a>(lines: impl Iterator<Item = (u32, &'a str)>, draft: &mut Draft) 
             match keyword.as_str() {
                 "PROGRAM" | "PROG" if kind.starts_with("TRANS") => {
                     draft.bind(BindingKind::Transaction, name, &upper(value), line);
-                    draft.refer_to(Target::Program, &upper(value), line);
+                    draft.refer_to(Target::DefinedProgram, &upper(value), line);
                 }
                 "DSNAME" | "DSN" if kind == "FILE" => {
                     draft.bind(BindingKind::CicsFile, name, &upper(value), line)

@@ -5,9 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scanned;
 use super::comments::Comments;
-use super::facts::{Access, Binding, BindingKind, Mode, Operand, Reference, Store, Target, Unit};
+use super::facts::{Access, Binding, BindingKind, Mode, Operand, Reference, Store, Target, Unit, ValueFlow};
 pub use super::token::upper;
-use crate::facts::{Assignment, Clue, ClueKind, ComponentKind, Declaration, FILLER, Lines, Member};
+use crate::facts::logic::FlowKind;
+use crate::facts::{Clue, ClueKind, ComponentKind, Declaration, FILLER, Lines, Member};
 
 /// The file that is being scanned.
 pub struct File<'a> {
@@ -46,6 +47,7 @@ pub struct Draft {
     pub unit: Unit,
     pub mentions: FxHashMap<CompactString, u32>,
     known_clues: FxHashSet<(CompactString, ClueKind, CompactString)>,
+    known_flows: FxHashSet<(Operand, CompactString, FlowKind)>,
 }
 
 impl Draft {
@@ -76,16 +78,16 @@ impl Draft {
         }
     }
 
-    /// Notes that `to` is given the value `from`.
-    pub fn assign(&mut self, from: &Operand, to: &str, line: u32) {
-        if let Operand::Variable(from) = from
-            && from != to
-        {
+    /// Notes that `to` gets a value from `from`.
+    pub fn flow(&mut self, from: Operand, to: &str, kind: FlowKind, line: u32) {
+        if !self.known_flows.insert((from.clone(), to.into(), kind)) {
+            return;
+        }
+        if let (Operand::Variable(from), FlowKind::Copy | FlowKind::ByName) = (&from, kind) {
             self.clue(to, ClueKind::Moved, from, line);
             self.clue(from, ClueKind::Moved, to, line);
         }
-        self.declared.assignments.push(Assignment { from: from.clone(), to: to.into(), line });
-        self.unit.flows.push((to.into(), from.clone()));
+        self.unit.flows.push(ValueFlow { from, to: to.into(), kind, line });
     }
 
     pub fn define(&mut self, target: Target, name: &str) {
@@ -93,7 +95,7 @@ impl Draft {
     }
 
     pub fn refer(&mut self, target: Target, name: Operand, line: u32) {
-        self.unit.references.push(Reference { target, name, line });
+        self.unit.references.push(Reference { target, name, arguments: Vec::new(), line });
     }
 
     pub fn refer_to(&mut self, target: Target, name: &str, line: u32) {
@@ -125,6 +127,9 @@ pub fn finish(drafts: impl IntoIterator<Item = Draft>, comments: &Comments) -> S
             declared.name = format_compact!("{}~{times}", declared.name);
         }
         unit.name = declared.name.clone();
+        unit.flows.shrink_to_fit();
+        unit.entries.shrink_to_fit();
+        declared.clues.shrink_to_fit();
         let mut mentions: Vec<_> = mentions.into_iter().collect();
         mentions.sort_unstable();
         scanned.declarations.push(declared);

@@ -10,16 +10,19 @@ mod comments;
 mod csd;
 mod draft;
 pub mod ebcdic;
+mod expansion;
 mod facts;
 mod invariants;
 mod jcl;
 mod link;
+mod logic;
 mod natural;
 mod operands;
 mod recognise;
 pub mod records;
 mod screen;
 mod sql;
+mod statements;
 
 #[cfg(test)]
 mod tests;

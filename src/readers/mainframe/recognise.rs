@@ -38,7 +38,7 @@ fn extension(path: &str) -> Option<Extension> {
         "copy" | "cpb" | "sqb" | "pco" | "ccp" | "dcl" | "dclgen" | "inc" => {
             Extension::Shared(Language::Cobol)
         }
-        "txt" | "prc" | "proc" | "job" | "cntl" | "map" | "mbr" | "src" => Extension::Neutral,
+        "txt" | "prc" | "proc" | "job" | "incl" | "cntl" | "map" | "mbr" | "src" => Extension::Neutral,
         _ if name.ends_with(')') => Extension::Neutral,
         _ => return None,
     })
@@ -51,7 +51,9 @@ pub fn may_be(path: &str) -> bool {
 pub fn language(path: &str, text: &str) -> Option<Language> {
     let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     match extension(path)? {
-        Extension::Of(Language::Cobol) if is(Language::Jcl, sample) => Some(Language::Jcl),
+        Extension::Of(Language::Cobol) | Extension::Shared(Language::Cobol) if is(Language::Jcl, sample) => {
+            Some(Language::Jcl)
+        }
         Extension::Of(language) => Some(language),
         Extension::Shared(language) => is(language, sample).then_some(language),
         Extension::Neutral => {
@@ -72,7 +74,7 @@ fn pattern(source: &str) -> Regex {
 fn is(language: Language, sample: &str) -> bool {
     static JCL: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"(?-i)^//([\w@#$]+ +JOB( |$)|[A-Z0-9@#$.]* +(EXEC +[A-Z&]|PROC( *$| +\w+=)|DD +(\*|[A-Z]+=)|SET +\w+=))",
+            r"(?-i)^//([\w@#$]+ +JOB( |$)|[A-Z0-9@#$.]* +(EXEC +[A-Z&]|PROC( *$| +\w+=)|DD +(\*|[A-Z]+=)|SET +\w+=|INCLUDE +MEMBER=))",
         )
     });
     static BMS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\w@#$]* +DFHM(SD|DI|DF) "));

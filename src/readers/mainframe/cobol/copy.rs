@@ -1,56 +1,101 @@
-//! `COPY … REPLACING` and `REPLACE`.
+//! `COPY … REPLACING` and its relatives, and `REPLACE`.
 
+use compact_str::{CompactString, format_compact};
+
+use super::lexer::PARTIAL_MARK;
 use super::reader::Reader;
+use super::reserved::is_reserved;
 use crate::readers::mainframe::draft::member_name;
 use crate::readers::mainframe::facts::{Entry, Part, Replacement, Target};
 use crate::readers::mainframe::token::{Kind, Token, Tokens};
 
-/// Further pairs of one phrase are ignored.
-const MOST_REPLACEMENTS: usize = 64;
+/// A phrase with more pairs is not applied name by name, which would cost too much for each item.
+const MOST_SIMPLE_PAIRS: usize = 64;
+
+pub struct CopyStatement {
+    pub name: CompactString,
+    pub replacing: Vec<Replacement>,
+    /// The position after it, where its period is.
+    pub end: usize,
+}
+
+/// The `COPY`, `++INCLUDE`, `-INC` or `EXEC SQL INCLUDE` that starts here.
+pub fn copy_statement(tokens: &[Token], start: usize) -> Option<CopyStatement> {
+    let at = match tokens.text(start) {
+        "COPY" if tokens.text(start + 1) == "IDMS" && tokens.word(start + 2).is_some() => {
+            tokens.skipping(start + 2, &["RECORD", "MODULE", "FILE"])
+        }
+        // IDMS gives the level of the copied record before the statement.
+        "01" | "1" if tokens.text(start + 1) == "COPY" && tokens.text(start + 2) == "IDMS" => {
+            return copy_statement(tokens, start + 1);
+        }
+        "COPY" => start + 1,
+        "+" if (tokens.text(start + 1), tokens.text(start + 2)) == ("+", "INCLUDE") => start + 3,
+        "-" if tokens.text(start + 1) == "INC" => start + 2,
+        "EXEC" if (tokens.text(start + 1), tokens.text(start + 2)) == ("SQL", "INCLUDE") => start + 3,
+        _ => return None,
+    };
+    let name = tokens.word(at).or(tokens.of_kind(at, Kind::Literal)).or(tokens.of_kind(at, Kind::Number))?;
+    let mut end = at + 1;
+    while matches!(tokens.text(end), "." | "OF" | "IN") || tokens.text(end) == "VERSION" && at > start + 1 {
+        end += 2;
+    }
+    end = tokens.skipping(end, &["SUPPRESS", "PRINTING", "END-EXEC"]);
+    let mut replacing = Vec::new();
+    if tokens.text(end) == "REPLACING" {
+        (replacing, end) = replacements(tokens, end + 1);
+    }
+    Some(CopyStatement { name: member_name(name), replacing, end })
+}
 
 impl Reader<'_> {
-    /// `at` is the position of the copybook's name.
-    pub fn copy(&mut self, at: usize) -> usize {
-        let tokens = self.tokens;
-        let Some(name) = tokens.word(at).or(tokens.of_kind(at, Kind::Literal)) else { return at };
-        let mut next = at + 1;
-        if tokens.text(next) == "." {
-            next += 2;
-        }
-        if matches!(tokens.text(next), "OF" | "IN") {
-            next += 2;
-        }
-        next = tokens.skipping(next, &["SUPPRESS", "PRINTING"]);
-        let mut replacing = Vec::new();
-        if tokens.text(next) == "REPLACING" {
-            (replacing, next) = replacements(tokens, next + 1);
-        }
-        self.include(name, replacing, self.line(at));
-        next
-    }
-
-    pub fn include(&mut self, path: &str, replacing: Vec<Replacement>, line: u32) {
-        let name = member_name(path);
-        for replacement in replacing.iter().filter(|it| it.part != Part::Leading && it.part != Part::Trailing)
-        {
+    /// Reads the statement that copies a member, if one starts here, and returns the position after it.
+    pub fn copy(&mut self, at: usize) -> Option<usize> {
+        let CopyStatement { name, replacing, end } = copy_statement(self.tokens, at)?;
+        let line = self.line(at);
+        let named = replacing.iter().filter(|it| {
+            matches!(it.part, Part::Whole | Part::Anywhere) && !it.to.contains([' ', '\'', '('])
+        });
+        for replacement in named.filter(|it| !it.to.ends_with('-')) {
             self.mention_all(&[Token::word(&replacement.to, line)]);
         }
-
         self.draft.mention(&name);
         self.draft.refer_to(Target::Copybook, &name, line);
+        let replacing = self.simple_pairs(replacing);
         self.draft.unit.entries.push(Entry::Copy { name, replacing });
+        Some(end)
     }
 
     /// `at` is the position after `REPLACE`. `REPLACE OFF` has no pairs.
     pub fn replace(&mut self, at: usize) -> usize {
-        let (pairs, next) = replacements(self.tokens, at);
+        let (pairs, next) = replacements(self.tokens, self.tokens.skipping(at, &["ALSO"]));
+        self.draft.unit.rewrites_entries |= matches!(self.tokens.text(at), "ALSO" | "LAST");
+        let pairs = self.simple_pairs(pairs);
         self.draft.unit.entries.push(Entry::Replace(pairs));
         next
+    }
+
+    /// The pairs that put one name for another. Any other may change a layout, which is noted.
+    fn simple_pairs(&mut self, mut pairs: Vec<Replacement>) -> Vec<Replacement> {
+        let is_name = |text: &str| {
+            !is_reserved(text)
+                && text.contains(char::is_alphabetic)
+                && !text.contains([' ', '.'])
+                && !text.ends_with(')')
+        };
+        let count = pairs.len();
+        pairs.retain(|it| {
+            (it.part != Part::Whole || is_name(&it.from))
+                && (is_name(&it.to) || it.to.is_empty() && it.part != Part::Whole)
+        });
+        pairs.truncate(MOST_SIMPLE_PAIRS);
+        self.draft.unit.rewrites_entries |= pairs.len() < count;
+        pairs
     }
 }
 
 /// The pairs that start here, and the position after them.
-fn replacements(tokens: &[Token], mut at: usize) -> (Vec<Replacement>, usize) {
+pub fn replacements(tokens: &[Token], mut at: usize) -> (Vec<Replacement>, usize) {
     let mut pairs = Vec::new();
     loop {
         let part = match tokens.text(at) {
@@ -58,32 +103,41 @@ fn replacements(tokens: &[Token], mut at: usize) -> (Vec<Replacement>, usize) {
             "TRAILING" => Some(Part::Trailing),
             _ => None,
         };
-        at += usize::from(part.is_some());
-        let Some([from, _, to]) = tokens.get(at..at + 3).filter(|_| tokens.text(at + 1) == "BY") else {
-            pairs.truncate(MOST_REPLACEMENTS);
+        let from = replaced_text(tokens, at + usize::from(part.is_some()))
+            .filter(|(_, next)| tokens.text(*next) == "BY");
+        let Some(((from, _), (to, next))) =
+            from.and_then(|from| Some((from.clone(), replaced_text(tokens, from.1 + 1)?)))
+        else {
             return (pairs, at);
         };
-        pairs.extend(word_pairs(&from.text, &to.text, part));
-        at += 3;
+        let is_tag = !from.contains(' ')
+            && (from.starts_with([':', '(', '\'', '-'])
+                || from.ends_with([':', '-'])
+                || from.starts_with(PARTIAL_MARK));
+        let part = part.unwrap_or(if is_tag { Part::Anywhere } else { Part::Whole });
+        let bare = |text: &str| text.trim_start_matches(PARTIAL_MARK).trim().into();
+        pairs.push(Replacement { from: bare(&from), to: bare(&to), part });
+        at = next;
     }
 }
 
-/// Text of several words is replaced word by word, which is right when both sides have as many.
-fn word_pairs(from: &str, to: &str, part: Option<Part>) -> Vec<Replacement> {
-    let words = |text| str::split_whitespace(text).map(|word| word.trim_end_matches('.')).collect::<Vec<_>>();
-    let (from, mut to) = (words(from), words(to));
-    if to.is_empty() {
-        to.push("");
+/// One side of a pair, and the position after it: pseudo-text, a literal, or `A OF B (1)`.
+fn replaced_text(tokens: &[Token], at: usize) -> Option<(CompactString, usize)> {
+    let first = tokens.get(at).filter(|token| token.kind != Kind::Period)?;
+    match first.kind {
+        Kind::Literal => {
+            return Some((
+                format_compact!("'{}'", first.text.to_ascii_uppercase().replace('\'', "''")),
+                at + 1,
+            ));
+        }
+        Kind::Verbatim => return Some((first.text.trim().replacen("// ", PARTIAL_MARK, 1).into(), at + 1)),
+        _ => {}
     }
-    if from.len() != to.len() {
-        return Vec::new();
+    let mut end = at + 1;
+    while matches!(tokens.text(end), "OF" | "IN") && end + 1 < tokens.len() {
+        end += 2;
     }
-    let changed = from.into_iter().zip(to).filter(|(from, to)| from != to && !from.is_empty());
-    changed
-        .map(|(from, to)| {
-            let is_tag = from.contains([':', '(']) || from.starts_with('-') || from.ends_with('-');
-            let part = part.unwrap_or(if is_tag { Part::Anywhere } else { Part::Whole });
-            Replacement { from: from.into(), to: to.into(), part }
-        })
-        .collect()
+    end = tokens.after_parentheses(end);
+    Some((tokens[at..end].iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ").into(), end))
 }

@@ -2,8 +2,10 @@
 
 use compact_str::{CompactString, format_compact};
 
-use super::reader::{Place, Reader};
+use super::reader::{Division, Reader};
+use super::reserved::is_reserved;
 use crate::facts::{ClueKind, DataItem, FILLER, Lines, Member, MemberKind};
+use crate::readers::mainframe::draft::upper;
 use crate::readers::mainframe::facts::{Entry, Item, Usage};
 use crate::readers::mainframe::token::{Kind, Token, Tokens};
 
@@ -11,17 +13,35 @@ const RENAMES: u8 = 66;
 const INDEPENDENT: u8 = 77;
 const CONSTANT: u8 = 78;
 const CONDITION: u8 = 88;
+/// Words of clauses that are not reserved by every compiler.
+const KNOWN_WORDS: &[&str] = &[
+    FILLER,
+    "BASED",
+    "VOLATILE",
+    "SIGNED",
+    "UNSIGNED",
+    "SYNCHRONISED",
+    "TYPEDEF",
+    "COMPUTATIONAL-6",
+    "COMPUTATIONAL-X",
+];
 
 impl Reader<'_> {
     /// Reads the entry that starts here, if one does, and returns the position after it.
     pub fn data_item(&mut self, at: usize) -> Option<usize> {
-        let level = level(self.tokens, at)?;
+        let written_level = level(self.tokens, at)?;
+        let level = if self.tokens.text(at + 2) == "CONSTANT" { CONSTANT } else { written_level };
         let end = self.entry_end(at);
         let name = self.name(at + 1).unwrap_or(FILLER);
-        let is_record = self.place == Place::FileSection;
+        let is_record = self.division == Division::FileSection;
         let mut item = Item { level, name: name.into(), is_record, ..Item::default() };
-        let mut data = DataItem { level, ..DataItem::default() };
-        read_clauses(&self.tokens[at + 1..end], &mut item, &mut data);
+        let mut data = DataItem { level: written_level, ..DataItem::default() };
+        let clauses = self.tokens[..end].tail(at + 1 + usize::from(self.name(at + 1).is_some()));
+        read_clauses(clauses, &mut item, &mut data);
+        let value = clauses.tail(clauses.skipping(0, &["CONSTANT", "IS", "GLOBAL", "AS", "VALUE"]));
+        if level == CONSTANT && data.values.is_empty() {
+            data.values.extend(value.first().map(|token| token.spelled().into()));
+        }
 
         let lines = Lines { start: self.line(at), end: self.line(end - 1) };
         let parent = self.parent_of(level, lines.end);
@@ -46,10 +66,28 @@ impl Reader<'_> {
         });
         match (level, parent) {
             (CONDITION, Some(field)) => {
-                self.conditions.insert(item.name, (self.draft.member(field).name.clone(), item.value));
+                if !item.value.is_empty() {
+                    let field = self.draft.member(field).name.clone();
+                    self.draft.unit.conditions.push((item.name.clone(), field, upper(item.value.trim())));
+                }
+                self.conditions.insert(item.name);
             }
-            (CONDITION | CONSTANT | RENAMES, _) => {}
+            (CONDITION, None) => _ = self.conditions.insert(item.name),
+            (CONSTANT, _) => {
+                let value = value.iter().map(|token| token.spelled()).collect::<Vec<_>>().join(" ");
+                self.draft.unit.entries.push(Entry::Constant { name: item.name, value: value.into() });
+            }
+            (RENAMES, _) => {
+                let through = (0..clauses.len()).find(|&at| matches!(clauses.text(at), "THRU" | "THROUGH"));
+                let last = through.map_or(item.redefines.clone(), |at| clauses.text(at + 1).into());
+                self.draft.unit.entries.push(Entry::Renames { member, first: item.redefines, last });
+            }
             _ => {
+                if let Some((_, records)) =
+                    self.procedure.files.last_mut().filter(|_| is_record && level == 1)
+                {
+                    records.push(item.name.clone());
+                }
                 self.match_column(&mut item, lines.start);
                 self.open_items.push((level, member));
                 self.draft.unit.entries.push(Entry::Item(Item { member: Some(member), ..item }));
@@ -113,9 +151,29 @@ fn level(tokens: &[Token], at: usize) -> Option<u8> {
 }
 
 fn read_clauses(tokens: &[Token], item: &mut Item, data: &mut DataItem) {
-    let mut at = 0;
+    let (mut at, mut expects_names) = (0, false);
     while at < tokens.len() {
         let keyword = tokens.text(at);
+        // A word of the user's is expected after these. Elsewhere it is a clause that may change the size.
+        let is_unknown =
+            tokens.word(at).is_some_and(|word| !is_reserved(word) && !KNOWN_WORDS.contains(&word));
+        item.has_unknown_clause |= is_unknown && !expects_names && usage(keyword).is_none();
+        expects_names = expects_names
+            && (is_unknown
+                || matches!(keyword, "BY" | "KEY" | "ON" | "OF" | "IN" | "TO")
+                || tokens.word(at).is_none())
+            || matches!(
+                keyword,
+                "REDEFINES"
+                    | "OCCURS"
+                    | "DEPENDING"
+                    | "INDEXED"
+                    | "ASCENDING"
+                    | "DESCENDING"
+                    | "VALUE"
+                    | "VALUES"
+                    | "FALSE"
+            );
         at = tokens.skipping(at + 1, &["IS", "ARE"]);
         match keyword {
             "PIC" | "PICTURE" => item.picture = tokens.of_kind(at, Kind::Verbatim).unwrap_or_default().into(),
@@ -126,7 +184,7 @@ fn read_clauses(tokens: &[Token], item: &mut Item, data: &mut DataItem) {
             "OCCURS" => {
                 let (least, is_range) = (tokens.text(at), tokens.text(at + 1) == "TO");
                 let most = if is_range { tokens.text(at + 2) } else { least };
-                item.occurs = Some(most.parse().unwrap_or(u64::MAX));
+                item.occurs = if most.is_empty() { "?" } else { most }.into();
                 data.occurs = if is_range { format_compact!("{least} to {most}") } else { most.into() };
             }
             "DEPENDING" => {
@@ -141,7 +199,7 @@ fn read_clauses(tokens: &[Token], item: &mut Item, data: &mut DataItem) {
                 item.has_separate_sign = true;
                 data.usage = "SIGN SEPARATE".into();
             }
-            "SYNC" | "SYNCHRONIZED" => item.is_synchronised = true,
+            "SYNC" | "SYNCHRONIZED" | "SYNCHRONISED" => item.is_synchronised = true,
             _ => {
                 let keyword = keyword
                     .strip_prefix("COMPUTATIONAL")

@@ -8,8 +8,16 @@ struct Lexer {
     tokens: Vec<Token>,
     /// Between `EXEC` and `END-EXEC`, commas count and colons mark host variables.
     in_exec: bool,
-    /// Whether the last token is pseudo-text that has not been closed yet.
-    in_pseudo_text: bool,
+    /// What will close the last token, if that is open pseudo-text.
+    closing_mark: Option<&'static str>,
+}
+
+/// Some compilers take `//A//` for pseudo-text that matches any part of a word. Its token starts so.
+pub const PARTIAL_MARK: &str = "//";
+
+/// The tokens of a piece of pseudo-text.
+pub fn words(text: &str) -> Vec<Token> {
+    tokens(&[Line { number: 1, code: text.into() }])
 }
 
 pub fn tokens(lines: &[Line]) -> Vec<Token> {
@@ -26,15 +34,16 @@ pub fn tokens(lines: &[Line]) -> Vec<Token> {
 impl Lexer {
     /// Takes at least one character from `text`, and returns the rest.
     fn take<'a>(&mut self, text: &'a str, line: u32) -> &'a str {
-        if self.in_pseudo_text {
-            return self.take_pseudo_text(text);
+        if let Some(mark) = self.closing_mark {
+            return self.take_pseudo_text(text, mark);
         }
         let (first, after) = take_one(text);
         let word_length = word_length(text, self.in_exec);
         let (token, rest) = match first {
-            "=" if after.starts_with('=') && !self.in_exec && self.may_start_pseudo_text() => {
-                self.in_pseudo_text = true;
-                (Token::new(Kind::Verbatim, "", line), &after[1..])
+            "=" | "/" if after.starts_with(first) && !self.in_exec && self.may_start_pseudo_text() => {
+                let is_partial = first == "/";
+                self.closing_mark = Some(if is_partial { PARTIAL_MARK } else { "==" });
+                (Token::new(Kind::Verbatim, if is_partial { PARTIAL_MARK } else { "" }, line), &after[1..])
             }
             "." if after.is_empty() || after.starts_with(char::is_whitespace) => {
                 (Token::new(Kind::Period, first, line), after)
@@ -46,7 +55,7 @@ impl Lexer {
                 let picture = run.strip_suffix(['.', ',', ';']).filter(|it| !it.is_empty()).unwrap_or(run);
                 (Token::new(Kind::Verbatim, picture, line), &text[picture.len()..])
             }
-            "'" | "\"" => {
+            "'" | "\"" if word_length == 0 => {
                 let (content, rest) = quoted(text);
                 (Token::new(Kind::Literal, &content, line), rest)
             }
@@ -57,7 +66,18 @@ impl Lexer {
                 (Token::new(Kind::Hex, &text[..text.len() - rest.len()], line), rest)
             }
             "N" | "G" | "Z" | "n" | "z" if after.starts_with(['\'', '"']) => return after,
-            _ if word_length > 0 => (Token::word(&text[..word_length], line), &text[word_length..]),
+            _ if word_length > 0 => {
+                let (word, rest) = text.split_at(word_length);
+                // A quoted tag is the same tag in either kind of quotes.
+                (
+                    if word.contains('"') {
+                        Token::word(&word.replace('"', "'"), line)
+                    } else {
+                        Token::word(word, line)
+                    },
+                    rest,
+                )
+            }
             _ => (Token::new(Kind::Symbol, first, line), after),
         };
         match (token.kind, token.text.as_str()) {
@@ -69,9 +89,9 @@ impl Lexer {
         rest
     }
 
-    fn take_pseudo_text<'a>(&mut self, text: &'a str) -> &'a str {
-        let closed = text.split_once("==");
-        self.in_pseudo_text = closed.is_none();
+    fn take_pseudo_text<'a>(&mut self, text: &'a str, mark: &'static str) -> &'a str {
+        let closed = text.split_once(mark);
+        self.closing_mark = closed.is_none().then_some(mark);
         let (inside, rest) = closed.unwrap_or((text, ""));
         if let Some(token) = self.tokens.last_mut() {
             token.text.push(' ');
@@ -118,13 +138,20 @@ fn word_length(text: &str, in_exec: bool) -> usize {
     }
 }
 
-/// The text after a leading `:TAG:`, or after a `(TAG)` that is joined to a word.
+/// The text after a leading `:TAG:`, or after a `(TAG)` or `'TAG'` that is joined to a word.
 fn after_tag(text: &str, follows_hyphen: bool) -> Option<&str> {
     let (open, inside) = take_one(text);
-    if open != ":" && open != "(" {
-        return None;
-    }
+    let close = match open {
+        ":" | "'" | "\"" => open,
+        "(" => ")",
+        _ => return None,
+    };
     let (tag, after) = take_while(inside, is_word_character);
-    let rest = after.strip_prefix(if open == ":" { ':' } else { ')' }).filter(|_| !tag.is_empty())?;
-    (open == ":" || follows_hyphen || rest.starts_with(is_word_character)).then_some(rest)
+    let rest = after.strip_prefix(close).filter(|_| !tag.is_empty())?;
+    let is_joined = match open {
+        ":" => true,
+        "(" => rest.starts_with(is_word_character),
+        _ => rest.strip_prefix('-').is_some_and(|word| word.starts_with(char::is_alphanumeric)),
+    };
+    (is_joined || follows_hyphen).then_some(rest)
 }

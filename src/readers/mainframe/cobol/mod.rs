@@ -3,24 +3,30 @@
 mod copy;
 mod data;
 mod exec;
+mod expansion;
 mod lexer;
+mod operands;
 mod procedure;
 mod reader;
 mod reserved;
 mod source;
 mod symbolic_map;
+mod verbs;
 
+pub use exec::ims_operation;
+pub use expansion::expand;
 pub use source::clean;
 
 use super::Scanned;
 use super::comments::Comments;
 use super::draft::{self, Draft, File, upper};
-use super::facts::Target;
+use super::facts::{Entry, Target};
+use super::statements::Procedure;
 use super::token::{Kind, Token, Tokens};
 use crate::facts::{ComponentKind, Lines, Member, MemberKind};
 
 pub fn scan(file: &File) -> Scanned {
-    let (lines, comments) = source::read(file.text);
+    let (lines, comments, marks) = source::read(file.text);
     let tokens = lexer::tokens(&lines);
     let programs = programs(&tokens);
     let mut drafts: Vec<Draft> = Vec::new();
@@ -28,7 +34,9 @@ pub fn scan(file: &File) -> Scanned {
         let start = drafts.last().map_or(1, |previous| previous.declared.lines.end + 1).min(file.lines.end);
         let last_line = tokens.last().filter(|_| number + 1 < programs.len()).map(|token| token.line);
         let lines = Lines { start, end: last_line.unwrap_or(file.lines.end).max(start) };
-        drafts.push(component(file, tokens, lines, &comments));
+        let mut draft = component(file, tokens, lines, &comments);
+        draft.unit.marks = marks.within(lines);
+        drafts.push(draft);
     }
     // Others know a member by its name in the library, whatever its PROGRAM-ID says.
     let first = &mut drafts[0];
@@ -38,6 +46,27 @@ pub fn scan(file: &File) -> Scanned {
         first.define(Target::Program, &file.member);
     }
     draft::finish(drafts, &comments)
+}
+
+/// The data and the statements of a program whose copybooks are in place.
+pub fn read_expanded(tokens: &[Token], draft: &mut Draft) -> Procedure {
+    let identifier = (0..tokens.len()).find(|&at| is_identifier(tokens, at));
+    let body = identifier.map_or(tokens, |at| after_identification(tokens.tail(at + 1)));
+    reader::read(body, &Comments::default(), draft, true)
+}
+
+/// Whether this is a program whose first lines, with its name, come from a copybook.
+fn has_copied_header(tokens: &[Token]) -> bool {
+    let is_division =
+        |at: usize, names: &[&str]| tokens.text(at + 1) == "DIVISION" && names.contains(&tokens.text(at));
+    let Some(first) = (0..tokens.len()).find(|&at| is_division(at, &["ENVIRONMENT", "DATA", "PROCEDURE"]))
+    else {
+        return false;
+    };
+    let starts_header = matches!(tokens.text(0), "COPY" | "IDENTIFICATION" | "ID");
+    starts_header
+        && (0..first).any(|at| tokens.text(at) == "COPY")
+        && (first..tokens.len()).any(|at| is_division(at, &["PROCEDURE"]))
 }
 
 fn is_identifier(tokens: &[Token], at: usize) -> bool {
@@ -58,18 +87,31 @@ fn programs(tokens: &[Token]) -> Vec<&[Token]> {
 }
 
 fn component(file: &File, tokens: &[Token], lines: Lines, comments: &Comments) -> Draft {
-    let identifier = (0..tokens.len()).find(|&at| is_identifier(tokens, at));
+    let is_filed_as_copybook = matches!(file.extension.as_str(), "CPY" | "COPY" | "COPYBOOK" | "CPB" | "INC");
+    let is_only_header =
+        || is_filed_as_copybook && !(0..tokens.len()).any(|at| tokens.text(at) == "PROCEDURE");
+    let identifier = (0..tokens.len()).find(|&at| is_identifier(tokens, at)).filter(|_| !is_only_header());
+    let has_copied_header = identifier.is_none() && !is_filed_as_copybook && has_copied_header(tokens);
     let mut draft = Draft::new(file.member.clone(), ComponentKind::Copybook, lines);
     let mut body = tokens;
     if let Some(at) = identifier {
         let at = at + 1 + usize::from(tokens.of_kind(at + 1, Kind::Period).is_some());
         let name = tokens.word(at).or(tokens.of_kind(at, Kind::Literal)).map(str::trim);
-        let name = name.filter(|name| !name.is_empty()).map_or(file.member.clone(), upper);
+        let name = name.filter(|name| !matches!(*name, "" | "COPY")).map_or(file.member.clone(), upper);
         draft.define(Target::Program, &name);
         (draft.declared.name, draft.declared.kind) = (name, ComponentKind::Program);
-        body = after_identification(tokens.tail(at + 1));
+        body = after_identification(tokens.tail(at + usize::from(tokens.text(at) != "COPY")));
     }
-    reader::read(body, comments, &mut draft);
+    let procedure = reader::read(body, comments, &mut draft, false);
+    draft.unit.parameters = procedure.parameters.into_iter().map(|parameter| parameter.name).collect();
+    if has_copied_header {
+        draft.declared.kind = ComponentKind::Program;
+        if let Some(Entry::Copy { replacing, .. }) = draft.unit.entries.first()
+            && let [name] = replacing.as_slice()
+        {
+            draft.unit.defines.push((Target::Program, name.to.clone()));
+        }
+    }
     drop_banners(&mut draft.declared.members, comments);
     symbolic_map::fold(&mut draft, &file.member);
 
@@ -77,7 +119,7 @@ fn component(file: &File, tokens: &[Token], lines: Lines, comments: &Comments) -
     let header_end = if is_header(&0) { body.get(3).or(body.first()) } else { body.first() };
     let purpose =
         comments.purpose(lines.start, header_end.map_or(lines.end, |it| it.line), &draft.declared.name);
-    if identifier.is_none() {
+    if draft.declared.kind == ComponentKind::Copybook {
         describe_record(&mut draft, &purpose);
     }
     draft.declared.doc = purpose;

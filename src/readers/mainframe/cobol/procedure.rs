@@ -1,16 +1,38 @@
-//! Paragraphs, and the statements that tie a program to others and to its data.
+//! The shape of the procedure division: sections, paragraphs, and statements inside one another.
 
-use super::reader::Reader;
+use compact_str::{CompactString, format_compact};
+
+use super::copy::copy_statement;
+use super::operands::{operand, values};
+use super::reader::{Division, Reader};
+use super::reserved::{is_reserved, is_verb};
+use crate::facts::logic::{
+    Action, Branch, Expression, Guard, Label, Operator, Routine, RoutineKind, Statement,
+};
 use crate::facts::{Lines, Member, MemberKind};
-use crate::readers::mainframe::draft::upper;
-use crate::readers::mainframe::facts::{Mode, Operand, Store, Target};
-use crate::readers::mainframe::token::{Kind, Tokens};
+use crate::readers::mainframe::statements::{
+    Clauses, DEEPEST_NESTING, Parser, assign, branch, combined, into_fields, keyword, label, new_statement,
+    repeated, span,
+};
+use crate::readers::mainframe::token::{Kind, Token, Tokens};
 
 impl<'a> Reader<'a> {
+    /// Reads `USING …`, which starts here if the program has parameters.
+    pub fn procedure_header(&mut self, at: usize) -> usize {
+        (self.division, self.expects_entry) = (Division::Procedure, true);
+        let end = self.operands_end(at);
+        let header = self.tokens.get(at..end).unwrap_or_default();
+        self.mention_all(header);
+        self.procedure.parameters = Clauses::new(header, &["USING", "RETURNING"], operand).fields(&["USING"]);
+        self.draft.unit.start = Some(self.line(at - 1));
+        end
+    }
+
     /// Reads the header of a paragraph or section, if one starts here.
     pub fn paragraph(&mut self, at: usize) -> Option<usize> {
         let name = self.name(at).or(self.tokens.of_kind(at, Kind::Number))?;
-        if self.tokens.text(at + 1) != "SECTION" {
+        let is_section = self.tokens.text(at + 1) == "SECTION";
+        if !is_section {
             self.tokens.of_kind(at + 1, Kind::Period)?;
         }
         let lines = Lines { start: self.line(at), end: self.line(at) };
@@ -18,131 +40,307 @@ impl<'a> Reader<'a> {
         let member =
             Member { name: name.into(), kind: MemberKind::Operation, lines, doc, ..Member::default() };
         self.paragraph = Some(self.draft.add_member(member));
-        Some(at + 1)
+        if self.division == Division::Procedure {
+            self.open_routine(
+                name,
+                if is_section { RoutineKind::Section } else { RoutineKind::Paragraph },
+                lines.start,
+            );
+        }
+        let has_priority = is_section && self.tokens.of_kind(at + 2, Kind::Number).is_some();
+        Some(at + 1 + usize::from(is_section) + usize::from(has_priority))
     }
 
-    /// Reads a statement of interest, if one starts here, and returns how far it got.
-    pub fn statement(&mut self, at: usize) -> Option<usize> {
-        let tokens = self.tokens;
-        match tokens.word(at)? {
-            "MOVE" => return self.move_statement(tokens.skipping(at + 1, &["CORR", "CORRESPONDING", "ALL"])),
-            "SET" => return Some(self.set(at + 1)),
-            "OPEN" => return Some(self.open(at + 1)),
-            "SELECT" => self.select(tokens.skipping(at + 1, &["OPTIONAL"])),
-            "CALL" => self.draft.refer(Target::Program, self.value(at + 1)?, self.line(at)),
-            "ENTRY" => self.draft.define(Target::Program, &upper(tokens.of_kind(at + 1, Kind::Literal)?)),
-            "READ" | "RETURN" | "WRITE" | "REWRITE" | "RELEASE" => {
-                let phrase = tokens.skipping(at + 2, &["NEXT", "PREVIOUS", "RECORD"]);
-                let record =
-                    self.name(phrase + 1).filter(|_| matches!(tokens.text(phrase), "INTO" | "FROM"))?;
-                self.draft.unit.records.push(record.into());
+    fn open_routine(&mut self, name: &str, kind: RoutineKind, line: u32) {
+        let routines = &mut self.procedure.routines;
+        let section = routines.last().filter(|_| kind == RoutineKind::Paragraph).and_then(|previous| {
+            if previous.kind == RoutineKind::Section { Some(routines.len() - 1) } else { previous.section }
+        });
+        let is_entry = std::mem::take(&mut self.expects_entry);
+        routines.push(Routine { section, is_entry, ..Routine::new(name, kind, span(line, line)) });
+    }
+
+    /// Reads a statement that stands in no other, if one starts here, and returns the position after it.
+    pub fn outer_statement(&mut self, mut at: usize) -> Option<usize> {
+        let is_expected = self.division == Division::Procedure;
+        if !(self.starts_statement(at) || is_expected && self.name(at).is_some()) {
+            return None;
+        }
+        let mut statement = self.statement(&mut at, 0);
+        statement.ends_sentence = self.tokens.of_kind(at, Kind::Period).is_some();
+        if !self.keeps_statements {
+            self.draft.note_effects(&[statement]);
+        } else if is_expected {
+            if self.procedure.routines.is_empty() || self.expects_entry {
+                self.open_routine("", RoutineKind::Main, statement.span.lines.start);
             }
-            "SORT" | "MERGE" => return Some(self.sort(at + 1)),
-            _ => {}
+            let routine = self.procedure.routines.last_mut()?;
+            routine.is_entry |= matches!(statement.verb.as_str(), "ENTRY" | "USE");
+            routine.span.lines.end = statement.span.lines.end;
+            routine.body.push(statement);
         }
-        None
+        Some(at)
     }
 
-    /// A literal, or a variable of the user's.
-    fn value(&self, at: usize) -> Option<Operand> {
-        self.tokens.operand(at).filter(|_| self.tokens.word(at) == self.name(at))
-    }
-
-    /// The position after a reference such as `RATE OF LOAN (I) (1:2)`.
-    fn after_reference(&self, at: usize) -> usize {
-        let mut next = at + 1;
-        while matches!(self.tokens.text(next), "OF" | "IN") {
-            next += 2;
+    /// The statements from `at` up to a period, or to a word that belongs to a statement around them.
+    fn block(&mut self, at: &mut usize, depth: usize) -> Vec<Statement> {
+        let mut body = Vec::new();
+        if depth > DEEPEST_NESTING {
+            self.procedure.too_deep.get_or_insert(self.line(*at));
+            return body;
         }
-        self.tokens.after_parentheses(self.tokens.after_parentheses(next))
-    }
-
-    /// The references that follow each other from here, and the position after them.
-    fn references(&self, mut at: usize) -> (Vec<&'a str>, usize) {
-        let mut names = Vec::new();
-        while let Some(name) = self.name(at) {
-            names.push(name);
-            at = self.after_reference(at);
-        }
-        (names, at)
-    }
-
-    fn move_statement(&mut self, at: usize) -> Option<usize> {
-        let source = self.value(at)?;
-        let to = self.after_reference(at);
-        if self.tokens.text(to) != "TO" {
-            return Some(to);
-        }
-        let (targets, next) = self.references(to + 1);
-        for target in targets {
-            self.draft.assign(&source, target, self.line(at));
-        }
-        Some(next)
-    }
-
-    fn set(&mut self, at: usize) -> usize {
-        let (names, next) = self.references(at);
-        if self.tokens.text(next + 1) == "TRUE" {
-            for (field, value) in names.into_iter().filter_map(|name| self.conditions.get(name)) {
-                self.draft.unit.flows.push((field.clone(), Operand::Literal(upper(value.trim()))));
+        loop {
+            *at = self.tokens.skipping(*at, &["THEN", "EJECT", "SKIP1", "SKIP2", "SKIP3"]);
+            if let Some(next) = self.copy(*at) {
+                *at = next;
+                continue;
             }
+            if !self.starts_statement(*at) && (self.name(*at).is_none() || self.ends_operands(*at)) {
+                return body;
+            }
+            body.push(self.statement(at, depth + 1));
         }
-        next
     }
 
-    /// A file's name is kept as a variable that holds its DD name, since either may be in a copybook.
-    fn select(&mut self, at: usize) {
-        let assigned = self.tokens.skipping(at + 2, &["TO", "USING", "EXTERNAL", "DYNAMIC", "DISK"]);
-        let Some(file) = self.name(at).filter(|_| self.tokens.text(at + 1) == "ASSIGN") else { return };
-        let dd_name = match self.value(assigned) {
-            Some(Operand::Literal(name)) => name,
-            Some(Operand::Variable(name)) => without_device(&name).into(),
-            None => file.into(),
+    fn branch(&mut self, guard: Guard, line: u32, at: &mut usize, depth: usize) -> Branch {
+        let body = self.block(at, depth);
+        branch(guard, line, self.line(*at - 1), body)
+    }
+
+    /// A word that is no verb of COBOL's own, such as IDMS's `FINISH`, is a statement that only reads.
+    fn statement(&mut self, at: &mut usize, depth: usize) -> Statement {
+        let (tokens, start) = (self.tokens, *at);
+        let verb = tokens.text(start);
+        let mut statement = new_statement(verb, self.line(start));
+        if verb == "EXEC" {
+            *at = self.exec(start + 1, &mut statement);
+        } else {
+            let has_two_verbs =
+                matches!((verb, tokens.text(start + 1)), ("XML" | "JSON", _) | ("EXIT", "PERFORM"));
+            *at = self.operands_end(start + 1 + usize::from(has_two_verbs));
+            let operands = &tokens[start + 1..*at];
+            self.mention_all(&tokens[start..*at]);
+            match verb {
+                "IF" => self.read_if(&mut statement, operands, at, depth),
+                "EVALUATE" => self.read_evaluate(&mut statement, operands, at, depth),
+                "PERFORM" => self.read_perform(&mut statement, operands, at, depth),
+                _ => self.read_verb(&mut statement, operands),
+            }
+            self.read_phrases(&mut statement, at, depth);
+        }
+        // A `PERFORM` of a paragraph has no end of its own.
+        if verb != "PERFORM" && tokens.text(*at).strip_prefix("END-") == Some(verb) {
+            *at += 1;
+        }
+        statement.span.lines.end = self.line(*at - 1).max(statement.span.lines.start);
+        statement
+    }
+
+    fn condition(&self, tokens: &[Token], subject: Option<&Expression>) -> Expression {
+        let condition =
+            Parser::new(tokens, operand).condition(subject, &|name| self.conditions.contains(name));
+        condition.unwrap_or_else(|| Expression::Function("CONDITION".into(), values(tokens).into()))
+    }
+
+    fn read_if(&mut self, statement: &mut Statement, operands: &[Token], at: &mut usize, depth: usize) {
+        statement.action = Action::Decide;
+        let guard = Guard::When(self.condition(operands, None));
+        statement.branches = vec![self.branch(guard, statement.span.lines.start, at, depth)];
+        if self.tokens.text(*at) == "ELSE" {
+            *at += 1;
+            statement.branches.reserve_exact(1);
+            statement.branches.push(self.branch(Guard::Otherwise, self.line(*at - 1), at, depth));
+        }
+    }
+
+    fn read_evaluate(&mut self, statement: &mut Statement, operands: &[Token], at: &mut usize, depth: usize) {
+        statement.action = Action::Decide;
+        let subjects: Vec<_> = also(operands).map(|subject| self.condition(subject, None)).collect();
+        while self.tokens.text(*at) == "WHEN" {
+            let (line, mut choices, mut is_other) = (self.line(*at), Vec::new(), false);
+            while let Some(objects) = self.when(at) {
+                is_other |= objects.text(0) == "OTHER";
+                let tests = subjects
+                    .iter()
+                    .zip(also(objects))
+                    .filter_map(|(subject, object)| self.choice(subject, object));
+                let tests: Vec<_> = tests.collect();
+                is_other |= tests.is_empty();
+                choices.push(combined(Operator::And, tests));
+            }
+            let guard =
+                if is_other { Guard::Otherwise } else { Guard::When(combined(Operator::Or, choices)) };
+            statement.branches.push(self.branch(guard, line, at, depth));
+        }
+    }
+
+    /// The operands of the `WHEN` that is here.
+    fn when(&mut self, at: &mut usize) -> Option<&'a [Token]> {
+        let (tokens, start) = (self.tokens, *at + 1);
+        if tokens.text(*at) != "WHEN" {
+            return None;
+        }
+        *at = self.operands_end(start);
+        self.mention_all(&tokens[start..*at]);
+        Some(&tokens[start..*at])
+    }
+
+    /// What one subject of an `EVALUATE` is tested for. `ANY` tests nothing.
+    fn choice(&self, subject: &Expression, object: &[Token]) -> Option<Expression> {
+        let own = || repeated(subject);
+        Some(match (subject, object.text(0)) {
+            (_, "ANY" | "OTHER") => return None,
+            (_, "TRUE") => own(),
+            (_, "FALSE") => own().negated(),
+            (Expression::Keyword(truth), _) if truth == "TRUE" => self.condition(object, None),
+            (Expression::Keyword(truth), _) if truth == "FALSE" => self.condition(object, None).negated(),
+            _ => self.condition(object, Some(subject)),
+        })
+    }
+
+    fn read_perform(&mut self, statement: &mut Statement, operands: &[Token], at: &mut usize, depth: usize) {
+        let mut counted = Parser::new(operands, operand);
+        let is_counted = counted.value().is_some() && counted.peek(0) == "TIMES";
+        let range = performed(operands).filter(|_| !is_counted && operands.text(0) != "FOREVER");
+        let (performed, control) = match range {
+            Some((action, length)) => (Some(action), operands.tail(length)),
+            None => (None, operands),
         };
-        self.draft.unit.flows.push((file.into(), Operand::Literal(dd_name)));
-    }
-
-    fn open(&mut self, mut at: usize) -> usize {
-        loop {
-            let mode = match self.tokens.text(at) {
-                "INPUT" => Mode::READ,
-                "OUTPUT" | "EXTEND" => Mode::WRITE,
-                "I-O" => Mode::UPDATE,
-                _ => return at,
-            };
-            at = self.use_files(at + 1, mode);
+        let guard = self.loop_control(statement, control);
+        let line = statement.span.lines.start;
+        match (performed, guard) {
+            (Some(action), None) => statement.action = action,
+            (Some(action), Some(guard)) => {
+                let inner = Statement { action, ..new_statement("PERFORM", line) };
+                (statement.action, statement.branches) =
+                    (Action::Loop, vec![branch(guard, line, self.line(*at - 1), vec![inner])]);
+            }
+            (None, guard) => {
+                statement.action = Action::Loop;
+                statement.branches = vec![self.branch(guard.unwrap_or(Guard::Each), line, at, depth)];
+                *at += usize::from(self.tokens.text(*at) == "END-PERFORM");
+            }
         }
     }
 
-    fn sort(&mut self, mut at: usize) -> usize {
-        const PHRASES: &[&str] = &["ON", "ASCENDING", "DESCENDING", "KEY", "IS", "WITH", "DUPLICATES", "IN"];
-        loop {
-            at = match self.tokens.text(at) {
-                "USING" => self.use_files(at + 1, Mode::READ),
-                "GIVING" => self.use_files(at + 1, Mode::WRITE),
-                word if PHRASES.contains(&word) || self.name(at).is_some() => at + 1,
-                _ => return at,
-            };
+    /// `n TIMES`, `UNTIL …` or `VARYING …`. With `AFTER`, the loop runs until all the conditions hold.
+    fn loop_control(&self, statement: &mut Statement, tokens: &[Token]) -> Option<Guard> {
+        let tokens = tokens.tail(tokens.skipping(0, &["WITH", "TEST", "BEFORE", "AFTER"]));
+        let (mut counter, mut conditions) = (Vec::new(), Vec::new());
+        for (word, clause) in Clauses::new(tokens, &["VARYING", "AFTER", "FROM", "BY", "UNTIL"], operand).all
+        {
+            match word {
+                "VARYING" | "AFTER" => counter = into_fields(values(clause)),
+                "FROM" => {
+                    let start = Parser::new(clause, operand).sum().unwrap_or_else(|| keyword("ZERO"));
+                    assign(statement, std::mem::take(&mut counter), start);
+                }
+                "UNTIL" if !clause.is_empty() => conditions.push(self.condition(clause, None)),
+                _ => statement.reads.extend(values(clause)),
+            }
+        }
+        match conditions.is_empty() {
+            true => (!tokens.is_empty()).then_some(Guard::Each),
+            false => Some(Guard::Until(combined(Operator::And, conditions))),
         }
     }
 
-    fn use_files(&mut self, at: usize, mode: Mode) -> usize {
-        let (files, next) = self.references(at);
-        for file in files {
-            self.draft.access(Store::DdName, Operand::Variable(file.into()), mode, self.line(at));
+    /// `AT END`, `NOT INVALID KEY` and their like, and the `WHEN`s of a `SEARCH`.
+    fn read_phrases(&mut self, statement: &mut Statement, at: &mut usize, depth: usize) {
+        while let Some((event, next)) = event(self.tokens, *at) {
+            let is_repeat = |it: &Branch| matches!(&it.guard, Guard::Event(earlier) if *earlier == event);
+            if !has_event(&statement.verb, &event) || statement.branches.iter().any(is_repeat) {
+                break;
+            }
+            let line = self.line(std::mem::replace(at, next));
+            statement.branches.push(self.branch(Guard::Event(event), line, at, depth));
         }
-        next
+        while statement.verb == "SEARCH"
+            && let Some(condition) = self.when(at)
+        {
+            let (guard, line) = (
+                Guard::When(self.condition(condition, None)),
+                condition.first().map_or(self.line(*at), |it| it.line),
+            );
+            statement.branches.push(self.branch(guard, line, at, depth));
+        }
+    }
+
+    fn starts_statement(&self, at: usize) -> bool {
+        match self.tokens.text(at) {
+            "NEXT" => self.tokens.text(at + 1) == "SENTENCE",
+            "XML" | "JSON" => matches!(self.tokens.text(at + 1), "GENERATE" | "PARSE"),
+            word => is_verb(word),
+        }
+    }
+
+    fn ends_operands(&self, at: usize) -> bool {
+        let Some(token) = self.tokens.get(at) else { return true };
+        match (token.kind, token.text.as_str()) {
+            (Kind::Period, _) | (Kind::Word, "ELSE" | "WHEN" | "THEN" | "COPY") => true,
+            (Kind::Symbol, "+" | "-") => copy_statement(self.tokens, at).is_some(),
+            (Kind::Word, word) => {
+                self.starts_statement(at)
+                    || word.starts_with("END-") && is_reserved(word)
+                    || event(self.tokens, at).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    fn operands_end(&self, start: usize) -> usize {
+        (start..self.tokens.len()).find(|&at| self.ends_operands(at)).unwrap_or(self.tokens.len())
     }
 }
 
-/// The DD name in `UT-S-LOANIN`.
-fn without_device(assignment: &str) -> &str {
-    match assignment.rsplit_once('-') {
-        Some((device, name))
-            if matches!(device.rsplit('-').next(), Some("S" | "AS" | "I" | "R" | "D" | "DA" | "UT")) =>
-        {
-            name
-        }
-        _ => assignment,
+fn also(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.split(|token| token.kind == Kind::Word && token.text == "ALSO")
+}
+
+/// The name of a routine that stands here, and the position after it.
+pub fn routine_name(tokens: &[Token], at: usize) -> Option<(Label, usize)> {
+    let name = tokens.word(at).filter(|word| !is_reserved(word)).or(tokens.of_kind(at, Kind::Number))?;
+    Some(match tokens.text(at + 1) {
+        "OF" | "IN" => (Label { section: tokens.text(at + 2).into(), ..label(name) }, at + 3),
+        _ => (label(name), at + 1),
+    })
+}
+
+/// The `A` or `A THRU B` that `tokens` start with, and how many of them it takes.
+pub fn performed(tokens: &[Token]) -> Option<(Action, usize)> {
+    let (first, next) = routine_name(tokens, 0)?;
+    let through = routine_name(tokens, next + 1).filter(|_| matches!(tokens.text(next), "THRU" | "THROUGH"));
+    let (last, next) = through.unwrap_or_else(|| (first.clone(), next));
+    Some((Action::Perform(Box::new([first, last])), next))
+}
+
+/// The phrase such as `NOT AT END` that starts here, in full, and the position after it.
+fn event(tokens: &[Token], at: usize) -> Option<(CompactString, usize)> {
+    let is_negated = tokens.text(at) == "NOT";
+    let at = at + usize::from(is_negated);
+    let at = at + usize::from(matches!(tokens.text(at), "AT" | "ON"));
+    let (event, length) = match tokens.text(at) {
+        "END" => ("AT END", 1),
+        "END-OF-PAGE" | "EOP" => ("AT END-OF-PAGE", 1),
+        "INVALID" => ("INVALID KEY", 1 + usize::from(tokens.text(at + 1) == "KEY")),
+        "SIZE" if tokens.text(at + 1) == "ERROR" => ("ON SIZE ERROR", 2),
+        "OVERFLOW" => ("ON OVERFLOW", 1),
+        "EXCEPTION" => ("ON EXCEPTION", 1),
+        "NO" if tokens.text(at + 1) == "DATA" => ("NO DATA", 2),
+        "WITH" if tokens.text(at + 1) == "DATA" => ("WITH DATA", 2),
+        _ => return None,
+    };
+    Some((if is_negated { format_compact!("NOT {event}") } else { event.into() }, at + length))
+}
+
+fn has_event(verb: &str, event: &str) -> bool {
+    match event.trim_start_matches("NOT ") {
+        "AT END" => matches!(verb, "READ" | "RETURN" | "SEARCH"),
+        "AT END-OF-PAGE" => verb == "WRITE",
+        "INVALID KEY" => matches!(verb, "READ" | "WRITE" | "REWRITE" | "DELETE" | "START"),
+        "ON SIZE ERROR" => matches!(verb, "ADD" | "SUBTRACT" | "MULTIPLY" | "DIVIDE" | "COMPUTE"),
+        "ON OVERFLOW" => matches!(verb, "STRING" | "UNSTRING" | "CALL"),
+        "ON EXCEPTION" => matches!(verb, "CALL" | "ACCEPT" | "XML" | "JSON"),
+        _ => verb == "RECEIVE",
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::readers::mainframe::comments::{Comments, without_padding};
+use crate::readers::mainframe::facts::LineMarks;
 use crate::readers::mainframe::{joined, split_at_column};
 
 const SEQUENCE_WIDTH: usize = 6;
@@ -27,7 +28,7 @@ enum Content<'a> {
     Code(&'a str),
     Continuation(&'a str),
     Comment(&'a str),
-    /// A directive or a debugging line.
+    /// A directive, or a debugging or optional line.
     Other,
 }
 
@@ -38,14 +39,44 @@ pub fn clean(text: &str) -> String {
     }))
 }
 
-pub fn read(text: &str) -> (Vec<Line<'_>>, Comments) {
+pub fn read(text: &str) -> (Vec<Line<'_>>, Comments, LineMarks) {
+    let mut marks = LineMarks::default();
+    let marked = (1..).zip(lines(text)).inspect(|(number, (shown, content))| match content {
+        Content::Continuation(_) => marks.continuing.push(*number),
+        Content::Other => marks.ignored.push(*number),
+        Content::Comment(_) if !shown.starts_with('*') => marks.ignored.push(*number),
+        _ => {}
+    });
+    let (code, comments) = join_lines(marked, true);
+    (code, comments, marks)
+}
+
+/// The code in text that `clean` gave, from the line numbered `first` on.
+pub fn read_again<'a>(text: &'a str, first: u32, marks: &LineMarks) -> Vec<Line<'a>> {
+    let content = |(number, line): (u32, &'a str)| {
+        let content = match () {
+            () if marks.ignored.binary_search(&number).is_ok() => Content::Other,
+            () if marks.continuing.binary_search(&number).is_ok() => {
+                Content::Continuation(split_at_column(line, 1).1)
+            }
+            () => free_content(line),
+        };
+        (number, (line, content))
+    };
+    join_lines((first..).zip(text.lines()).map(content), false).0
+}
+
+fn join_lines<'a>(
+    lines: impl Iterator<Item = (u32, (&'a str, Content<'a>))>,
+    keeps_comments: bool,
+) -> (Vec<Line<'a>>, Comments) {
     let (mut code_lines, mut comments) = (Vec::<Line>::new(), Comments::default());
     let mut open_quote = None;
     let mut in_remarks = false;
     let mut blanks_to_margin = 0;
-    for (number, (shown, content)) in (1..).zip(lines(text)) {
+    for (number, (shown, content)) in lines {
         let (Content::Code(text) | Content::Continuation(text)) = content else {
-            if let Content::Comment(text) = content {
+            if keeps_comments && let Content::Comment(text) = content {
                 comments.add(number, text);
             }
             continue;
@@ -60,7 +91,7 @@ pub fn read(text: &str) -> (Vec<Line<'_>>, Comments) {
         let text = text.trim_start();
         let text = quote.and_then(|quote| text.strip_prefix(char::from(quote))).unwrap_or(text);
         let (code, comment, still_open) = split_comment(text, quote);
-        if let Some(comment) = comment {
+        if keeps_comments && let Some(comment) = comment {
             comments.add_trailing(number, comment);
         }
         match previous {
@@ -111,10 +142,22 @@ fn lines(text: &str) -> impl Iterator<Item = (&str, Content<'_>)> {
             ("*" | "/", comment) => Content::Comment(comment.strip_prefix('>').unwrap_or(comment)),
             ("-", code) if !code.starts_with("INC ") => Content::Continuation(code),
             ("D" | "d", code) if code.starts_with(' ') => Content::Other,
+            // A letter between a sequence number and the code marks a line that a tool may switch on.
+            (mark, _)
+                if mark.starts_with(|c: char| c.is_ascii_uppercase())
+                    && is_numbered(sequence)
+                    && has_margin =>
+            {
+                Content::Other
+            }
             _ => free_content(shown),
         };
         (shown, content)
     })
+}
+
+fn is_numbered(sequence: &str) -> bool {
+    sequence.len() == SEQUENCE_WIDTH && sequence.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn free_content(line: &str) -> Content<'_> {
@@ -159,7 +202,7 @@ fn guess_format(text: &str) -> Format {
         if rest.starts_with('*') && !sequence.contains('*') {
             fixed += 1;
             continue;
-        } else if sequence.len() == SEQUENCE_WIDTH && sequence.bytes().all(|byte| byte.is_ascii_digit()) {
+        } else if is_numbered(sequence) {
             fixed += 1;
         } else if is_level || breaks_columns(sequence, rest) {
             free += 1;

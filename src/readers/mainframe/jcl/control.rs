@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
+use compact_str::CompactString;
 use regex::Regex;
 
-use crate::readers::mainframe::draft::{Draft, upper};
-use crate::readers::mainframe::facts::{BindingKind, Mode, Operand, Step, Store};
+use crate::readers::mainframe::draft::upper;
+use crate::readers::mainframe::facts::Mode;
 use crate::readers::mainframe::operands::options;
 use crate::readers::mainframe::token::Keywords;
-use crate::readers::mainframe::{csd, sql};
 
 /// The utilities whose input is a command language.
 static COMMANDED: Keywords = Keywords::new(|| {
@@ -21,7 +21,7 @@ static COMMANDED: Keywords = Keywords::new(|| {
 static VERBS: Keywords = Keywords::new(|| {
     "DEFINE DEF DELETE DEL REPRO LISTCAT LISTC PRINT ALTER BLDINDEX VERIFY EXPORT IMPORT IF SET SORT MERGE
      OPTION INCLUDE OMIT INREC OUTREC OUTFIL SUM JOINKEYS COPY SELECT GENERATE DUMP RESTORE DSN RUN BIND FREE
-     CREATE DROP GRANT LOAD UNLOAD REORG RUNSTATS ADD REMOVE LIST UPGRADE NAME ENTRY MODE"
+     CREATE DROP GRANT LOAD UNLOAD REORG RUNSTATS ADD REMOVE LIST UPGRADE NAME ENTRY MODE CALL PROFILE"
         .split_whitespace()
         .collect()
 });
@@ -31,8 +31,16 @@ pub fn is_utility(program: &str) -> bool {
     const PREFIXES: [&str; 12] =
         ["IEF", "IEB", "IEW", "IGY", "DFH", "DFS", "DSN", "ASMA", "BPX", "IRX", "CSQ", "ISR"];
     COMMANDED.contains(program)
-        || matches!(program, "FTP" | "SDSF")
+        || is_build_tool(program)
+        || matches!(program, "FTP" | "SDSF" | "DLIBATCH" | "DBBBATCH" | "IMSBATCH")
         || PREFIXES.iter().any(|prefix| program.starts_with(prefix))
+}
+
+/// Whether a program compiles, assembles or links, or is one of the system's procedures that do.
+pub fn is_build_tool(name: &str) -> bool {
+    ["IGY", "IKFCBL", "ASMA", "IEV90", "IEW", "HEWL", "DFHECP", "DFHY", "DFHZ", "DFHEIT", "DFHMAPS", "DSNH"]
+        .iter()
+        .any(|it| name.starts_with(it))
 }
 
 /// Whether in-stream data is for a utility, on one of its control files, and starts with a command.
@@ -65,44 +73,44 @@ pub fn without_secrets<'a>(data: &[&'a str]) -> Vec<Option<&'a str>> {
     data.iter().map(shown).collect()
 }
 
-/// Reads what a step's control statements define, run and write.
-pub fn read(input: &[(u32, &str)], step: &mut Step, draft: &mut Draft) {
-    match step.programs.first().map(|program| program.as_str()) {
-        Some("DFHCSDUP") => csd::read(input.iter().copied(), draft),
-        Some("IDCAMS") => read_idcams(input, step, draft),
-        _ => {
-            let run = input
-                .iter()
-                .flat_map(|(_, line)| options(line))
-                .filter(|(word, _)| matches!(*word, "PROGRAM" | "PROG"));
-            step.programs.extend(run.filter(|(_, name)| !name.is_empty()).map(|(_, name)| upper(name)));
-            sql::read_input(input, draft);
-        }
-    }
+/// What a utility's control statements run, define and copy.
+#[derive(Default)]
+pub struct Commands {
+    pub programs: Vec<CompactString>,
+    pub data_sets: Vec<(CompactString, Mode)>,
+    /// A VSAM path or alternate index, and what it leads to.
+    pub paths: Vec<(CompactString, CompactString)>,
+    pub written_dd_names: Vec<CompactString>,
 }
 
-fn read_idcams(input: &[(u32, &str)], step: &mut Step, draft: &mut Draft) {
-    let mut defined = None;
-    let mut expects_name = false;
-    for (line, (word, value)) in
-        input.iter().flat_map(|&(line, text)| options(text).map(move |it| (line, it)))
-    {
-        let value = upper(value);
-        match upper(word).as_str() {
-            "DEFINE" | "DEF" => (defined, expects_name) = (None, true),
-            "NAME" if std::mem::take(&mut expects_name) => {
-                draft.access(Store::DataSet, Operand::Literal(value.clone()), Mode::WRITE, line);
-                defined = Some(value);
-            }
-            "RELATE" | "PATHENTRY" | "PENT" => {
-                if let Some(name) = &defined {
-                    draft.bind(BindingKind::Path, name, &value, line);
+impl Commands {
+    pub fn read<'a>(utility: &str, lines: impl Iterator<Item = &'a str>) -> Self {
+        let (mut commands, mut defined, mut previous, mut expects_name) =
+            (Self::default(), None, CompactString::default(), false);
+        let is_comment =
+            |line: &&str| ["*", "/*", "--"].iter().any(|mark| line.trim_start().starts_with(mark));
+        for (word, value) in lines.filter(|line| !is_comment(line)).flat_map(options) {
+            let (word, value) = (upper(word), upper(value));
+            match word.as_str() {
+                "DEFINE" | "DEF" => (defined, expects_name) = (None, true),
+                _ if value.is_empty() || utility == "DFHCSDUP" => {}
+                // DB2's `RUN PROGRAM(NAME)`, and TSO's `CALL 'LIBRARY(NAME)'`.
+                "PROGRAM" | "PROG" => commands.programs.push(value),
+                _ if previous == "CALL" => commands.programs.push(value),
+                "NAME" if std::mem::take(&mut expects_name) => {
+                    commands.data_sets.push((value.clone(), Mode::WRITE));
+                    defined = Some(value);
                 }
+                "RELATE" | "PATHENTRY" | "PENT" => {
+                    commands.paths.extend(defined.clone().map(|name| (name, value)))
+                }
+                "INDATASET" | "IDS" => commands.data_sets.push((value, Mode::READ)),
+                "OUTDATASET" | "ODS" => commands.data_sets.push((value, Mode::WRITE)),
+                "OUTFILE" | "OFILE" => commands.written_dd_names.push(value),
+                _ => {}
             }
-            "INDATASET" | "IDS" => draft.access(Store::DataSet, Operand::Literal(value), Mode::READ, line),
-            "OUTDATASET" | "ODS" => draft.access(Store::DataSet, Operand::Literal(value), Mode::WRITE, line),
-            "OUTFILE" | "OFILE" => step.written_dd_names.push(value),
-            _ => {}
+            previous = word;
         }
+        commands
     }
 }

@@ -5,7 +5,8 @@ mod statement;
 mod steps;
 mod symbols;
 
-pub use control::is_utility;
+pub use control::{Commands, is_build_tool, is_control, is_utility};
+pub use steps::{is_system_file, started_by_parameter};
 pub use symbols::substitute;
 
 use super::comments::without_padding;
@@ -28,7 +29,11 @@ pub fn scan(file: &File) -> Scanned {
                 Place::at(job.lines.start),
             ));
         }
-        None => draft.define(Target::Procedure, &file.member),
+        None => {
+            draft.define(Target::Procedure, &file.member);
+            let named = listing.statements.iter().find(|it| it.operation == "PROC" && !it.name.is_empty());
+            named.into_iter().for_each(|procedure| draft.define(Target::Procedure, &procedure.name));
+        }
     }
     steps::read(&listing, &mut draft);
 

@@ -1,81 +1,79 @@
-//! Statements to steps.
+//! Statements to what a job needs of them when it is run on paper.
 
 use compact_str::CompactString;
 
 use super::statement::{Listing, Statement};
-use super::{control, substitute};
 use crate::facts::{Member, MemberKind};
 use crate::readers::mainframe::draft::{Draft, upper};
-use crate::readers::mainframe::facts::{Mode, Step, StepFile, Symbols, Target};
+use crate::readers::mainframe::facts::{JobStatement, Mode, Step, StepFile};
 use crate::readers::mainframe::operands::{list, unquoted};
+use crate::readers::mainframe::{csd, sql};
+
+/// The keywords of `EXEC` itself, which are not symbols of the procedure that it calls.
+const STEP_KEYWORDS: &[&str] =
+    &["PROC", "PGM", "PARM", "COND", "REGION", "TIME", "ACCT", "ADDRSPC", "DYNAMNBR", "MEMLIMIT"];
 
 pub fn read(listing: &Listing, draft: &mut Draft) {
-    let mut symbols = Symbols::new();
-    let mut current: Option<(Step, u32)> = None;
-    let mut dd_name = CompactString::default();
+    // The member number of the latest step, and what it runs.
+    let mut current: Option<(u32, CompactString)> = None;
     for statement in &listing.statements {
-        match statement.operation.as_str() {
-            "SET" | "PROC" => {
-                let assigned = assignments(statement, &symbols);
-                symbols.extend(assigned);
-                if statement.operation == "PROC" && !statement.name.is_empty() {
-                    draft.define(Target::Procedure, &statement.name);
-                }
-            }
+        let read = match statement.operation.as_str() {
+            "JOB" => JobStatement::Job,
+            "SET" => JobStatement::Set(assignments(statement).collect()),
+            "PROC" => JobStatement::Procedure {
+                name: statement.name.clone(),
+                defaults: assignments(statement).collect(),
+            },
+            "PEND" => JobStatement::End,
             "INCLUDE" => {
-                if let Some(member) = statement.operands.get("MEMBER") {
-                    draft.refer_to(Target::Procedure, &upper(member), statement.lines.start);
-                }
+                let Some(member) = statement.operands.get("MEMBER") else { continue };
+                JobStatement::Include { member: upper(member), line: statement.lines.start }
             }
             "EXEC" => {
                 let step = step(statement);
-                let member = add_member(statement, &step, listing, draft);
-                draft.unit.steps.extend(current.replace((step, member)).map(|(finished, _)| finished));
+                current = Some((add_member(statement, &step, listing, draft), step.runs.clone()));
+                JobStatement::Step(step)
             }
             "DD" => {
-                let Some((step, member)) = &mut current else { continue };
-                if !statement.name.is_empty() {
-                    dd_name = statement.name.clone();
+                let file = file(statement);
+                if file.data_set.as_ref().is_some_and(|it| !it.is_empty()) && !is_system_file(&file.dd_name) {
+                    draft.mention(&file.dd_name);
                 }
-                if let Some(file) = file(statement, &dd_name) {
-                    draft.mention(&dd_name);
-                    step.files.push(file);
+                if let Some((member, runs)) = &current {
+                    draft.member(*member).lines.end = statement.lines.end;
+                    match runs.as_str() {
+                        "DFHCSDUP" => csd::read(statement.input.iter().copied(), draft),
+                        "IDCAMS" => {}
+                        _ => sql::read_input(&statement.input, draft),
+                    }
                 }
-                control::read(&statement.input, step, draft);
-                draft.member(*member).lines.end = statement.lines.end;
+                JobStatement::File(file)
             }
-            _ => {}
-        }
+            _ => continue,
+        };
+        draft.unit.job_statements.push(read);
     }
-    draft.unit.steps.extend(current.map(|(finished, _)| finished));
-    draft.unit.symbols = symbols;
 }
 
-fn assignments(statement: &Statement, known: &Symbols) -> Symbols {
+fn assignments(statement: &Statement) -> impl Iterator<Item = (CompactString, CompactString)> {
     let named = statement.operands.iter().filter(|(name, _)| !name.is_empty());
-    named.map(|(name, value)| (upper(name), substitute(&upper(&unquoted(value)), &[known]))).collect()
+    named.map(|(name, value)| (upper(name), upper(&unquoted(value))))
 }
 
 fn step(statement: &Statement) -> Step {
-    let operands = &statement.operands;
-    let mut step = Step { name: statement.name.clone(), line: statement.lines.start, ..Step::default() };
-    match operands.get("PGM").map(upper) {
-        // The IMS region controller runs the program that its second parameter names.
-        Some(program) if program == "DFSRRC00" => {
-            let started = operands.get("PARM").and_then(|parameters| list(parameters).nth(1));
-            step.programs = [program].into_iter().chain(started.map(upper)).collect();
-        }
-        Some(program) => step.programs = vec![program],
-        None => {
-            step.procedure = operands.get("PROC").or(operands.get("")).map(upper);
-            step.symbols = assignments(statement, &Symbols::new());
-        }
+    let get = |keyword| statement.operands.get(keyword).map(|value| upper(&unquoted(value)));
+    Step {
+        name: statement.name.clone(),
+        line: statement.lines.start,
+        runs: get("PGM").or_else(|| get("PROC")).or_else(|| get("")).unwrap_or_default(),
+        is_procedure: get("PGM").is_none(),
+        parameter: get("PARM").unwrap_or_default(),
+        symbols: assignments(statement).filter(|(name, _)| !STEP_KEYWORDS.contains(&name.as_str())).collect(),
     }
-    step
 }
 
 fn add_member(statement: &Statement, step: &Step, listing: &Listing, draft: &mut Draft) -> u32 {
-    let runs = step.procedure.as_ref().or(step.programs.last()).cloned().unwrap_or_default();
+    let runs = CompactString::from(started_by_parameter(step).unwrap_or(&step.runs));
     let name = if step.name.is_empty() { runs.clone() } else { step.name.clone() };
     draft.mention(&name);
     if !runs.contains('&') {
@@ -92,22 +90,43 @@ fn add_member(statement: &Statement, step: &Step, listing: &Listing, draft: &mut
     })
 }
 
-/// The data set of a DD statement, unless it is a library or a work file of the system.
-fn file(statement: &Statement, dd_name: &CompactString) -> Option<StepFile> {
-    const SYSTEM_FILES: &[&str] = &[
+fn file(statement: &Statement) -> StepFile {
+    let operands = &statement.operands;
+    let has_no_data_set =
+        operands.get("").is_some_and(|first| !first.is_empty()) || operands.get("SYSOUT").is_some();
+    let named = || operands.get("DSN").or(operands.get("DSNAME")).map(|name| upper(&unquoted(name)));
+    let mode = |disposition| match list(disposition).next() {
+        Some("" | "NEW" | "MOD") => Mode::WRITE,
+        _ => Mode::READ,
+    };
+    StepFile {
+        dd_name: statement.name.clone(),
+        data_set: if has_no_data_set { Some(CompactString::default()) } else { named() },
+        mode: operands.get("DISP").map(mode),
+        commands: statement.input.iter().map(|&(_, command)| command.into()).collect(),
+        line: statement.lines.start,
+        is_named_by_job: true,
+    }
+}
+
+/// The IMS region controller runs the program that its second parameter names.
+pub fn started_by_parameter(step: &Step) -> Option<&str> {
+    match step.runs.as_str() {
+        "DFSRRC00" => list(&step.parameter).nth(1),
+        // IMS's own procedures hand their `MBR` to it.
+        "DLIBATCH" | "DBBBATCH" | "IMSBATCH" if step.is_procedure => {
+            step.symbols.get("MBR").map(|it| it.as_str())
+        }
+        _ => None,
+    }
+}
+
+/// A library, or a work file of the system.
+pub fn is_system_file(dd_name: &str) -> bool {
+    const NAMES: &[&str] = &[
         "SYSIN", "SYSTSIN", "SYSLIN", "SYSLMOD", "SYSPRINT", "SYSEXEC", "SYSPROC", "DFSVSAMP", "DFSRESLB",
         "DFHCSD", "IMS",
     ];
-    let own_name = dd_name.rsplit('.').next().unwrap_or_default();
-    if SYSTEM_FILES.contains(&own_name) || own_name.ends_with("LIB") {
-        return None;
-    }
-    let data_set = statement.operands.get("DSN").or(statement.operands.get("DSNAME"))?;
-    let mut disposition = list(statement.operands.get("DISP").unwrap_or_default());
-    let is_written = matches!(disposition.next(), Some("" | "NEW" | "MOD"))
-        || matches!(own_name, "SORTOUT" | "SYSUT2")
-        || own_name.starts_with("OUT")
-        || own_name.ends_with("OUT");
-    let mode = if is_written { Mode::WRITE } else { Mode::READ };
-    Some(StepFile { dd_name: dd_name.clone(), data_set: upper(&unquoted(data_set)), mode })
+    let dd_name = dd_name.rsplit('.').next().unwrap_or_default();
+    NAMES.contains(&dd_name) || dd_name.ends_with("LIB")
 }

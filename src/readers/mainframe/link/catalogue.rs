@@ -25,6 +25,7 @@ pub struct Catalogue {
     by_member_name: FxHashMap<(Target, CompactString), Vec<usize>>,
     by_other_name: FxHashMap<(Target, CompactString), Vec<usize>>,
     bindings: FxHashMap<(BindingKind, CompactString), CompactString>,
+    sorted_names: FxHashMap<Target, Vec<CompactString>>,
 }
 
 impl Catalogue {
@@ -44,6 +45,12 @@ impl Catalogue {
                 catalogue.add(Listed { unit, component, kind: declared.kind, path, units_in_file });
             }
         }
+        let transactions = catalogue.bindings.keys().filter(|key| key.0 == BindingKind::Transaction);
+        let defined = catalogue.by_member_name.keys().chain(catalogue.by_other_name.keys()).cloned();
+        for (target, name) in defined.chain(transactions.map(|key| (Target::Transaction, key.1.clone()))) {
+            catalogue.sorted_names.entry(target).or_default().push(name);
+        }
+        catalogue.sorted_names.values_mut().for_each(|names| names.sort_unstable());
         catalogue
     }
 
@@ -84,14 +91,51 @@ impl Catalogue {
     /// Of several members with this name, the one that shares the most folders with `from`. In path
     /// order, that is one of its two neighbours.
     pub fn find(&self, from: usize, target: Target, name: &str) -> Option<usize> {
+        self.nearest(target, name, from, &self.units[from].path)
+    }
+
+    /// The same for a file that is not a mainframe member.
+    pub fn program_near(&self, path: &str, name: &str) -> Option<usize> {
+        self.nearest(Target::Program, name, self.units.partition_point(|it| it.path.as_str() < path), path)
+    }
+
+    fn nearest(&self, target: Target, name: &str, position: usize, path: &str) -> Option<usize> {
         let key = (target, name.into());
         let candidates = self.by_member_name.get(&key).or_else(|| self.by_other_name.get(&key))?;
-        let next = candidates.partition_point(|&unit| unit < from);
+        let next = candidates.partition_point(|&unit| unit < position);
         let shared_folders = |&unit: &usize| {
-            let folders = |unit: usize| self.units[unit].path.split('/');
-            folders(unit).zip(folders(from)).take_while(|(a, b)| a == b).count()
+            self.units[unit].path.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count()
         };
         candidates[next.saturating_sub(1)..].iter().take(2).copied().max_by_key(shared_folders)
+    }
+
+    /// The known names that fit a pattern such as `OCR*`. One that fits very many says nothing.
+    pub fn names_like(&self, target: Target, pattern: &str) -> Vec<CompactString> {
+        const MOST_NAMES: usize = 32;
+        let start = pattern.split('*').next().unwrap_or_default();
+        let candidates = self
+            .sorted_names
+            .get(&target)
+            .map_or(&[][..], |names| &names[names.partition_point(|it| it.as_str() < start)..]);
+        let fitting =
+            candidates.iter().take_while(|name| name.starts_with(start)).filter(|name| fits(name, pattern));
+        let names: Vec<_> = fitting.take(MOST_NAMES + 1).cloned().collect();
+        if names.len() > MOST_NAMES { Vec::new() } else { names }
+    }
+
+    /// Whether an absent copybook is known to hold whole records: CICS's, DB2's, or a symbolic map.
+    pub fn holds_records(&self, from: usize, name: &str) -> bool {
+        name.starts_with("DFH")
+            || matches!(name, "SQLCA" | "SQLDA")
+            || self.find(from, Target::Map, name).is_some()
+    }
+
+    /// Frees all that is not needed to find a member and read it again.
+    pub fn keep_only_names(&mut self) {
+        for listed in &mut self.units {
+            let Unit { name, screen_fields, marks, .. } = std::mem::take(&mut listed.unit);
+            listed.unit = Unit { name, screen_fields, marks, ..Unit::default() };
+        }
     }
 
     /// The member that a `COPY` takes in: a copybook, or else source that was filed as a program.
@@ -110,12 +154,13 @@ impl Catalogue {
             Target::Copybook if self.find(from, target, name).is_none() => {
                 self.find(from, Target::Map, name).or_else(|| self.copybook(from, name))
             }
+            Target::JobInclude => self.find(from, Target::Procedure, name),
+            Target::DefinedProgram => self.find(from, Target::Program, name),
             _ => self.find(from, target, name),
         }?;
-        let kind = match (self.kind(from), self.kind(unit)) {
-            (_, ComponentKind::Map) if self.is_symbolic_map(from) => DependencyKind::Pairs,
-            (_, ComponentKind::Map) => DependencyKind::Screen,
-            (ComponentKind::Resources, _) => DependencyKind::Installs,
+        let kind = match self.kind(unit) {
+            ComponentKind::Map if self.is_symbolic_map(from) => DependencyKind::Pairs,
+            ComponentKind::Map => DependencyKind::Screen,
             _ => dependency_kind(target),
         };
         Some((unit, kind))
@@ -140,12 +185,20 @@ impl Index<usize> for Catalogue {
     }
 }
 
+/// Whether `name` fits a pattern in which `*` is any text.
+fn fits(name: &str, pattern: &str) -> bool {
+    let (start, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
+    let rest = name.strip_suffix(end);
+    start.split('*').fold(rest, |rest, part| Some(rest?.split_once(part)?.1)).is_some()
+}
+
 pub fn dependency_kind(target: Target) -> DependencyKind {
     match target {
         Target::Program | Target::Procedure | Target::Subroutine | Target::Transaction => {
             DependencyKind::Calls
         }
-        Target::Copybook => DependencyKind::Includes,
+        Target::Copybook | Target::JobInclude => DependencyKind::Includes,
+        Target::DefinedProgram => DependencyKind::Installs,
         Target::Map => DependencyKind::Screen,
         Target::Table => DependencyKind::Data,
     }

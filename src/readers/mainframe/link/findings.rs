@@ -4,12 +4,27 @@ use compact_str::{CompactString, format_compact};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalogue::{self, Catalogue};
+use super::flows;
+use super::ims::{ImsCall, Segments, is_ims_call};
+use super::mentions::{self, ScreenFields};
 use super::scope::Scope;
 use super::values::Values;
-use super::{layout, mentions};
-use crate::facts::{Analysis, ComponentKind, DependencyKind, Edge, Place, Unresolved};
+use crate::facts::logic::{Flow, Operation};
+use crate::facts::{Analysis, Clue, ComponentKind, DependencyKind, Edge, Mention, Mode, Place, Unresolved};
 use crate::readers::found::{Fact, Found};
 use crate::readers::mainframe::facts::{Access, Operand, Reference, Store, Target};
+use crate::readers::mainframe::logic::Expanded;
+
+/// What the names in one unit's statements stand for.
+#[derive(Default)]
+pub struct Resolved {
+    /// The units that a variable may name.
+    pub targets: FxHashMap<(Target, CompactString), Vec<usize>>,
+    /// The names of the stores behind a file, a queue or a view.
+    pub stores: FxHashMap<(Store, Operand), Vec<CompactString>>,
+    /// By their arguments.
+    pub ims_calls: FxHashMap<Vec<Operand>, ImsCall>,
+}
 
 /// Units are numbered as in the [`Catalogue`].
 #[derive(Default)]
@@ -20,30 +35,41 @@ pub struct Findings {
     unresolved: Vec<Unresolved>,
     /// Their names are literals, and their lines are in this unit's own file.
     pub accesses: Vec<Access>,
+    pub resolved: Resolved,
+    pub flows: Vec<Flow>,
     /// The offset and length of its own members.
-    layouts: Vec<(u32, layout::Place)>,
+    layouts: Vec<(u32, Option<u64>, Option<u64>)>,
     /// The members, of this unit or of a copybook, that it keeps in a file or table.
-    stored: Vec<(usize, u32)>,
-    /// Every copybook that it takes in.
-    copybooks: Vec<usize>,
-    /// The names that `REPLACING` gave, each with the name that the copybook has.
-    renamed: Vec<(CompactString, CompactString)>,
-    is_incomplete: bool,
+    pub stored: Vec<(u32, u32)>,
+    /// Its mentions and clues, if any name in them had to be changed to the one that is declared.
+    mentions: Option<Vec<Mention>>,
+    clues: Option<Vec<Clue>>,
+    pub warnings: Vec<String>,
+}
+
+/// One program's statements, or those of a copybook that it takes in.
+#[derive(Clone, Copy)]
+struct Statements<'a> {
+    unit: usize,
+    source: usize,
+    /// The line of the program that takes the copybook in.
+    copied_at: Option<u32>,
+    catalogue: &'a Catalogue,
 }
 
 impl Findings {
-    pub fn of(unit: usize, catalogue: &Catalogue) -> Self {
+    pub fn of(unit: usize, catalogue: &Catalogue, analysis: &Analysis) -> Self {
         let scope = Scope::new(unit, catalogue);
-        let places = layout::lay_out(&scope.items);
+        let places = scope.lay_out();
         let mut findings = Self::default();
-        for reference in &catalogue[unit].references {
+        for reference in catalogue[unit].references.iter().filter(|it| !is_ims_call(it)) {
             if let Operand::Literal(name) = &reference.name {
-                findings.add(unit, reference, name, catalogue);
+                findings.add(unit, reference.target, name, reference.line, catalogue);
             }
         }
         // A copybook's statements run, and its variables get their values, in the programs that copy it.
         if catalogue.kind(unit) != ComponentKind::Copybook {
-            let mut values = Values::new(&scope, &places, catalogue);
+            let (mut values, mut segments) = (Values::new(&scope, &places, catalogue), Segments::default());
             let copies = catalogue[unit].references.iter().filter(|it| it.target == Target::Copybook);
             let copy_lines: FxHashMap<_, _> = copies.map(|it| (it.name.text(), it.line)).collect();
             let mut copied_at = None;
@@ -52,95 +78,149 @@ impl Findings {
                 if source != unit {
                     copied_at = copy_lines.get(catalogue[source].name.as_str()).copied().or(copied_at);
                 }
-                findings.follow_variables(unit, source, copied_at, &mut values, catalogue);
-                findings.add_accesses(unit, source, copied_at, &mut values, catalogue);
+                let statements = Statements { unit, source, copied_at, catalogue };
+                findings.follow_variables(statements, &mut values);
+                findings.add_accesses(statements, &mut values);
+                findings.add_segments(statements, &mut segments, &mut values);
             }
         }
-        let own = scope.items.iter().zip(&places).filter(|(item, _)| item.unit == unit);
-        findings.layouts = own.filter_map(|(item, place)| Some((item.item.member?, *place))).collect();
         findings.stored = scope.stored(&places, catalogue);
-        (findings.copybooks, findings.renamed) = (scope.units[1..].to_vec(), scope.renamed);
-        findings.is_incomplete = scope.is_incomplete;
+        let own = scope.member_places(&places).filter(|&(owner, ..)| owner == unit);
+        findings.layouts = own.map(|(_, member, place)| (member, place.offset, place.length)).collect();
+        findings.correct_layouts(&scope, catalogue, analysis);
+        findings.use_declared_names(&scope, catalogue, analysis);
         findings
     }
 
-    /// `source` is the unit itself, or a copybook that it takes in on the line `copied_at`.
+    /// Where a replacement does more than rename, the layouts come from the text with it done.
+    fn correct_layouts(&mut self, scope: &Scope, catalogue: &Catalogue, analysis: &Analysis) {
+        let (unit, mut is_incomplete) = (scope.units[0], scope.is_incomplete);
+        if scope.units.iter().any(|&unit| catalogue[unit].rewrites_entries)
+            && let Some(expanded) = Expanded::new(unit, catalogue, analysis)
+        {
+            let own =
+                expanded.layouts().into_iter().filter(|(it, ..)| it.component == catalogue.component(unit));
+            self.layouts = own.map(|(it, offset, length)| (it.member, offset, length)).collect();
+            is_incomplete |= expanded.is_incomplete;
+        }
+        if is_incomplete {
+            self.warnings.push(
+                "its copybooks nest too deeply or hold too much; only part of them was laid out".to_owned(),
+            );
+        }
+    }
+
+    fn use_declared_names(&mut self, scope: &Scope, catalogue: &Catalogue, analysis: &Analysis) {
+        let unit = scope.units[0];
+        let (component, screen_fields) =
+            (&analysis[catalogue.component(unit)], ScreenFields::of(scope, catalogue, analysis));
+        self.mentions = mentions::as_declared(component, &scope.renamed, &screen_fields, &analysis.names);
+        self.clues = screen_fields.in_clues(&component.declared.clues);
+        let targets = |reference: &Reference| match &reference.name {
+            Operand::Literal(name) => {
+                Vec::from_iter(catalogue.resolve(unit, reference.target, name).map(|it| it.0))
+            }
+            Operand::Variable(name) => {
+                self.resolved.targets.get(&(reference.target, name.clone())).cloned().unwrap_or_default()
+            }
+        };
+        self.flows = flows::of(unit, &scope.renamed, &screen_fields, targets, catalogue, &analysis.names);
+    }
+
+    /// Adds an edge to each member that a variable may name.
     fn follow_variables(
         &mut self,
-        unit: usize,
-        source: usize,
-        copied_at: Option<u32>,
+        Statements { unit, source, copied_at, catalogue }: Statements,
         values: &mut Values,
-        catalogue: &Catalogue,
     ) {
-        let mut seen = FxHashSet::default();
-        for reference in &catalogue[source].references {
-            if let Operand::Variable(variable) = &reference.name
-                && seen.insert((reference.target, variable))
-            {
-                let line = copied_at.unwrap_or(reference.line);
-                self.infer(unit, &Reference { line, ..reference.clone() }, values.of(variable), catalogue);
+        /// Each place that uses one variable gets its own edges, up to about this many in all.
+        const MOST_EDGES: usize = 2_000;
+        for Reference { target, name, line, .. } in &catalogue[source].references {
+            let Operand::Variable(variable) = name else { continue };
+            let (key, line) = ((*target, variable.clone()), copied_at.unwrap_or(*line));
+            if self.resolved.targets.contains_key(&key) && self.edges.len() > MOST_EDGES {
+                continue;
             }
+            let (is_expected, mut reached) = (catalogue.expects_source(unit, *target), Vec::new());
+            let mut names = values.names(variable);
+            names.extend(values.patterns(variable).iter().flat_map(|it| catalogue.names_like(*target, it)));
+            for name in &names {
+                match catalogue.resolve(unit, *target, name) {
+                    Some((found, kind)) if !reached.contains(&found) => {
+                        self.depend(found, kind, line, true, catalogue);
+                        reached.push(found);
+                    }
+                    None if is_expected => self.miss(unit, *target, name, line, catalogue),
+                    _ => {}
+                }
+            }
+            if names.is_empty() && is_expected {
+                self.miss(unit, *target, &format_compact!("{variable} (variable)"), line, catalogue);
+            }
+            self.resolved.targets.insert(key, reached);
         }
     }
 
     fn add_accesses(
         &mut self,
-        unit: usize,
-        source: usize,
-        copied_at: Option<u32>,
+        Statements { unit, source, copied_at, catalogue }: Statements,
         values: &mut Values,
-        catalogue: &Catalogue,
     ) {
         let mut seen = FxHashSet::default();
         for access in &catalogue[source].accesses {
             let Access { store, name, mode, .. } = access;
             let line = copied_at.unwrap_or(access.line);
-            let is_first = seen.insert((store, name, mode));
-            let (Operand::Literal(spelled) | Operand::Variable(spelled)) = name;
-            let is_variable = matches!(name, Operand::Variable(_));
-            let names = match if is_variable { values.of(spelled) } else { &[] } {
-                // A CICS file in a variable that gets no value is unknown. Other names stand for themselves.
-                [] if is_variable && *store == Store::CicsFile => &[],
-                [] => std::slice::from_ref(spelled),
-                names => names,
-            };
+            let is_view = *store == Store::Table && matches!(name, Operand::Variable(_));
+            let names = self
+                .resolved
+                .stores
+                .entry((*store, name.clone()))
+                .or_insert_with(|| values.stores(*store, name))
+                .clone();
             for name in names {
-                let mut columns = access.columns.clone();
-                columns.iter_mut().for_each(|column| column.line = copied_at.unwrap_or(column.line));
-                self.accesses.push(Access { name: Operand::Literal(name.clone()), columns, line, ..*access });
                 // The table behind a NATURAL view, which a data area may have declared.
-                let table = catalogue
-                    .find(unit, Target::Table, name)
-                    .filter(|_| is_first && is_variable && *store == Store::Table);
-                if let Some(table) = table {
+                if let Some(table) = catalogue
+                    .find(unit, Target::Table, &name)
+                    .filter(|&it| is_view && seen.insert((it, *mode)))
+                {
                     self.depend(table, DependencyKind::Data, line, false, catalogue);
                 }
+                let mut columns = access.columns.clone();
+                columns.iter_mut().for_each(|column| column.line = copied_at.unwrap_or(column.line));
+                self.accesses.push(Access { name: Operand::Literal(name), columns, line, ..*access });
             }
         }
     }
 
-    /// Adds a dependency on what `name` stands for, or notes that it is missing.
-    pub fn add(&mut self, unit: usize, reference: &Reference, name: &str, catalogue: &Catalogue) {
-        if let Some((target, kind)) = catalogue.resolve(unit, reference.target, name) {
-            self.depend(target, kind, reference.line, false, catalogue);
-        } else if catalogue.expects_source(unit, reference.target) && !name.is_empty() {
-            self.miss(unit, reference, name, catalogue);
+    fn add_segments(&mut self, statements: Statements, segments: &mut Segments, values: &mut Values) {
+        for reference in
+            statements.catalogue[statements.source].references.iter().filter(|it| is_ims_call(it))
+        {
+            let Some(call) = segments.of(&reference.arguments, values) else { continue };
+            for (operation, segment) in &call.uses {
+                let mode = if *operation == Operation::Read { Mode::READ } else { Mode::WRITE };
+                self.access(Store::Segment, segment, mode, statements.copied_at.unwrap_or(reference.line));
+            }
+            self.resolved.ims_calls.insert(reference.arguments.clone(), call);
         }
     }
 
-    /// Adds a dependency on each member that the variable may name.
-    fn infer(&mut self, unit: usize, reference: &Reference, values: &[CompactString], catalogue: &Catalogue) {
-        let is_expected = catalogue.expects_source(unit, reference.target);
-        for value in values {
-            match catalogue.resolve(unit, reference.target, value) {
-                Some((target, kind)) => self.depend(target, kind, reference.line, true, catalogue),
-                None if is_expected => self.miss(unit, reference, value, catalogue),
-                None => {}
-            }
-        }
-        if values.is_empty() && is_expected {
-            self.miss(unit, reference, &format_compact!("{} (variable)", reference.name.text()), catalogue);
+    pub fn access(&mut self, store: Store, name: &str, mode: Mode, line: u32) {
+        self.accesses.push(Access {
+            store,
+            name: Operand::Literal(name.into()),
+            mode,
+            columns: Vec::new(),
+            line,
+        });
+    }
+
+    /// Adds an edge to what `name` stands for, or notes that it is missing.
+    pub fn add(&mut self, unit: usize, target: Target, name: &str, line: u32, catalogue: &Catalogue) {
+        if let Some((found, kind)) = catalogue.resolve(unit, target, name) {
+            self.depend(found, kind, line, false, catalogue);
+        } else if catalogue.expects_source(unit, target) && !name.is_empty() {
+            self.miss(unit, target, name, line, catalogue);
         }
     }
 
@@ -155,45 +235,37 @@ impl Findings {
         if kind == DependencyKind::Calls {
             self.called.push(target);
         }
-        self.edges.push(Edge { inferred, ..Edge::new(catalogue.component(target), kind, Place::at(line)) });
+        self.add_edge(Edge { inferred, ..Edge::new(catalogue.component(target), kind, Place::at(line)) });
     }
 
-    fn miss(&mut self, unit: usize, reference: &Reference, name: &str, catalogue: &Catalogue) {
-        let kind = catalogue::dependency_kind(reference.target);
-        self.unresolved.push(Unresolved {
-            from: catalogue.component(unit),
-            kind,
-            name: name.into(),
-            line: reference.line,
-        });
+    pub fn add_edge(&mut self, edge: Edge) {
+        self.edges.push(edge);
     }
 
-    pub fn report(mut self, unit: usize, catalogue: &Catalogue, analysis: &Analysis, found: &mut Found) {
+    fn miss(&mut self, unit: usize, target: Target, name: &str, line: u32, catalogue: &Catalogue) {
+        let (from, kind) = (catalogue.component(unit), catalogue::dependency_kind(target));
+        self.unresolved.push(Unresolved { from, kind, name: name.into(), line });
+    }
+
+    /// Hands over all but its accesses, flows and stored members, and returns what its statements need later.
+    pub fn report(
+        mut self,
+        unit: usize,
+        catalogue: &Catalogue,
+        analysis: &Analysis,
+        found: &mut Found,
+    ) -> Resolved {
         let index = catalogue.component(unit);
-        let mut mentions = mentions::with_copybook_names(index, &self.renamed, analysis);
-        if let Some(clues) =
-            mentions::fold_screen_fields(unit, &self.copybooks, &mut mentions, catalogue, analysis)
-        {
-            found.add(index, Fact::Clues(clues));
-        }
-        found.add(index, Fact::Mentions(mentions));
-        for (owner, member) in self.stored {
-            found.add(catalogue.component(owner), Fact::Stored(member));
-        }
-        if self.is_incomplete {
-            let path = &analysis.file_of(index).path;
-            found.warnings.push(format!(
-                "{path}: its copybooks nest too deeply or hold too much; only part of them was laid out"
-            ));
-        }
         let mut seen = FxHashSet::default();
         self.unresolved.retain(|missing| seen.insert((missing.kind, missing.name.clone())));
         found.unresolved.append(&mut self.unresolved);
-        for edge in self.edges {
-            found.add(index, Fact::Edge(edge));
-        }
-        for (member, place) in self.layouts {
-            found.add(index, Fact::Layout { member, offset: place.offset, length: place.length });
-        }
+        found.warnings.extend(
+            self.warnings.iter().map(|warning| format!("{}: {warning}", analysis.file_of(index).path)),
+        );
+        let renamed = self.clues.map(Fact::Clues).into_iter().chain(self.mentions.map(Fact::Mentions));
+        let facts =
+            renamed.chain(self.edges.into_iter().map(Fact::Edge)).chain([Fact::Layouts(self.layouts)]);
+        facts.for_each(|fact| found.add(index, fact));
+        self.resolved
     }
 }

@@ -1,209 +1,283 @@
-//! Runs each job on paper, through its procedures, to see which data sets its programs get.
+//! Runs each job on paper, as the system would: symbols in order, includes, procedures and overrides.
 
 use std::collections::BTreeSet;
 
 use compact_str::{CompactString, format_compact};
-use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Findings;
 use super::catalogue::Catalogue;
-use crate::facts::ComponentKind;
-use crate::readers::mainframe::facts::{
-    Access, Mode, Operand, Reference, Step, StepFile, Store, Symbols, Target,
-};
+use super::control_members::ControlMembers;
+use super::steps::{Programs, StepRunner};
+use crate::facts::{Analysis, ComponentKind};
+use crate::readers::mainframe::facts::{JobStatement, Step, StepFile, Symbols, Target};
 use crate::readers::mainframe::jcl::{is_utility, substitute};
 
-const DEEPEST_NESTING: usize = 4;
-/// The steps and DD statements of procedures that are followed for one job.
-const MOST_STATEMENTS: usize = 20_000;
+/// The system's own limit, for procedures and includes together.
+const DEEPEST_NESTING: usize = 15;
+/// The statements and symbols of procedures and includes that are followed for one job.
+const MOST_STATEMENTS: usize = 50_000;
 
-/// For a program and one of its DD names, the data sets that jobs give it.
-pub type Allocations = FxHashMap<(usize, CompactString), BTreeSet<CompactString>>;
-
-/// What a job needs to know of a unit that it may run.
-struct Program {
-    /// How it opens each of its DD names.
-    modes: FxHashMap<CompactString, Mode>,
-    called: Vec<usize>,
-}
-
-impl Program {
-    fn new(findings: &Findings) -> Self {
-        let mut modes = FxHashMap::<CompactString, Mode>::default();
-        for access in findings.accesses.iter().filter(|access| access.store == Store::DdName) {
-            modes.entry(access.name.text().into()).or_default().add(access.mode);
-        }
-        Self { modes, called: Vec::from_iter(BTreeSet::from_iter(findings.called.iter().copied())) }
-    }
-}
-
-struct Run<'a> {
-    catalogue: &'a Catalogue,
-    programs: &'a [Program],
-    allocations: &'a mut Allocations,
-    job: usize,
-    findings: &'a mut Findings,
-    statements_left: usize,
-}
-
-/// What a step hands to the procedure that it calls.
+/// What the jobs say of data sets.
 #[derive(Default)]
-struct Call {
+pub struct DataSets {
+    /// For a program and one of its DD names, the data sets that jobs give it.
+    pub allocations: FxHashMap<(usize, CompactString), BTreeSet<CompactString>>,
+    /// The same from procedures, for the programs that no job runs.
+    pub defaults: FxHashMap<(usize, CompactString), BTreeSet<CompactString>>,
+    /// A VSAM path or alternate index, and what it leads to.
+    pub paths: FxHashMap<CompactString, CompactString>,
+}
+
+/// A step with its DD statements, once the symbols in them are replaced.
+pub struct ReadyStep {
+    pub step: Step,
+    pub files: Vec<StepFile>,
+    /// Whether the job itself chooses the program. Otherwise a catalogued procedure does.
+    pub is_named_by_job: bool,
+}
+
+/// A step while its DD statements are read.
+enum OpenStep {
+    Program(ReadyStep),
+    /// The steps of the procedure that it calls, and the one that the last DD statement was for.
+    Procedure(Vec<ReadyStep>, usize),
+}
+
+/// The job, or one call of a procedure.
+#[derive(Default)]
+struct Frame {
     symbols: Symbols,
-    /// By `STEP.NAME`, or by `NAME` for the first step.
-    overrides: FxHashMap<CompactString, Vec<StepFile>>,
-    /// The line of the job's own step.
+    /// The symbols that the calling step gives values to, which nothing in the procedure changes.
+    given: Symbols,
+    /// The line of the job's own statement that led here.
     line: Option<u32>,
+    is_catalogued: bool,
+    done: Vec<ReadyStep>,
+    open: Option<OpenStep>,
+    /// The name of the last DD statement, and how many have been added to it.
+    concatenation: (CompactString, usize),
+}
+
+struct Job<'a> {
+    unit: usize,
+    catalogue: &'a Catalogue,
+    findings: &'a mut Findings,
+    in_stream: FxHashMap<&'a str, &'a [JobStatement]>,
     depth: usize,
+    statements_left: usize,
+    is_incomplete: bool,
 }
 
-pub fn run(catalogue: &Catalogue, findings: &mut [Findings]) -> Allocations {
-    let programs: Vec<Program> = findings.iter().map(Program::new).collect();
-    let mut allocations = Allocations::default();
-    for (job, findings) in findings.iter_mut().enumerate() {
-        let mut run = Run {
+pub fn run(catalogue: &Catalogue, analysis: &Analysis, findings: &mut [Findings]) -> DataSets {
+    let mut data_sets = DataSets::default();
+    if (0..catalogue.len()).all(|unit| catalogue[unit].job_statements.is_empty()) {
+        return data_sets;
+    }
+    let (programs, control_members) = (Programs::new(findings), ControlMembers::new(analysis));
+    for (unit, findings) in findings.iter_mut().enumerate() {
+        let in_stream = FxHashMap::default();
+        let mut job = Job {
+            unit,
             catalogue,
-            programs: &programs,
-            allocations: &mut allocations,
-            job,
             findings,
+            in_stream,
+            depth: 0,
             statements_left: MOST_STATEMENTS,
+            is_incomplete: false,
         };
-        run.steps(job, &Call::default());
+        let mut frame = Frame::default();
+        job.read(&catalogue[unit].job_statements, &mut frame);
+        if job.is_incomplete {
+            findings.warnings.push(
+                "its procedures nest too deeply or hold too much; only part of them was followed".to_owned(),
+            );
+        }
+        let (programs, control_members, data_sets) = (&programs, &control_members, &mut data_sets);
+        StepRunner { job: unit, catalogue, programs, control_members, data_sets, findings }
+            .run(frame.finish());
     }
-    allocations
+    data_sets
 }
 
-impl Run<'_> {
-    fn steps(&mut self, unit: usize, call: &Call) {
-        let catalogue = self.catalogue;
-        let symbols = [&call.symbols, &catalogue[unit].symbols, &catalogue[self.job].symbols];
-        for (number, step) in catalogue[unit].steps.iter().enumerate() {
-            if call.depth > 0 {
-                let cost =
-                    1 + step.files.len() + step.symbols.len() + step.programs.len() + call.overrides.len();
-                let Some(left) = self.statements_left.checked_sub(cost) else { return };
-                self.statements_left = left;
-            }
-            let files = files(step, number == 0, call, &symbols);
-            let line = call.line.unwrap_or(step.line);
-            match &step.procedure {
-                Some(name) => {
-                    let values =
-                        step.symbols.iter().map(|(name, value)| (name.clone(), substitute(value, &symbols)));
-                    let mut inner = Call {
-                        symbols: values.collect(),
-                        line: Some(line),
-                        depth: call.depth + 1,
-                        ..Call::default()
-                    };
-                    for file in &files {
-                        inner.overrides.entry(file.dd_name.clone()).or_default().push(file.clone());
-                    }
-                    if !self.call(&substitute(name, &symbols), &inner) {
-                        self.allocate(step, None, files, line);
+impl<'a> Job<'a> {
+    fn read(&mut self, mut statements: &'a [JobStatement], frame: &mut Frame) {
+        while let Some((statement, rest)) = statements.split_first().filter(|_| self.may_go_on(1)) {
+            statements = rest;
+            match statement {
+                JobStatement::Job => frame.symbols.clear(),
+                JobStatement::Set(symbols) => {
+                    for (name, value) in symbols {
+                        frame.symbols.insert(name.clone(), frame.substitute(value));
                     }
                 }
-                None => {
-                    let names = step.programs.iter().map(|name| (substitute(name, &symbols), name));
-                    let mut program = None;
-                    for (name, spelled) in names {
-                        // A procedure's own programs are its dependencies, not the job's.
-                        if call.depth == 0 || spelled.contains('&') {
-                            self.refer(Target::Program, &name, line);
-                        }
-                        program = catalogue.find(self.job, Target::Program, &name).or(program);
+                JobStatement::Procedure { name, defaults } => {
+                    if self.depth == 0 && self.catalogue.kind(self.unit) == ComponentKind::Job {
+                        let length = rest.iter().take_while(|it| !matches!(it, JobStatement::End)).count();
+                        // With its `PROC` statement, which gives the defaults when it is called.
+                        let all = &self.catalogue[self.unit].job_statements;
+                        self.in_stream.insert(name, &all[all.len() - rest.len() - 1..][..=length]);
+                        statements = &rest[length..];
+                    } else {
+                        defaults.iter().for_each(|(name, value)| {
+                            _ = frame.symbols.insert(name.clone(), frame.substitute(value))
+                        });
                     }
-                    self.allocate(step, program, files, line);
                 }
-            }
-        }
-    }
-
-    /// Whether the procedure could be followed.
-    fn call(&mut self, name: &str, call: &Call) -> bool {
-        if call.depth == 1 {
-            self.refer(Target::Procedure, name, call.line.unwrap_or(1));
-        }
-        let procedure = self.catalogue.find(self.job, Target::Procedure, name);
-        let procedure = procedure.filter(|&procedure| procedure != self.job && call.depth <= DEEPEST_NESTING);
-        procedure.map(|procedure| self.steps(procedure, call)).is_some()
-    }
-
-    fn refer(&mut self, target: Target, name: &str, line: u32) {
-        let is_present = self.catalogue.find(self.job, target, name).is_some();
-        if is_present || !(is_utility(name) || name.contains(['&', '*'])) {
-            let reference = Reference { target, name: Operand::Literal(name.into()), line };
-            self.findings.add(self.job, &reference, name, self.catalogue);
-        }
-    }
-
-    /// A step's program and those that it calls, which share its files.
-    fn run_unit(&self, program: Option<usize>) -> IndexSet<usize> {
-        const MOST_PROGRAMS: usize = 100;
-        let mut reached = IndexSet::from_iter(program);
-        for at in 0..MOST_PROGRAMS {
-            let Some(&caller) = reached.get_index(at) else { break };
-            reached.extend(self.programs[caller].called.iter().take(MOST_PROGRAMS - reached.len()));
-        }
-        reached
-    }
-
-    fn allocate(&mut self, step: &Step, program: Option<usize>, files: Vec<StepFile>, line: u32) {
-        let written: FxHashSet<_> = step.written_dd_names.iter().collect();
-        let run_unit = self.run_unit(program);
-        for StepFile { dd_name, data_set, mut mode } in files {
-            let Some(data_set) = lasting_name(&data_set, program.is_some()) else { continue };
-            if written.contains(&dd_name) {
-                mode = Mode::WRITE;
-            }
-            let mut opened: Option<Mode> = None;
-            for &program in &run_unit {
-                if let Some(&mode) = self.programs[program].modes.get(&dd_name) {
-                    opened.get_or_insert_default().add(mode);
-                    self.allocations.entry((program, dd_name.clone())).or_default().insert(data_set.into());
+                JobStatement::End => {}
+                JobStatement::Include { member, line } => {
+                    self.include(&frame.substitute(member), *line, frame)
                 }
-            }
-            // A procedure's data sets are only defaults until a job gives the symbols their values.
-            if self.catalogue.kind(self.job) == ComponentKind::Job || !data_set.contains('&') {
-                let (name, mode) = (Operand::Literal(data_set.into()), opened.unwrap_or(mode));
-                self.findings.accesses.push(Access {
-                    store: Store::DataSet,
-                    name,
-                    mode,
-                    columns: Vec::new(),
-                    line,
-                });
+                JobStatement::Step(step) => self.step(step, frame),
+                JobStatement::File(file) => frame.add_file(file),
             }
         }
+    }
+
+    /// Whether there is room for this much more of a procedure or an include.
+    fn may_go_on(&mut self, statements: usize) -> bool {
+        if self.depth == 0 {
+            return true;
+        }
+        self.statements_left = self.statements_left.saturating_sub(statements);
+        let has_room = self.statements_left > 0 && self.depth <= DEEPEST_NESTING;
+        self.is_incomplete |= !has_room;
+        has_room
+    }
+
+    /// The statements of another member. The job gets an edge to it, if it names it itself.
+    fn member(&mut self, target: Target, name: &str, line: u32, frame: &Frame) -> Option<&'a [JobStatement]> {
+        let found = self.catalogue.find(self.unit, Target::Procedure, name);
+        if !frame.is_catalogued && (found.is_some() || !(is_utility(name) || name.contains('&'))) {
+            self.findings.add(self.unit, target, name, line, self.catalogue);
+        }
+        Some(&self.catalogue[found.filter(|&found| found != self.unit)?].job_statements)
+    }
+
+    fn include(&mut self, name: &str, line: u32, frame: &mut Frame) {
+        let line = frame.line.unwrap_or(line);
+        let Some(statements) = self.member(Target::JobInclude, name, line, frame) else { return };
+        let outer_line = frame.line.replace(line);
+        self.depth += 1;
+        self.read(statements, frame);
+        (self.depth, frame.line) = (self.depth - 1, outer_line);
+    }
+
+    fn step(&mut self, written: &Step, frame: &mut Frame) {
+        frame.close_step();
+        let step = Step {
+            name: written.name.clone(),
+            line: frame.line.unwrap_or(written.line),
+            runs: frame.substitute(&written.runs),
+            is_procedure: written.is_procedure,
+            parameter: frame.substitute(&written.parameter),
+            symbols: written
+                .symbols
+                .iter()
+                .map(|(name, value)| (name.clone(), frame.substitute(value)))
+                .collect(),
+        };
+        self.may_go_on(step.symbols.len());
+        let in_stream = self.in_stream.get(step.runs.as_str()).copied().filter(|_| step.is_procedure);
+        let called = in_stream.or_else(|| {
+            step.is_procedure.then(|| self.member(Target::Procedure, &step.runs, step.line, frame))?
+        });
+        let Some(statements) = called else {
+            let is_named_by_job =
+                !frame.is_catalogued || written.runs.contains('&') || written.parameter.contains('&');
+            frame.open = Some(OpenStep::Program(ReadyStep { step, files: Vec::new(), is_named_by_job }));
+            return;
+        };
+        let mut inner =
+            Frame { line: Some(step.line), is_catalogued: in_stream.is_none(), ..Frame::default() };
+        self.depth += 1;
+        if self.may_go_on(frame.symbols.len() + frame.given.len()) {
+            inner.symbols = frame
+                .symbols
+                .iter()
+                .chain(&frame.given)
+                .map(|(name, value)| (name.clone(), value.clone()))
+                .collect();
+            inner.given = step.symbols.clone();
+            self.read(statements, &mut inner);
+        }
+        self.depth -= 1;
+        let mut steps = inner.finish();
+        for (number, ready) in steps.iter_mut().enumerate() {
+            let for_first = Some(&step.parameter).filter(|it| number == 0 && !it.is_empty());
+            if let Some(parameter) =
+                step.symbols.get(&format_compact!("PARM.{}", ready.step.name)).or(for_first)
+            {
+                (ready.step.parameter, ready.is_named_by_job) = (parameter.clone(), true);
+            }
+        }
+        frame.open = Some(OpenStep::Procedure(steps, 0));
     }
 }
 
-/// A step's files, with those that its caller overrides or adds.
-fn files(step: &Step, is_first: bool, call: &Call, symbols: &[&Symbols]) -> Vec<StepFile> {
-    let prefix = format_compact!("{}.", step.name);
-    let mut files = Vec::new();
-    for (name, overrides) in &call.overrides {
-        let unqualified = Some(name.as_str()).filter(|name| is_first && !name.contains('.'));
-        if let Some(dd_name) = name.strip_prefix(prefix.as_str()).or(unqualified) {
-            files.extend(overrides.iter().map(|file| StepFile { dd_name: dd_name.into(), ..file.clone() }));
+impl Frame {
+    fn substitute(&self, text: &str) -> CompactString {
+        substitute(text, &[&self.given, &self.symbols])
+    }
+
+    fn add_file(&mut self, written: &StepFile) {
+        self.concatenation = match written.dd_name.is_empty() {
+            true => (self.concatenation.0.clone(), self.concatenation.1 + 1),
+            false => (written.dd_name.clone(), 0),
+        };
+        let (name, position) = (self.concatenation.0.as_str(), self.concatenation.1);
+        let mut file = StepFile {
+            dd_name: name.into(),
+            data_set: written.data_set.as_ref().map(|data_set| self.substitute(data_set)),
+            mode: written.mode,
+            commands: written.commands.iter().map(|command| self.substitute(command)).collect(),
+            line: self.line.unwrap_or(written.line),
+            is_named_by_job: !self.is_catalogued
+                || written.commands.iter().chain(&written.data_set).any(|it| it.contains('&')),
+        };
+        let (step_name, dd_name) = name.rsplit_once('.').unwrap_or(("", name));
+        file.dd_name = dd_name.into();
+        match &mut self.open {
+            Some(OpenStep::Program(ready)) => ready.files.push(file),
+            Some(OpenStep::Procedure(steps, current)) => {
+                *current = steps
+                    .iter()
+                    .position(|it| !step_name.is_empty() && it.step.name == step_name)
+                    .unwrap_or(*current);
+                steps
+                    .get_mut(*current)
+                    .into_iter()
+                    .for_each(|ready| ready.override_file(file.clone(), position));
+            }
+            None => {}
         }
     }
-    let overridden: FxHashSet<_> = files.iter().map(|file| file.dd_name.clone()).collect();
-    let own = step.files.iter().filter(|file| !overridden.contains(&file.dd_name));
-    files.extend(own.map(|file| StepFile { data_set: substitute(&file.data_set, symbols), ..file.clone() }));
-    files
+
+    fn close_step(&mut self) {
+        match self.open.take() {
+            Some(OpenStep::Program(ready)) => self.done.push(ready),
+            Some(OpenStep::Procedure(steps, _)) => self.done.extend(steps),
+            None => {}
+        }
+    }
+
+    fn finish(mut self) -> Vec<ReadyStep> {
+        self.close_step();
+        self.done
+    }
 }
 
-/// The name without its generation, unless the data set lasts only as long as the job. A member of a
-/// library is data only to a program of the user's; to a utility it is source or a listing.
-fn lasting_name(data_set: &str, is_for_program: bool) -> Option<&str> {
-    let (name, suffix) = data_set.split_once('(').unwrap_or((data_set, ""));
-    if suffix.starts_with(|c: char| c.is_alphabetic() || c == '&') {
-        return is_for_program.then_some(data_set);
+impl ReadyStep {
+    /// An override changes only what it names, in the statement at the same place in the concatenation.
+    fn override_file(&mut self, file: StepFile, position: usize) {
+        /// The system's limit on the DD statements of one step.
+        const MOST_FILES: usize = 3_273;
+        let same_name =
+            self.files.iter_mut().take(MOST_FILES).filter(|it| it.dd_name == file.dd_name).nth(position);
+        match same_name {
+            Some(own) if file.data_set.is_some() => *own = StepFile { mode: file.mode.or(own.mode), ..file },
+            Some(own) => own.mode = file.mode.or(own.mode),
+            None => self.files.push(file),
+        }
     }
-    let is_temporary =
-        name.is_empty() || name == "NULLFILE" || name.starts_with("&&") || name.starts_with('*');
-    (!is_temporary).then_some(name)
 }

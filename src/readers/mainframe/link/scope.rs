@@ -2,33 +2,50 @@
 
 use std::borrow::Cow;
 
-use compact_str::{CompactString, format_compact};
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalogue::Catalogue;
+use super::constants::Constants;
 use super::layout::Place;
+use crate::facts::logic::FlowKind;
 use crate::facts::{ComponentKind, FILLER};
-use crate::readers::mainframe::facts::{Entry, Item, Operand, Part, Replacement};
+use crate::readers::mainframe::facts::{Entry, Item, Operand, Replacement, ValueFlow};
 
 // With these limits no arrangement of copybooks costs more than a fixed amount per file.
 const DEEPEST_NESTING: usize = 12;
 const MOST_COPIES_OF_ONE: usize = 100;
 /// The items and statements that a file may copy in, shared among its programs.
 const MOST_COPIED: usize = 200_000;
-const LONGEST_NAME: usize = 128;
 
 pub struct ScopeItem<'a> {
     /// As `REPLACING` left it.
     pub item: Cow<'a, Item>,
     /// The unit that declares it.
     pub unit: usize,
+    /// The elements of a table; `u64::MAX` if their number is unknown.
+    pub occurs: Option<u64>,
     /// Whether an absent copybook stands just before it.
     pub follows_gap: bool,
+    /// Whether one stands just after it that may hold more of its record.
+    pub precedes_gap: bool,
+}
+
+/// A 66 level.
+pub struct Renaming {
+    pub unit: usize,
+    pub member: u32,
+    pub first: CompactString,
+    pub last: CompactString,
+    /// Its record ends with the last of these.
+    pub items_before: usize,
 }
 
 #[derive(Default)]
 pub struct Scope<'a> {
     pub items: Vec<ScopeItem<'a>>,
+    pub renamings: Vec<Renaming>,
+    constants: Constants,
     /// The component itself, then each of its copybooks once.
     pub units: Vec<usize>,
     /// The names that `REPLACING` gave, each with the name that the copybook has.
@@ -52,18 +69,25 @@ impl<'a> Scope<'a> {
         scope
     }
 
+    /// The scope of entries whose copybooks are in place already. Any `COPY` left in them is a gap.
+    pub fn of_entries(entries: &'a [Entry]) -> Self {
+        let mut scope = Self::default();
+        entries.iter().for_each(|entry| scope.add(entry, 0));
+        scope
+    }
+
     fn copy(&mut self, unit: usize, replacing: &'a [Replacement], catalogue: &'a Catalogue) {
         self.open.push((unit, replacing));
         for entry in &catalogue[unit].entries {
             match entry {
-                Entry::Item(item) => self.add(item, unit),
-                Entry::Replace(pairs) => self.replace = pairs,
                 Entry::Copy { name, replacing } => match catalogue.copybook(self.units[0], name) {
                     Some(copybook) if self.admit(copybook, catalogue) => {
                         self.copy(copybook, replacing, catalogue)
                     }
-                    _ => self.in_gap = true,
+                    None if catalogue.holds_records(self.units[0], name) => self.in_gap = true,
+                    _ => self.add(entry, unit),
                 },
+                _ => self.add(entry, unit),
             }
         }
         self.open.pop();
@@ -87,27 +111,67 @@ impl<'a> Scope<'a> {
         true
     }
 
-    fn add(&mut self, declared: &'a Item, unit: usize) {
-        let mut item = Cow::Borrowed(declared);
-        let phrases = self.open.iter().rev().map(|&(_, replacing)| replacing).chain([self.replace]);
-        for replacing in phrases.filter(|replacing| !replacing.is_empty()) {
-            let item = item.to_mut();
-            for text in [&mut item.name, &mut item.redefines, &mut item.picture] {
-                replace(text, replacing);
+    fn add(&mut self, entry: &'a Entry, unit: usize) {
+        match entry {
+            Entry::Item(item) => self.add_item(item, unit),
+            Entry::Replace(pairs) => self.replace = pairs,
+            Entry::Constant { name, value } => self.constants.define(&self.replaced(name), value),
+            Entry::Renames { member, first, last } => {
+                let (first, last) = (self.replaced(first), self.replaced(last));
+                self.renamings.push(Renaming {
+                    unit,
+                    member: *member,
+                    first,
+                    last,
+                    items_before: self.items.len(),
+                });
             }
-            let is_level = |it: &&Replacement| it.part == Part::Whole && it.from.parse() == Ok(item.level);
-            item.level =
-                replacing.iter().find(is_level).and_then(|it| it.to.parse().ok()).unwrap_or(item.level);
+            Entry::Copy { .. } => {
+                self.in_gap = true;
+                self.items.last_mut().into_iter().for_each(|last| last.precedes_gap = true);
+            }
+        }
+    }
+
+    /// The phrases that are in force, innermost first.
+    fn replacings(&self) -> impl Iterator<Item = &'a [Replacement]> {
+        self.open
+            .iter()
+            .rev()
+            .map(|&(_, replacing)| replacing)
+            .chain([self.replace])
+            .filter(|it| !it.is_empty())
+    }
+
+    fn replaced(&self, word: &CompactString) -> CompactString {
+        let mut word = word.clone();
+        self.replacings().for_each(|replacing| Replacement::apply(replacing, &mut word));
+        word
+    }
+
+    fn add_item(&mut self, declared: &'a Item, unit: usize) {
+        let mut item = Cow::Borrowed(declared);
+        if self.replacings().next().is_some() {
+            let item = item.to_mut();
+            for word in [&mut item.name, &mut item.redefines, &mut item.picture, &mut item.occurs] {
+                *word = self.replaced(word);
+            }
         }
         if item.name != declared.name {
             self.renamed.push((item.name.clone(), declared.name.clone()));
         }
-        self.items.push(ScopeItem { item, unit, follows_gap: std::mem::take(&mut self.in_gap) });
+        if let Some(picture) = self.constants.in_picture(&item.picture) {
+            item.to_mut().picture = picture;
+        }
+        let occurs =
+            (!item.occurs.is_empty()).then(|| self.constants.elements(&item.occurs).unwrap_or(u64::MAX));
+        let follows_gap = std::mem::take(&mut self.in_gap);
+        self.items.push(ScopeItem { item, unit, occurs, follows_gap, precedes_gap: false });
     }
 
     /// The units and member numbers of the items that are kept in a file or table: those of a record
     /// that is read or written, that such a record is moved to or from, or that a copybook calls one.
-    pub fn stored(&self, places: &[Place], catalogue: &Catalogue) -> Vec<(usize, u32)> {
+    pub fn stored(&self, places: &[Place], catalogue: &Catalogue) -> Vec<(u32, u32)> {
         let units = || self.units.iter().map(|&unit| &catalogue[unit]);
         let in_files: FxHashSet<_> = self
             .items
@@ -117,7 +181,9 @@ impl<'a> Scope<'a> {
             .map(|it| &it.name)
             .collect();
         let mut records: FxHashSet<_> = units().flat_map(|unit| &unit.records).collect();
-        for (to, from) in units().flat_map(|unit| &unit.flows) {
+        for ValueFlow { from, to, .. } in
+            units().flat_map(|unit| &unit.flows).filter(|it| it.kind != FlowKind::Calculation)
+        {
             match from {
                 Operand::Variable(from) if in_files.contains(from) => records.insert(to),
                 Operand::Variable(from) if in_files.contains(to) => records.insert(from),
@@ -138,27 +204,6 @@ impl<'a> Scope<'a> {
         }
         let stored =
             self.items.iter().zip(is_stored).filter(|(it, is_stored)| *is_stored && it.item.name != FILLER);
-        stored.filter_map(|(it, _)| Some((it.unit, it.item.member?))).collect()
-    }
-}
-
-/// Applies every tag, and the first other pair that matches.
-fn replace(text: &mut CompactString, replacing: &[Replacement]) {
-    for Replacement { from, to, part } in replacing {
-        if text.len().max(to.len()) > LONGEST_NAME {
-            return;
-        }
-        let replaced = match part {
-            Part::Whole => (text == from).then(|| to.clone()),
-            Part::Leading => text.strip_prefix(from.as_str()).map(|rest| format_compact!("{to}{rest}")),
-            Part::Trailing => text.strip_suffix(from.as_str()).map(|rest| format_compact!("{rest}{to}")),
-            Part::Anywhere => text.contains(from.as_str()).then(|| text.replace(from.as_str(), to).into()),
-        };
-        if let Some(replaced) = replaced {
-            *text = replaced;
-            if *part != Part::Anywhere {
-                return;
-            }
-        }
+        stored.filter_map(|(it, _)| Some((it.unit as u32, it.item.member?))).collect()
     }
 }

@@ -6,11 +6,10 @@ use compact_str::CompactString;
 
 use super::Findings;
 use super::catalogue::Catalogue;
-use super::jobs::Allocations;
+use super::jobs::DataSets;
 use crate::facts::{Access, ComponentKind, DependencyKind, Edge, Place, StoreKind};
 use crate::readers::found::{Fact, Found};
 use crate::readers::mainframe::facts::{BindingKind, Store};
-use crate::readers::mainframe::jcl::substitute;
 
 /// A file that more programs write, such as a log, says nothing about who depends on whom.
 const MOST_WRITERS: usize = 8;
@@ -23,17 +22,27 @@ struct Users {
     writers: BTreeSet<usize>,
 }
 
-pub fn connect(catalogue: &Catalogue, allocations: &Allocations, findings: &[Findings], found: &mut Found) {
+pub fn connect(catalogue: &Catalogue, data_sets: &DataSets, findings: &mut [Findings], found: &mut Found) {
     let mut users = BTreeMap::<CompactString, Users>::new();
-    for (unit, findings) in findings.iter().enumerate() {
+    for (unit, findings) in findings.iter_mut().enumerate() {
+        for ((store, _), names) in &mut findings.resolved.stores {
+            *names = names
+                .iter()
+                .flat_map(|name| shared_names(unit, *store, name, catalogue, data_sets))
+                .collect();
+        }
         let is_online = findings.accesses.iter().any(|access| access.store == Store::CicsFile);
         for access in &findings.accesses {
-            let kind = if access.store == Store::Table { StoreKind::Table } else { StoreKind::File };
-            let names = shared_names(unit, access.store, &access.name.text().into(), catalogue, allocations);
+            let kind = match access.store {
+                Store::Table | Store::Segment => StoreKind::Table,
+                Store::Queue => StoreKind::Queue,
+                _ => StoreKind::File,
+            };
+            let names = shared_names(unit, access.store, access.name.text(), catalogue, data_sets);
             for store in names.into_iter().filter(|store| !store.is_empty()) {
                 // Programs that only share a DD name such as INFILE share no data.
-                let is_identified = store.contains('.') || is_online;
-                if kind == StoreKind::File && is_identified && catalogue.kind(unit) == ComponentKind::Program
+                let is_identified = store.contains('.') || is_online || kind == StoreKind::Queue;
+                if kind != StoreKind::Table && is_identified && catalogue.kind(unit) == ComponentKind::Program
                 {
                     let users = users.entry(store.clone()).or_default();
                     users.writers.extend(access.mode.writes.then_some(unit));
@@ -64,20 +73,21 @@ pub fn connect(catalogue: &Catalogue, allocations: &Allocations, findings: &[Fin
 fn shared_names(
     unit: usize,
     store: Store,
-    name: &CompactString,
+    name: &str,
     catalogue: &Catalogue,
-    allocations: &Allocations,
+    data_sets: &DataSets,
 ) -> Vec<CompactString> {
-    let data_sets = match store {
-        Store::Table => return vec![name.clone()],
-        Store::DataSet => vec![substitute(name, &[&catalogue[unit].symbols])],
-        Store::CicsFile => vec![catalogue.binding(BindingKind::CicsFile, name).unwrap_or(name).clone()],
-        Store::DdName => match allocations.get(&(unit, name.clone())) {
-            Some(data_sets) => data_sets.iter().cloned().collect(),
-            None => vec![name.clone()],
+    let key = (unit, CompactString::from(name));
+    let names = match store {
+        Store::Table | Store::Segment | Store::Queue => return vec![key.1],
+        Store::DataSet => vec![key.1],
+        Store::CicsFile => vec![catalogue.binding(BindingKind::CicsFile, name).cloned().unwrap_or(key.1)],
+        Store::DdName => match data_sets.allocations.get(&key).or_else(|| data_sets.defaults.get(&key)) {
+            Some(names) => names.iter().cloned().collect(),
+            None => vec![key.1],
         },
     };
     // A path leads to an alternate index, and that to the cluster which holds the records.
-    let beneath = |name: CompactString| catalogue.binding(BindingKind::Path, &name).cloned().unwrap_or(name);
-    data_sets.into_iter().map(beneath).map(beneath).collect()
+    let beneath = |name: CompactString| data_sets.paths.get(&name).cloned().unwrap_or(name);
+    names.into_iter().map(beneath).map(beneath).collect()
 }

@@ -1,17 +1,27 @@
 //! `DEFINE DATA`: fields, views, and the data areas that it uses.
 
 use super::format;
+use crate::facts::logic::{Field, FlowKind};
 use crate::facts::{ClueKind, DataItem, FILLER, Lines, Member, MemberKind};
 use crate::readers::mainframe::comments::{self, Comments};
 use crate::readers::mainframe::draft::Draft;
 use crate::readers::mainframe::facts::{Entry, Item, Operand, Target, Usage};
 use crate::readers::mainframe::token::{Kind, Token, Tokens, quoted};
 
-pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft) {
-    let mut open_groups = Vec::new();
+/// Returns the parameters, as far as they are declared here and not in a data area.
+pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft) -> Vec<Field> {
+    let (mut open_groups, mut parameters, mut in_parameters) = (Vec::new(), Vec::new(), false);
     let mut at = 0;
     while at < tokens.len() {
         let end = (at + 1..tokens.len()).find(|&next| starts_entry(tokens, next)).unwrap_or(tokens.len());
+        match tokens.text(at) {
+            "LOCAL" | "GLOBAL" | "INDEPENDENT" | "USING" => in_parameters = false,
+            "PARAMETER" => in_parameters = true,
+            "1" | "01" if in_parameters && tokens.text(at + 1) != "REDEFINE" => {
+                parameters.push(Field::new(tokens.text(at + 1), tokens[at].line));
+            }
+            _ => {}
+        }
         if let Some(area) = tokens.word(at + 1).filter(|_| tokens.text(at) == "USING") {
             draft.refer_to(Target::Copybook, area, tokens[at].line);
             draft.unit.entries.push(Entry::Copy { name: area.into(), replacing: Vec::new() });
@@ -20,6 +30,7 @@ pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft) {
         }
         at = end;
     }
+    parameters
 }
 
 fn level(tokens: &[Token], at: usize) -> Option<u8> {
@@ -51,7 +62,7 @@ fn add_field(
         (view, "VIEW") => {
             let ddm = tokens.text(tokens.skipping(2, &["OF"]));
             draft.refer_to(Target::Table, ddm, lines.start);
-            draft.assign(&Operand::Literal(ddm.into()), view, lines.start);
+            draft.flow(Operand::Literal(ddm.into()), view, FlowKind::Copy, lines.start);
             if view != ddm {
                 draft.clue(view, ClueKind::Column, ddm, lines.start);
             }
@@ -63,6 +74,9 @@ fn add_field(
     for &(_, group) in open_groups.iter() {
         let group = draft.member(group);
         (group.kind, group.lines.end) = (MemberKind::Type, lines.end);
+    }
+    if let (MemberKind::Constant, [value]) = (member.kind, data.values.as_slice()) {
+        draft.unit.entries.push(Entry::Constant { name: item.name.clone(), value: value.into() });
     }
     data.redefines = item.redefines.clone();
     let parent = open_groups.last().map(|&(_, group)| group);
@@ -85,7 +99,7 @@ fn read_attributes(
         member.type_name = format.trim().into();
         item.usage = format::size(format.trim()).map(Usage::Bytes);
         data.occurs = bounds.trim().into();
-        item.occurs = (!bounds.is_empty()).then(|| format::elements(bounds).unwrap_or(u64::MAX));
+        item.occurs = data.occurs.clone();
     }
     let mut in_value = false;
     for (at, token) in tokens.iter().enumerate().skip(1) {
@@ -100,7 +114,7 @@ fn read_attributes(
             (Kind::Literal | Kind::Number | Kind::Word, _) if in_value => {
                 data.values.push(token.spelled().into());
                 if let Some(value @ Operand::Literal(_)) = tokens.operand(at) {
-                    draft.assign(&value, &item.name, token.line);
+                    draft.flow(value, &item.name, FlowKind::Copy, token.line);
                 }
             }
             _ => {}

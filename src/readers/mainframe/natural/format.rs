@@ -25,12 +25,3 @@ pub fn is_format(text: &str) -> bool {
     text.strip_prefix(['A', 'B', 'C', 'D', 'F', 'I', 'L', 'N', 'P', 'T', 'U'])
         .is_some_and(|length| length.chars().all(|c| c.is_ascii_digit() || ".,".contains(c)))
 }
-
-/// The elements of an array with bounds such as `1:12` or `3,0:9`.
-pub fn elements(bounds: &str) -> Option<u64> {
-    bounds.split(',').try_fold(1_u64, |product, dimension| {
-        let (low, high) = dimension.split_once(':').unwrap_or(("1", dimension));
-        let bound = |text: &str| text.trim().parse::<i32>().ok().map(i64::from);
-        product.checked_mul(u64::try_from(bound(high)? - bound(low)? + 1).ok()?)
-    })
-}

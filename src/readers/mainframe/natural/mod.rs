@@ -2,15 +2,22 @@
 
 mod data;
 mod ddm;
+mod expansion;
 mod format;
 mod lexer;
 mod map;
+mod mentions;
+mod operands;
+mod procedure;
 mod reserved;
-mod statements;
+mod verbs;
 
-use super::comments::without_padding;
-use super::draft::{self, File};
+pub use expansion::expand;
+
+use super::comments::{Comments, without_padding};
+use super::draft::{self, Draft, File};
 use super::facts::Target;
+use super::statements::Procedure;
 use super::token::{Kind, Token, Tokens};
 use super::{Scanned, joined};
 use crate::facts::ComponentKind;
@@ -23,8 +30,13 @@ pub fn scan(file: &File) -> Scanned {
     let (definitions, body) = split_definitions(&tokens);
     let kind = kind(file, definitions, body);
     let mut draft = file.draft(kind);
-    data::read(definitions, &comments, &mut draft);
-    statements::read(body, &comments, &mut draft);
+    draft.unit.parameters =
+        data::read(definitions, &comments, &mut draft).into_iter().map(|it| it.name).collect();
+    draft.unit.start = body.first().map(|token| token.line);
+    mentions::read(body, &mut draft);
+    for routine in procedure::read(body, &comments, &mut draft).routines {
+        draft.note_effects(&routine.body);
+    }
     for token in tokens.iter().filter(|token| token.kind == Kind::Word && reserved::is_name(&token.text)) {
         draft.mention(&token.text);
     }
@@ -45,6 +57,13 @@ pub fn scan(file: &File) -> Scanned {
             comments.purpose(1, first_code.map_or(file.lines.end, |it| it.line), &file.member);
     }
     draft::finish([draft], &comments)
+}
+
+/// The data and the statements of an object whose data areas and copycode are in place.
+pub fn read_expanded(tokens: &[Token], draft: &mut Draft) -> Procedure {
+    let ((definitions, body), comments) = (split_definitions(tokens), Comments::default());
+    let parameters = data::read(definitions, &comments, draft);
+    Procedure { parameters, ..procedure::read(body, &comments, draft) }
 }
 
 pub fn clean(text: &str) -> String {

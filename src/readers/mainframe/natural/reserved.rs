@@ -24,9 +24,9 @@ pub fn is_name(word: &str) -> bool {
     word.len() > 1 && !is_keyword && !word.starts_with(|c: char| c == '*' || c.is_ascii_digit())
 }
 
-fn is_block_end(word: &str) -> bool {
+pub fn is_block_end(word: &str) -> bool {
     word.strip_prefix("END-").is_some_and(|block| {
         RESERVED.contains(block)
-            || matches!(block, "NOREC" | "TOPPAGE" | "ENDPAGE" | "ENDDATA" | "START" | "FUNCTION")
+            || matches!(block, "NOREC" | "TOPPAGE" | "ENDPAGE" | "ENDDATA" | "ENDFILE" | "START" | "FUNCTION")
     })
 }

@@ -7,6 +7,6 @@ mod statement;
 
 pub use ddl::declared_columns;
 pub use script::{read_input, scan};
-pub use statement::{read_statement, tables};
+pub use statement::read_statement;
 
 pub use crate::readers::sql::Cursors;

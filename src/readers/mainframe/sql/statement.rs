@@ -1,6 +1,6 @@
 //! Adds what SQL statements say to the component that holds them.
 
-use crate::facts::{Access, ClueKind, Mode, UseRole};
+use crate::facts::{ClueKind, UseRole};
 use crate::readers::mainframe::draft::Draft;
 use crate::readers::mainframe::facts::Target;
 use crate::readers::sql::words::name;
@@ -21,16 +21,6 @@ pub fn read_statement(tokens: &[Token], cursors: &mut Cursors, draft: &mut Draft
         draft.refer_to(Target::Program, routine.rsplit('.').next().unwrap_or_default(), *line);
     }
     sql
-}
-
-/// The tables that a statement names, with their lines.
-pub fn tables(tokens: &[Token]) -> Vec<(&str, Mode, u32)> {
-    let accesses = read_tokens(tokens, &mut Cursors::default()).accesses;
-    let named = |access: &Access| {
-        let token = tokens.iter().find(|token| token.text == access.store)?;
-        Some((token.text.as_str(), access.mode, access.place.line))
-    };
-    accesses.iter().filter_map(named).collect()
 }
 
 pub(super) fn read_statements(tokens: &[Token], cursors: &mut Cursors, draft: &mut Draft) -> Sql {

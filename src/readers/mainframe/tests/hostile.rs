@@ -71,7 +71,7 @@ fn constructs_that_never_close_are_read_once() {
 #[test]
 fn copybooks_that_copy_each_other_are_copied_once() {
     let analysis = analysed(&[("A.cpy", "01 A.\nCOPY B."), ("B.cpy", "05 B PIC X.\nCOPY A.\nCOPY B.")]);
-    assert_eq!(analysis.layout_of("A"), ["A 0+1"]);
+    assert_eq!(analysis.layout_of("A"), ["A 0+?"]);
     assert_eq!([analysis.targets_of("A"), analysis.targets_of("B")], [["B"], ["A"]]);
 }
 

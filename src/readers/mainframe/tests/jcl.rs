@@ -23,7 +23,9 @@ fn online_and_batch_meet_at_the_data_set() {
     let stores = ["POST", "SUB", "SHOW", "NIGHT"].map(|name| analysis.stores_of(name).join(", "));
     assert_eq!(stores, ["PROD.LOANS w", "PROD.LOANS r", "PROD.LOANS r", "PROD.LOANS rw"]);
     assert_eq!(analysis.targets_of("NIGHT"), ["POST", "RUN"]);
-    assert_eq!(analysis.targets_of("SHOW"), ["POST"]);
+    let edges =
+        analysis.named("SHOW").edges.iter().map(|it| (it.kind, analysis[it.target].declared.name.as_str()));
+    assert_eq!(edges.collect::<Vec<_>>(), [(crate::facts::DependencyKind::SharesData, "POST")]);
     assert_eq!(analysis.named("SHOW").declared.entry_point.as_deref(), Some("CICS transaction T1"));
 }
 
@@ -33,7 +35,7 @@ fn programs_that_only_share_a_dd_name_are_not_tied() {
         ("A.cbl", &batch_program("A", "OUTPUT", "")),
         ("B.cbl", &batch_program("B", "INPUT", "")),
     ]);
-    assert!(analysis.targets_of("B").is_empty());
+    assert!(analysis.named("B").edges.is_empty());
 }
 
 #[test]
