@@ -1,10 +1,15 @@
-//! Opens a source folder with its session, and offers the operations that both front ends use.
+//! The only door for front ends, and the home of every rule of the product.
+//!
+//! A [`Workspace`] is a source folder with a session open on it. A front end changes it by applying a
+//! [`Command`], and reads it by asking a [`query`].
 
 pub mod batch;
+pub mod query;
+
 mod codewiki;
+mod command;
 mod definitions;
 mod drift;
-mod editing;
 mod generation;
 mod location;
 mod merging;
@@ -15,19 +20,31 @@ mod other_sessions;
 mod proposals;
 mod recovery;
 mod saving;
+mod settings;
+mod snapshots;
+mod source;
+mod terms;
 #[cfg(test)]
 mod tests;
+mod tree;
+mod types;
 mod undo;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub use command::{Command, Edited, Outcome};
 pub use definitions::{Offer, Refinement, request_prompt};
 pub use merging::{Repeated, merge_driver, resolve_git_conflict};
 pub use open::analyse;
 pub use options::OpenOptions;
 pub use proposals::Stage;
 pub use saving::SavePlan;
+pub use snapshots::{Difference, Snapshot};
+pub use source::{Excerpt, Neighbour};
+pub use terms::{Details as TermDetails, Order, Scope, Term, TermCommand, Users as TermUsers};
+pub use tree::{Item, Regrouping, Row, Shelf, Suggestion, TreeCommand, describe_modules};
+pub use types::*;
 
 use location::Location;
 
@@ -36,7 +53,7 @@ use crate::facts::Analysis;
 use crate::glossary::Miner;
 use crate::grouping::GuessOptions;
 use crate::prompt::Prompts;
-use crate::session::{Baseline, Conflict, History, RecoveryFiles, Session};
+use crate::session::{Baseline, History, RecoveryFiles, Session};
 
 /// A source folder with a session open on it. A clone is a cheap snapshot for another thread.
 #[derive(Clone)]
@@ -56,6 +73,7 @@ pub struct Workspace {
     /// The conflicts of the last save plan, which the user's choices answer.
     asked: Arc<Mutex<Vec<Conflict>>>,
     miner: mining::LazyMiner,
+    advice: tree::AdviceCache,
     definitions: definitions::Definitions,
     reviewer: Arc<OnceLock<String>>,
     warnings: Arc<Vec<String>>,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::location::Location;
 use super::mining::LazyMiner;
 use super::saving::Disk;
-use super::{OpenOptions, Workspace, guess_options};
+use super::{OpenOptions, TermCommand, Workspace, guess_options};
 use crate::base::files::{Boundary, UserFolder, pretty_json};
 use crate::base::progress::Progress;
 use crate::base::text::counted;
@@ -108,6 +108,7 @@ impl Workspace {
             revision: 0,
             asked: Arc::default(),
             miner,
+            advice: Default::default(),
             definitions: Default::default(),
             reviewer: Arc::default(),
         };
@@ -121,7 +122,7 @@ impl Workspace {
         let mut imported = self.session().settings.abbreviations.clone();
         imported.retain(|short, long| known.get(short) != Some(long));
         if !imported.is_empty() {
-            self.set_abbreviations(imported)?;
+            self.apply(TermCommand::Expand(imported))?;
         }
         if self.options.place_new {
             self.place_new()?;

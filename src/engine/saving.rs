@@ -10,7 +10,6 @@ use super::{OpenOptions, Workspace};
 use crate::base::files::{Boundary, write_atomic};
 use crate::base::text::counted;
 use crate::glossary::Format;
-use crate::prompt::Prompts;
 use crate::session::store::{self, Changes, Stored, Texts, Update, Writer};
 use crate::session::{Arrival, Baseline, Conflict, SAVED_SESSION, Session, Side, Summary, Versions, merge};
 
@@ -65,11 +64,6 @@ impl Workspace {
     /// Whether this session was resumed or has been saved.
     pub fn is_on_disk(&self) -> bool {
         self.disk.stored.is_some()
-    }
-
-    /// The prompts as they were at the last save.
-    pub fn saved_prompts(&self) -> Prompts {
-        self.prompts().with_session(self.saved().clone())
     }
 
     pub fn plan_save(&self) -> Result<SavePlan> {

@@ -1,9 +1,23 @@
 //! Recording edits, and taking them back.
 
+use anyhow::Result;
+
 use super::Workspace;
 use crate::session::Session;
 
 impl Workspace {
+    /// Makes one undoable edit, named like "Renamed Orders". An error, or no change, records nothing.
+    pub fn edit<T>(
+        &mut self,
+        label: impl Into<String>,
+        change: impl FnOnce(&mut Session) -> Result<T>,
+    ) -> Result<T> {
+        let mut session = self.session().clone();
+        let result = change(&mut session)?;
+        self.replace(label, session);
+        Ok(result)
+    }
+
     /// Makes `session` the present state, as one edit.
     pub(super) fn replace(&mut self, label: impl Into<String>, mut session: Session) {
         session.drop_moot_clashes();

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::keys::Keymap;
 use super::theme::Theme;
 use crate::base::files::{self, FileError, UserFolder};
-use crate::model::ModelOptions;
+use crate::engine::ModelOptions;
 
 #[derive(Clone)]
 pub struct Config {

@@ -15,15 +15,16 @@ use tokio::sync::oneshot;
 
 use super::actions::{Action, Pane};
 use super::config::Config;
+use super::effect::Request;
 use super::jobs::{self, Jobs, Reply};
 use super::keys::Key;
+use super::sessions;
 use super::signals::{self, Signal};
 use super::terminal::Screen;
 use super::widgets::{hints, progress_line, text};
-use super::workbench::{Request, Workbench};
+use super::workbench::Workbench;
 use crate::base::progress::Progress;
-use crate::engine::{OpenOptions, Workspace};
-use crate::model::ModelOptions;
+use crate::engine::{ModelOptions, OpenOptions, Workspace};
 
 /// How often progress is redrawn.
 const TICK: Duration = Duration::from_millis(100);
@@ -88,9 +89,7 @@ impl Console {
         let title = options.path.display().to_string();
         let (sender, mut opened) = oneshot::channel();
         let reporter = progress.clone();
-        std::thread::spawn(move || {
-            sender.send(jobs::caught(|| Workbench::load(&options, &reporter))).is_ok()
-        });
+        std::thread::spawn(move || sender.send(jobs::caught(|| sessions::load(&options, &reporter))).is_ok());
         loop {
             self.screen.draw(|frame| draw_loading(frame, config, &title, &progress, started))?;
             tokio::select! {
@@ -116,8 +115,8 @@ impl Console {
         let (jobs, replies) = Jobs::new();
         let mut workbench = Workbench::new(workspace, config, jobs);
         let ending = self.serve(&mut workbench, replies).await;
-        // The job that keeps the last edit may not have run yet. Nobody is left to tell if this fails.
-        let _ = workbench.workspace.write_recovery();
+        // The job that keeps the last edit may not have run yet.
+        workbench.close();
         ending
     }
 

@@ -11,8 +11,8 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::config::Config;
 use super::jobs::{Jobs, Reply};
 use super::keys::Key;
-use super::workbench::{Workbench, warm_up};
-use crate::engine::Workspace;
+use super::workbench::Workbench;
+use crate::engine::{Workspace, query};
 
 pub struct Headless {
     workbench: Workbench,
@@ -21,8 +21,9 @@ pub struct Headless {
 }
 
 impl Headless {
-    pub fn new(workspace: Workspace, width: u16, height: u16) -> Result<Self> {
-        warm_up(&workspace);
+    pub fn new(workspace: impl Into<Workspace>, width: u16, height: u16) -> Result<Self> {
+        let workspace = workspace.into();
+        workspace.query(query::WarmUp);
         let (jobs, replies) = Jobs::new();
         let workbench = Workbench::new(workspace, Config::load(None, Default::default())?, jobs);
         Ok(Self { workbench, replies, terminal: Terminal::new(TestBackend::new(width, height))? })

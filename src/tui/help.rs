@@ -5,67 +5,60 @@ use ratatui::text::{Line, Span};
 
 use super::actions::{ACTIONS, Action, Group};
 use super::dialogs::{Choice, Picker, Question};
+use super::effect::Effect;
+use super::shared::Shared;
 use super::theme::Theme;
 use super::widgets::Document;
-use super::workbench::Workbench;
 
 const THE_JOB: &str = "Correct the modules and the terms, read how the prompts change, then save.";
 
-impl Workbench {
-    pub fn show_help(&mut self) {
-        let theme = &self.theme;
-        let mut page = Document::default();
-        page.push(THE_JOB);
-        let mut groups: Vec<_> = ACTIONS.chunk_by(|one, other| one.group == other.group).collect();
-        groups.sort_by_key(|specs| {
-            specs[0].group.pane().map(|pane| pane != self.focus).map_or(1, |other| 2 * u8::from(other))
-        });
-        for specs in groups {
-            page.section(specs[0].group.title(), theme.heading);
-            for spec in specs {
-                let keys: Vec<String> = self.keymap.keys(spec.action).map(|key| key.to_string()).collect();
-                let name = Span::styled(format!("  :{}", spec.name), theme.muted);
-                let gutter = Span::styled(format!("{:<13}", keys.join(" ")), theme.key);
-                page.push_with(gutter, vec![spec.description.into(), name]);
-            }
+pub fn help(shared: &Shared) -> Effect {
+    let theme = &shared.theme;
+    let mut page = Document::default();
+    page.push(THE_JOB);
+    let mut groups: Vec<_> = ACTIONS.chunk_by(|one, other| one.group == other.group).collect();
+    groups.sort_by_key(|specs| {
+        specs[0].group.pane().map(|pane| pane != shared.focus).map_or(1, |other| 2 * u8::from(other))
+    });
+    for specs in groups {
+        page.section(specs[0].group.title(), theme.heading);
+        for spec in specs {
+            let keys: Vec<String> = shared.keymap.keys(spec.action).map(|key| key.to_string()).collect();
+            let name = Span::styled(format!("  :{}", spec.name), theme.muted);
+            let gutter = Span::styled(format!("{:<13}", keys.join(" ")), theme.key);
+            page.push_with(gutter, vec![spec.description.into(), name]);
         }
-        page.section("Symbols", theme.heading);
-        for (symbol, style, meaning) in symbols(theme) {
-            page.push_with(Span::styled(format!("{symbol:<13}"), style), Line::from(meaning));
-        }
-        self.open(Question::new("Help", page).wide());
     }
+    page.section("Symbols", theme.heading);
+    for (symbol, style, meaning) in symbols(theme) {
+        page.push_with(Span::styled(format!("{symbol:<13}"), style), Line::from(meaning));
+    }
+    Effect::open(Question::new("Help", page).wide())
+}
 
-    pub fn show_palette(&mut self) {
-        let offered = ACTIONS.iter().filter(|spec| {
-            spec.group != Group::Moving && ![Action::Palette, Action::Cancel].contains(&spec.action)
-        });
-        let mut offered: Vec<_> = offered.collect();
-        offered.sort_by_key(|spec| self.keymap.keys(spec.action).next().is_some());
-        let choices = offered.into_iter().map(|spec| {
-            let key = self.keymap.keys(spec.action).next().map(|key| format!(" ({key})")).unwrap_or_default();
-            Choice::new(spec.name, format!("{}{key}", spec.description), |workbench| {
-                if let Some(pane) = spec.group.pane() {
-                    workbench.focus_on(pane);
-                }
-                workbench.update(spec.action)
-            })
-        });
-        let picker = Picker::new("Commands", choices).searching_details();
-        self.open(picker);
-    }
+pub fn palette(shared: &Shared) -> Effect {
+    let offered = ACTIONS.iter().filter(|spec| {
+        spec.group != Group::Moving && ![Action::Palette, Action::Cancel].contains(&spec.action)
+    });
+    let mut offered: Vec<_> = offered.collect();
+    offered.sort_by_key(|spec| shared.keymap.keys(spec.action).next().is_some());
+    let choices = offered.into_iter().map(|spec| {
+        let key = shared.keymap.keys(spec.action).next().map(|key| format!(" ({key})")).unwrap_or_default();
+        let focus = spec.group.pane().map_or(Effect::Nothing, Effect::Focus);
+        Choice::new(spec.name, format!("{}{key}", spec.description), focus.and(Effect::Do(spec.action)))
+    });
+    let picker = Picker::new("Commands", choices).searching_details();
+    Effect::open(picker)
+}
 
-    pub fn choose_theme(&mut self) {
-        let choices = Theme::names().into_iter().map(|name| {
-            Choice::new(name.clone(), "", move |workbench| {
-                workbench.theme = Theme::load(Some(&name))?;
-                workbench.refresh_prompt();
-                workbench.say(format!("To keep it, put theme = \"{name}\" in your config.toml."));
-                Ok(())
-            })
-        });
-        self.open(Picker::new("Theme", choices));
-    }
+pub fn choose_theme() -> Effect {
+    let choices = Theme::names().into_iter().map(|name| {
+        let advice = Effect::Say(format!("To keep it, put theme = \"{name}\" in your config.toml."));
+        let chosen = name.clone();
+        let load = Effect::later(move |_| Ok(Effect::UseTheme(Box::new(Theme::load(Some(&chosen))?))));
+        Choice::new(name, "", load.and(advice))
+    });
+    Effect::open(Picker::new("Theme", choices))
 }
 
 fn symbols(theme: &Theme) -> [(&'static str, Style, &'static str); 10] {

@@ -1,4 +1,4 @@
-//! Work on other threads. A job works on a snapshot, and its result comes back to the UI thread.
+//! The jobs that run on other threads. Each result comes back to the screen's thread.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::thread;
@@ -7,24 +7,20 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, ensure};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
-use super::workbench::Workbench;
+use super::effect::{Effect, Job, Mode, Step};
 use crate::base::progress::Progress;
+use crate::engine::Workspace;
 
-/// What a finished job does to the workbench.
-pub type Reply = Box<dyn FnOnce(&mut Workbench) -> Result<()> + Send>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// Its result replaces the workspace, so input waits for it. Esc abandons it.
-    Exclusive,
-    /// Like `Exclusive`, but it writes files, so it always runs to its end.
-    Writing,
-    /// The user works on meanwhile. Esc asks it to stop, and its result is still delivered.
-    Alongside,
+/// A finished job.
+pub struct Reply {
+    /// Its number, if it was on screen.
+    shown: Option<u64>,
+    result: Result<Step>,
 }
 
 /// The one job that the status line shows.
 pub struct Running {
+    number: u64,
     pub progress: Progress,
     pub started: Instant,
     pub mode: Mode,
@@ -33,9 +29,9 @@ pub struct Running {
 pub struct Jobs {
     sender: UnboundedSender<Reply>,
     /// An exclusive job may run on top of one that runs alongside.
-    shown: Vec<(u64, Running)>,
+    shown: Vec<Running>,
     /// The result of a job that ran alongside, until the workbench can take it.
-    pub postponed: Option<Reply>,
+    pub postponed: Option<Step>,
     /// Jobs wait here until the frame is drawn, which they would otherwise rob of its core.
     queued: Vec<Box<dyn FnOnce() + Send>>,
     started: u64,
@@ -52,7 +48,7 @@ impl Jobs {
     }
 
     pub fn running(&self) -> Option<&Running> {
-        self.shown.last().map(|(_, running)| running)
+        self.shown.last()
     }
 
     pub fn holds_input(&self) -> bool {
@@ -63,54 +59,24 @@ impl Jobs {
         self.started == self.finished
     }
 
-    /// Runs `work` with its progress on the status line.
-    pub fn start<T: Send + 'static>(
-        &mut self,
-        title: &str,
-        mode: Mode,
-        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
-        done: impl FnOnce(&mut Workbench, T) -> Result<()> + Send + 'static,
-    ) -> Result<()> {
-        ensure!(mode != Mode::Alongside || self.shown.is_empty(), "A job is still running. Esc stops it.");
-        let (id, progress) = (self.started, Progress::default());
-        progress.start(title, 0);
-        self.shown.push((id, Running { progress: progress.clone(), started: Instant::now(), mode }));
-        let reporter = progress.clone();
-        self.quietly(
-            move || Ok(caught(|| work(&reporter))),
-            move |workbench, result| {
-                let is_wanted = workbench.jobs.shown.extract_if(.., |(other, _)| *other == id).count() > 0;
-                match result {
-                    _ if !is_wanted => {}
-                    Ok(value) if mode == Mode::Alongside && !workbench.is_receptive() => {
-                        workbench.jobs.postponed = Some(Box::new(|workbench| done(workbench, value)));
-                    }
-                    Ok(value) => done(workbench, value)?,
-                    Err(_) if progress.is_cancelled() => workbench.say("Cancelled."),
-                    Err(error) => return Err(error),
-                }
-                Ok(())
-            },
-        );
-        Ok(())
-    }
-
-    /// Runs `work` with nothing on screen.
-    pub fn quietly<T: Send + 'static>(
-        &mut self,
-        work: impl FnOnce() -> Result<T> + Send + 'static,
-        done: impl FnOnce(&mut Workbench, T) -> Result<()> + Send + 'static,
-    ) {
+    pub fn start(&mut self, job: Job, workspace: Workspace) -> Result<()> {
+        let (number, progress) = (self.started, Progress::default());
+        let shown = job.shown.is_some().then_some(number);
+        if let Some((title, mode)) = job.shown {
+            ensure!(
+                mode != Mode::Alongside || self.shown.is_empty(),
+                "A job is still running. Esc stops it."
+            );
+            progress.start(title, 0);
+            self.shown.push(Running { number, progress: progress.clone(), started: Instant::now(), mode });
+        }
         self.started += 1;
-        let sender = self.sender.clone();
+        let (sender, work) = (self.sender.clone(), job.work);
         self.queued.push(Box::new(move || {
-            let result = caught(work);
             // Sending fails only once the workbench has closed.
-            let _ = sender.send(Box::new(move |workbench| {
-                workbench.jobs.finished += 1;
-                done(workbench, result?)
-            }));
+            let _ = sender.send(Reply { shown, result: caught(|| work(workspace, &progress)) });
         }));
+        Ok(())
     }
 
     /// Starts the jobs that were asked for since the last frame.
@@ -118,9 +84,26 @@ impl Jobs {
         self.queued.drain(..).for_each(|job| drop(thread::spawn(job)));
     }
 
+    /// What follows from a reply now. That of a job that ran alongside is postponed.
+    pub fn finish(&mut self, reply: Reply) -> Result<Effect> {
+        self.finished += 1;
+        let Some(number) = reply.shown else { return reply.result.map(Effect::Later) };
+        let Some(job) = self.shown.extract_if(.., |job| job.number == number).next() else {
+            return Ok(Effect::Nothing);
+        };
+        match reply.result {
+            Ok(step) if job.mode == Mode::Alongside => {
+                self.postponed = Some(step);
+                Ok(Effect::Nothing)
+            }
+            Err(_) if job.progress.is_cancelled() => Ok(Effect::say("Cancelled.")),
+            result => result.map(Effect::Later),
+        }
+    }
+
     /// Stops whatever runs, and forgets its result.
     pub fn abandon(&mut self) {
-        self.shown.drain(..).for_each(|(_, running)| running.progress.cancel());
+        self.shown.drain(..).for_each(|running| running.progress.cancel());
         self.postponed = None;
     }
 

@@ -1,12 +1,15 @@
-//! The workbench: state, an update that takes an action, and a view.
+//! The workbench: three panes over the engine.
 //!
-//! `workbench` holds the state and ties the three panes together. `modules`, `terms` and `prompt`
-//! each hold a pane's state, its drawing and its edits. `sessions` and `models` hold the flows that
-//! span panes. Slow work runs as a job on another thread.
+//! Each pane (`modules`, `terms`, `prompt`) owns its state. It reads what is `shared`, and answers an
+//! action with an `effect`, such as a command for the engine or a dialog to open. `sessions` and
+//! `models` hold the flows that belong to no pane. Only `workbench` carries effects out, and it keeps
+//! the panes in step. Slow work runs as a job on another thread.
 
 mod actions;
+mod changes;
 mod config;
 mod dialogs;
+mod effect;
 mod event_loop;
 mod headless;
 mod help;
@@ -14,8 +17,10 @@ mod jobs;
 mod keys;
 mod models;
 mod modules;
+mod paths;
 mod prompt;
 mod sessions;
+mod shared;
 mod signals;
 mod terminal;
 mod terms;

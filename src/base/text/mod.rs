@@ -2,6 +2,7 @@
 //! and making text safe to show.
 
 pub mod decode;
+pub mod fuzzy;
 pub mod mask;
 pub mod prose;
 pub mod tokens;

@@ -177,7 +177,8 @@ fn define(
 fn keep(workspace: &mut Workspace, refinements: &[Refinement]) -> Result<()> {
     let mut report = String::new();
     for refinement in refinements {
-        let is_taken = workspace.apply_refinement(refinement)?;
+        let is_taken = workspace.would_take(refinement);
+        workspace.apply_refinement(refinement)?;
         report += &describe(refinement, is_taken);
     }
     if !refinements.is_empty() {

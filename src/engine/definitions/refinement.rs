@@ -93,17 +93,25 @@ impl Workspace {
         }
     }
 
-    /// Takes the offer and records the thread, as one edit. Gives `false` if only the thread was
-    /// recorded, because a person has reviewed or rejected the term.
-    pub fn apply_refinement(&mut self, refinement: &Refinement) -> Result<bool> {
+    /// Whether the offer would be taken. A term that a person has reviewed or rejected stays as it is.
+    pub fn would_take(&self, refinement: &Refinement) -> bool {
+        match &refinement.offer {
+            Offer::Definition { entry, .. } => propose_definition(&mut self.session().clone(), entry),
+            Offer::Tree(_) => true,
+        }
+    }
+
+    /// Takes the offer and records the thread, as one edit.
+    pub fn apply_refinement(&mut self, refinement: &Refinement) -> Result<()> {
         let Refinement { subject, exchange, offer, precontext } = refinement;
         let prompts = self.prompts().clone();
-        self.edit(format!("Take the model's draft of {subject}"), |session| {
+        self.edit(format!("Took the model's proposal for {subject}"), |session| {
             Arc::make_mut(&mut session.threads).record(subject, precontext, exchange.clone());
             match offer {
-                Offer::Definition { entry, .. } => Ok(propose_definition(session, entry)),
-                Offer::Tree(proposal) => proposal.apply(&prompts, session).map(|()| true),
+                Offer::Definition { entry, .. } => drop(propose_definition(session, entry)),
+                Offer::Tree(proposal) => proposal.apply(&prompts, session)?,
             }
+            Ok(())
         })
     }
 

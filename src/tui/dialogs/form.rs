@@ -1,7 +1,7 @@
 //! Labelled fields, with remarks that follow the typing.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use crossterm::event::KeyCode;
@@ -10,10 +10,11 @@ use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
 
 use super::{Dialog, Response, draw_frame, inner_width};
+use crate::tui::effect::Effect;
 use crate::tui::keys::Key;
+use crate::tui::paths::typed_path;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{Field, hints, text};
-use crate::tui::workbench::Workbench;
 
 /// What the form holds, by label.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +28,10 @@ impl Values {
 
     pub fn get(&self, label: &str) -> &str {
         self.raw(label).trim()
+    }
+
+    pub fn path(&self, label: &str) -> Result<PathBuf> {
+        typed_path(self.get(label))
     }
 
     /// The field's items, which are separated by `separator` or by line breaks.
@@ -56,7 +61,7 @@ struct Entry {
     area: Rect,
 }
 
-type Submit = Rc<dyn Fn(&mut Workbench, &Values) -> Result<()>>;
+type Submit = Box<dyn Fn(&Values) -> Result<Effect>>;
 type Remark = Box<dyn Fn(&Values) -> Remarks>;
 
 pub struct Form {
@@ -71,16 +76,13 @@ pub struct Form {
 }
 
 impl Form {
-    /// An error from `submit` is shown in the form, which keeps what was typed.
-    pub fn new(
-        title: impl Into<String>,
-        submit: impl Fn(&mut Workbench, &Values) -> Result<()> + 'static,
-    ) -> Self {
+    /// An error from `submit`, or from its effect, is shown in the form, which keeps what was typed.
+    pub fn new(title: impl Into<String>, submit: impl Fn(&Values) -> Result<Effect> + 'static) -> Self {
         Self {
             title: title.into(),
             entries: Vec::new(),
             focus: 0,
-            submit: Rc::new(submit),
+            submit: Box::new(submit),
             remark: Box::new(|_| Remarks::default()),
             remark_height: 0,
             error: None,
@@ -180,8 +182,7 @@ impl Dialog for Form {
         let entry = &mut self.entries[self.focus];
         match key.code {
             KeyCode::Enter if key.modifiers.is_empty() => {
-                let (submit, values) = (self.submit.clone(), self.values());
-                return Response::Answer(Box::new(move |workbench| submit(workbench, &values)));
+                return Response::Answer((self.submit)(&self.values()));
             }
             KeyCode::Up | KeyCode::Down if entry.height > 1 => entry.input.press(key),
             KeyCode::Tab | KeyCode::Down => self.focus = (self.focus + 1) % count,

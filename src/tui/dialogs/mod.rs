@@ -1,4 +1,4 @@
-//! The three kinds of dialog: a picker, a form and a question. Each carries what to do with its answer.
+//! The three kinds of dialog: a picker, a form and a question. Each answers with an effect.
 
 mod form;
 mod picker;
@@ -15,18 +15,15 @@ pub use form::{Form, Remarks, Values};
 pub use picker::{Choice, Picker};
 pub use question::Question;
 
+use super::effect::Effect;
 use super::keys::Key;
 use super::theme::Theme;
 use super::widgets::{Motion, draw_box};
-use super::workbench::Workbench;
-
-/// What a dialog does to the workbench once it is answered.
-pub type Effect = Box<dyn FnOnce(&mut Workbench) -> Result<()>>;
 
 pub enum Response {
     Stay,
     Close,
-    Answer(Effect),
+    Answer(Result<Effect>),
 }
 
 pub trait Dialog {

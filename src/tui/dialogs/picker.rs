@@ -1,6 +1,5 @@
 //! Choosing one of a list by typing part of it.
 
-use anyhow::Result;
 use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -8,11 +7,12 @@ use ratatui::layout::{Layout, Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::{Dialog, Effect, Response, draw_frame, inner_width};
+use super::{Dialog, Response, draw_frame, inner_width};
+use crate::base::text::fuzzy;
+use crate::tui::effect::Effect;
 use crate::tui::keys::Key;
 use crate::tui::theme::Theme;
-use crate::tui::widgets::{Cursor, Field, Motion, draw_scrollbar, fuzzy, hints, text};
-use crate::tui::workbench::Workbench;
+use crate::tui::widgets::{Cursor, Field, Motion, draw_scrollbar, hints, text};
 
 pub struct Choice {
     label: String,
@@ -21,12 +21,8 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn new(
-        label: impl ToString,
-        detail: impl ToString,
-        effect: impl FnOnce(&mut Workbench) -> Result<()> + 'static,
-    ) -> Self {
-        Self { label: label.to_string(), detail: detail.to_string(), effect: Box::new(effect) }
+    pub fn new(label: impl ToString, detail: impl ToString, effect: Effect) -> Self {
+        Self { label: label.to_string(), detail: detail.to_string(), effect }
     }
 }
 
@@ -105,7 +101,7 @@ impl Picker {
             Some(_) => self.typed_choice(),
             None => None,
         };
-        choice.map_or(Response::Stay, |choice| Response::Answer(choice.effect))
+        choice.map_or(Response::Stay, |choice| Response::Answer(Ok(choice.effect)))
     }
 }
 

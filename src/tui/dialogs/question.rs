@@ -1,15 +1,14 @@
 //! Text to read, with one key for each answer.
 
-use anyhow::Result;
 use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 
-use super::{Dialog, Effect, Response, draw_frame, inner_width};
+use super::{Dialog, Response, draw_frame, inner_width};
+use crate::tui::effect::Effect;
 use crate::tui::keys::Key;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{Document, Motion, Reader, draw_scrollbar, hints};
-use crate::tui::workbench::Workbench;
 
 pub struct Question {
     title: String,
@@ -34,13 +33,8 @@ impl Question {
         Self { closing: Some(label), ..self }
     }
 
-    pub fn answer(
-        mut self,
-        key: KeyCode,
-        label: &'static str,
-        effect: impl FnOnce(&mut Workbench) -> Result<()> + 'static,
-    ) -> Self {
-        self.answers.push((key.into(), label, Box::new(effect)));
+    pub fn answer(mut self, key: KeyCode, label: &'static str, effect: Effect) -> Self {
+        self.answers.push((key.into(), label, effect));
         self
     }
 }
@@ -48,7 +42,7 @@ impl Question {
 impl Dialog for Question {
     fn press(&mut self, key: Key) -> Response {
         if let Some(index) = self.answers.iter().position(|(answer, ..)| *answer == key) {
-            return Response::Answer(self.answers.swap_remove(index).2);
+            return Response::Answer(Ok(self.answers.swap_remove(index).2));
         }
         match key.code {
             KeyCode::Enter | KeyCode::Char('q' | '?') if self.answers.is_empty() => return Response::Close,

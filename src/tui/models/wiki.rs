@@ -3,62 +3,54 @@
 use anyhow::Result;
 use crossterm::event::KeyCode;
 
+use super::ask_model;
+use crate::engine::{Workspace, query};
 use crate::tui::dialogs::{Form, Question};
-use crate::tui::jobs::Mode;
-use crate::tui::sessions::{shown_path, typed_path};
+use crate::tui::effect::{Effect, Mode};
+use crate::tui::paths::shown_path;
+use crate::tui::prompt::Show;
+use crate::tui::shared::Shared;
 use crate::tui::widgets::Document;
-use crate::tui::workbench::Workbench;
 
-impl Workbench {
-    pub fn ask_generate(&mut self) {
-        let form = Form::new("Write the wiki", |workbench, values| {
-            workbench.wiki.output = typed_path(values.get("Folder"))?;
-            workbench.estimate()
-        });
-        let form = form.line("Folder", &shown_path(&self.wiki.output));
-        self.open(
-            form.explained(&self.theme, "Next comes an estimate. Nothing is sent until you accept it."),
-        );
-    }
+pub fn ask_generate(shared: &Shared) -> Effect {
+    let form = Form::new("Write the wiki", |values| {
+        Ok(Effect::UseWikiFolder(values.path("Folder")?).and(Effect::later(estimate)))
+    });
+    let advice = "Next comes an estimate. Nothing is sent until you accept it.";
+    Effect::open(form.line("Folder", &shown_path(&shared.wiki.output)).explained(&shared.theme, advice))
+}
 
-    fn estimate(&mut self) -> Result<()> {
-        let (workspace, options) = (self.workspace.clone(), self.wiki.clone());
-        let estimate = move |_: &_| workspace.estimate(&options);
-        self.jobs.start("Estimating", Mode::Exclusive, estimate, |workbench, estimate| {
-            let mut page = Document::default();
-            page.push(format!("{estimate}."));
-            let advice = match estimate.prices {
-                Some(_) => "The cost is in the currency of your prices.",
-                None => "For a cost, give --input-price and --output-price.",
-            };
-            page.section(format!("Tool calls add to this. {advice}"), workbench.theme.muted);
-            workbench.open(Question::new("Write the wiki?", page).answer(
-                KeyCode::Enter,
-                "write it",
-                Self::generate,
-            ));
-            Ok(())
-        })
-    }
+fn estimate(shared: &Shared) -> Result<Effect> {
+    let options = shared.wiki.clone();
+    let estimate = move |workspace: Workspace, _: &_| workspace.query(query::EstimateWiki(&options));
+    Ok(Effect::job("Estimating", Mode::Exclusive, estimate, |estimate, shared| {
+        let mut page = Document::default();
+        page.push(format!("{estimate}."));
+        let advice = match estimate.prices {
+            Some(_) => "The cost is in the currency of your prices.",
+            None => "For a cost, give --input-price and --output-price.",
+        };
+        page.section(format!("Tool calls add to this. {advice}"), shared.theme.muted);
+        let question = Question::new("Write the wiki?", page);
+        Ok(Effect::open(question.answer(KeyCode::Enter, "write it", Effect::later(generate))))
+    }))
+}
 
-    fn generate(&mut self) -> Result<()> {
-        let options = self.wiki.clone();
-        self.ask_model(
-            move |workspace, client, progress| {
-                Ok((workspace.generate(&options, client, progress)?, client.usage()))
-            },
-            |workbench, (report, usage)| {
-                let theme = workbench.theme;
-                let mut page = Document::default();
-                page.paragraph(&format!("{report}\nUsed {usage}."), theme.dialog);
-                page.list("Stopped", report.stopped.clone(), theme.error);
-                page.list("Failed", report.failures.clone(), theme.error);
-                page.list("To check", report.findings_by_page(), theme.warning);
-                page.list("Warnings", report.warnings, theme.warning);
-                workbench.show_page();
-                workbench.open(Question::new("The wiki", page));
-                Ok(())
-            },
-        )
-    }
+fn generate(shared: &Shared) -> Result<Effect> {
+    let options = shared.wiki.clone();
+    ask_model(
+        shared,
+        move |workspace, client, progress| {
+            Ok((workspace.query(query::WriteWiki(&options, client, progress))?, client.usage()))
+        },
+        |(report, usage), shared| {
+            let (theme, mut page) = (&shared.theme, Document::default());
+            page.paragraph(&format!("{report}\nUsed {usage}."), theme.dialog);
+            page.list("Stopped", report.stopped.clone(), theme.error);
+            page.list("Failed", report.failures.clone(), theme.error);
+            page.list("To check", report.findings_by_page(), theme.warning);
+            page.list("Warnings", report.warnings, theme.warning);
+            Ok(Effect::Show(Show::Page).and(Effect::open(Question::new("The wiki", page))))
+        },
+    )
 }

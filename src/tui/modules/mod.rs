@@ -1,36 +1,29 @@
-//! The modules pane: the tree as rows, their drawing, and the edits and advice on them.
+//! The modules pane: the tree as rows, their drawing, and the commands on them.
 
-mod advice;
 mod edits;
-mod moves;
-mod rows;
 mod view;
 
-use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::rc::Rc;
-use std::sync::Arc;
 
+use anyhow::Result;
 use ratatui::layout::{Position, Rect};
 
-pub use rows::{Item, Row, Shelf};
-
-use super::actions::Pane;
+use super::actions::{Action, Pane};
+use super::effect::Effect;
+use super::shared::Shared;
 use super::widgets::{Cursor, Motion};
-use super::workbench::Workbench;
-use crate::engine::Workspace;
-use crate::grouping::{Advice, ModulePath, Occurrence};
-use crate::prompt::{self, PromptId, Prompts};
+use crate::engine::{
+    Difference, Fit, Item, ModulePath, Occurrence, Regrouping, Row, Shelf, Snapshot, TreeCommand, Workspace,
+    query,
+};
 
 #[derive(Default)]
 pub struct ModulesPane {
-    pub query: String,
+    filter: String,
     rows: Vec<Row>,
     cursor: Cursor,
     open: BTreeSet<Item>,
     marks: BTreeSet<Item>,
-    /// Worked out when first drawn, and kept until the tree changes.
-    advice: RefCell<HashMap<ModulePath, Rc<Advice>>>,
     /// How far each module has been regrouped with "finer" and "coarser".
     granularity: HashMap<ModulePath, i8>,
     list: Rect,
@@ -42,18 +35,61 @@ impl ModulesPane {
     pub fn new(workspace: &Workspace) -> Self {
         const SMALL_TREE: usize = 40;
         const SMALL_LEAF: usize = 6;
-        let modules = &workspace.prompts().placement().modules;
-        let first_leaf = modules.iter().find(|module| module.children.is_empty());
-        let parents =
-            modules.iter().filter(|module| !module.children.is_empty() && modules.len() <= SMALL_TREE);
-        let open = parents.chain(first_leaf.filter(|leaf| leaf.entries.len() <= SMALL_LEAF));
+        let modules = workspace.query(query::Modules);
+        let first_leaf = modules.iter().find(|module| module.is_leaf);
+        let parents = modules.iter().filter(|module| !module.is_leaf && modules.len() <= SMALL_TREE);
+        let open = parents.chain(first_leaf.filter(|leaf| leaf.components <= SMALL_LEAF));
         let mut pane =
             Self { open: open.map(|module| Item::Module(module.path.clone())).collect(), ..Self::default() };
-        pane.select(
-            workspace,
-            &first_leaf.map_or(Item::Shelf(Shelf::Unassigned), |leaf| Item::Module(leaf.path.clone())),
-        );
+        let first = first_leaf.map_or(Item::Shelf(Shelf::Unassigned), |leaf| Item::Module(leaf.path.clone()));
+        pane.select(workspace, &first);
         pane
+    }
+
+    pub fn update(&mut self, action: Action, shared: &Shared) -> Result<Effect> {
+        Ok(match action {
+            Action::OpenRow => self.open_row(&shared.workspace, None),
+            Action::Right | Action::Left => self.open_row(&shared.workspace, Some(action == Action::Right)),
+            Action::MarkRow => self.mark(),
+            Action::Move => self.ask_move(shared)?,
+            Action::Rename => self.ask_rename()?,
+            Action::AcceptModule => self.accept(),
+            Action::NewModule => self.ask_new_module(shared),
+            Action::Merge => self.merge(shared)?,
+            Action::Split if self.marks.iter().any(|item| item.occurrence().is_some()) => {
+                self.ask_new_module(shared)
+            }
+            Action::Split => self.regroup(self.current_module()?, 0, Regrouping::Afresh),
+            Action::Regroup => {
+                let granularity = shared.query(query::Status).settings.granularity;
+                self.regroup(ModulePath::root(), granularity, Regrouping::Afresh)
+            }
+            Action::Finer => self.change_granularity(shared, Regrouping::Finer),
+            Action::Coarser => self.change_granularity(shared, Regrouping::Coarser),
+            Action::Dissolve => self.dissolve(shared),
+            Action::Note => self.ask_note(shared)?,
+            Action::Scope => self.toggle_scope(shared)?,
+            Action::Nest => Effect::apply(TreeCommand::Nest(self.target_modules())),
+            Action::Lift => Effect::apply(TreeCommand::Lift(self.target_modules())),
+            Action::Advice => edits::list_advice(),
+            _ => Effect::Nothing,
+        })
+    }
+
+    /// Whether the action has something to work on.
+    pub fn allows(&self, action: Action, shared: &Shared) -> bool {
+        let (row, modules) = (self.current(), self.targets().any(|item| item.as_module().is_some()));
+        match action {
+            Action::OpenRow => row.is_open == Some(false),
+            Action::Move | Action::MarkRow | Action::Scope => {
+                modules || self.targets().any(|item| item.occurrence().is_some())
+            }
+            Action::AcceptModule => {
+                modules || better_home(shared, row).is_some() || row.item == Item::Shelf(Shelf::Unassigned)
+            }
+            Action::NewModule | Action::Advice => true,
+            _ => modules,
+        }
     }
 
     /// There is always a row: the overview.
@@ -61,52 +97,58 @@ impl ModulesPane {
         &self.rows[self.cursor.index]
     }
 
-    pub fn go(&mut self, motion: Motion) {
+    pub fn go(&mut self, motion: Motion) -> Effect {
         self.cursor.go(motion, self.rows.len());
+        Effect::RowChosen
+    }
+
+    /// A click chooses a row. On the chosen row, or on its arrow, it opens or closes it.
+    pub fn click(&mut self, mouse: Position) -> Effect {
+        let Some(index) = self.cursor.row_at(self.list, mouse, self.rows.len()) else {
+            return Effect::Nothing;
+        };
+        let on_arrow = usize::from(mouse.x - self.list.x) <= 2 * self.rows[index].depth + 2;
+        let toggles = (on_arrow || index == self.cursor.index) && self.rows[index].is_open.is_some();
+        self.cursor.index = index;
+        Effect::RowChosen.and(if toggles { Effect::Do(Action::OpenRow) } else { Effect::Nothing })
     }
 
     /// Puts the cursor on an item, opening what holds it and dropping a filter that hides it.
     pub fn select(&mut self, workspace: &Workspace, item: &Item) {
         if self.position(item).is_none() {
-            self.query.clear();
+            self.filter.clear();
         }
         self.open.extend(std::iter::successors(item.holder(), Item::holder));
         self.rebuild(workspace, item);
     }
 
-    pub fn filter(&mut self, workspace: &Workspace, query: String) {
-        self.query = query;
+    pub fn filter(&self) -> &str {
+        &self.filter
+    }
+
+    pub fn set_filter(&mut self, workspace: &Workspace, filter: String) -> Effect {
+        self.filter = filter;
         let current = self.current().item.clone();
         match self.rebuild(workspace, &current) {
             Some(best) => self.cursor.set(best, self.rows.len()),
-            None if self.query.is_empty() => self.select(workspace, &current),
+            None if self.filter.is_empty() => self.select(workspace, &current),
             None => {}
         }
+        Effect::RowChosen
     }
 
     /// Follows a change of the tree or the code, staying on a module that was renamed or nested.
-    pub fn catch_up(&mut self, workspace: &Workspace, before: &Prompts) {
-        let now = workspace.prompts();
-        let (old, new) = (before.session(), now.session());
-        if old.tree == new.tree
-            && old.out_of_scope == new.out_of_scope
-            && Arc::ptr_eq(before.analysis(), now.analysis())
-        {
+    pub fn catch_up(&mut self, workspace: &Workspace, before: &Snapshot, difference: &Difference) {
+        if !difference.tree && !difference.code {
             return;
         }
-        self.advice.get_mut().clear();
         self.marks.clear();
-        let successor = |item: &Item| match item {
-            Item::Module(module) if now.placement().get(module).is_none() => {
-                let id = PromptId { module: module.clone(), part: None };
-                prompt::counterpart(now, before, &id).map(|id| Item::Module(id.module))
-            }
-            _ => None,
-        };
-        let reopened: Vec<Item> = self.open.iter().filter_map(successor).collect();
+        let renamed =
+            |item: &Item| workspace.query(query::Renamed(before, item.as_module()?)).map(Item::Module);
+        let reopened: Vec<Item> = self.open.iter().filter_map(renamed).collect();
         self.open.extend(reopened);
         let current = self.current().item.clone();
-        match successor(&current) {
+        match renamed(&current) {
             Some(renamed) => self.select(workspace, &renamed),
             None => drop(self.rebuild(workspace, &current)),
         }
@@ -116,12 +158,39 @@ impl ModulesPane {
         std::mem::take(&mut self.marks).len()
     }
 
+    fn mark(&mut self) -> Effect {
+        let item = self.current().item.clone();
+        let markable = item.as_module().is_some() || item.occurrence().is_some();
+        if markable && !self.marks.remove(&item) {
+            self.marks.insert(item);
+        }
+        self.go(Motion::Lines(1))
+    }
+
+    /// Opens the row, closes it, or with `None` does whichever it needs. Closing a row that is not
+    /// open goes to its holder.
+    fn open_row(&mut self, workspace: &Workspace, open: Option<bool>) -> Effect {
+        let Row { item, is_open, .. } = self.current().clone();
+        match (is_open, open) {
+            (None, None) => Effect::Focus(Pane::Prompt),
+            (None | Some(true), Some(true)) => Effect::Nothing,
+            (None | Some(false), Some(false)) => item.holder().map_or(Effect::Nothing, Effect::GoToRow),
+            (Some(_), _) => {
+                if !self.open.remove(&item) {
+                    self.open.insert(item.clone());
+                }
+                self.rebuild(workspace, &item);
+                Effect::Nothing
+            }
+        }
+    }
+
     /// Keeps the cursor on `stay`, or else where it was. Returns the row that matches the filter best.
     fn rebuild(&mut self, workspace: &Workspace, stay: &Item) -> Option<usize> {
-        let best;
-        (self.rows, best) = rows::build(workspace, &self.open, &self.query);
+        let found = workspace.query(query::Rows(&self.open, &self.filter));
+        self.rows = found.rows;
         self.cursor.set(self.position(stay).unwrap_or(self.cursor.index), self.rows.len());
-        best
+        found.best
     }
 
     fn position(&self, item: &Item) -> Option<usize> {
@@ -129,74 +198,21 @@ impl ModulesPane {
     }
 
     /// The marked items, or else the current one.
-    fn targets(&self) -> Vec<&Item> {
-        if self.marks.is_empty() { vec![&self.current().item] } else { self.marks.iter().collect() }
+    fn targets(&self) -> impl Iterator<Item = &Item> {
+        self.marks.iter().chain(self.marks.is_empty().then(|| &self.current().item))
     }
 
     fn target_modules(&self) -> Vec<ModulePath> {
-        let modules = self.targets().into_iter().filter_map(|item| match item {
-            Item::Module(path) if !path.is_root() => Some(path.clone()),
-            _ => None,
-        });
-        modules.collect()
+        self.targets().filter_map(Item::as_module).cloned().collect()
     }
 
     fn target_entries(&self) -> Vec<Occurrence> {
-        self.targets().into_iter().filter_map(Item::occurrence).collect()
+        self.targets().filter_map(Item::occurrence).collect()
     }
 }
 
-impl Workbench {
-    /// Shows the current row in the other two panes.
-    pub fn follow_tree(&mut self) {
-        self.narrow_terms();
-        self.show_row();
-    }
-
-    /// Opens the row, closes it, or with `None` does whichever it needs. Closing a row that is not
-    /// open goes to its holder.
-    pub fn open_row(&mut self, open: Option<bool>) {
-        let Row { item, is_open, .. } = self.modules.current().clone();
-        match (is_open, open) {
-            (None, None) => self.focus_on(Pane::Prompt),
-            (None | Some(true), Some(true)) => {}
-            (None | Some(false), Some(false)) => {
-                if let Some(holder) = item.holder() {
-                    self.modules.select(&self.workspace, &holder);
-                    self.follow_tree();
-                }
-            }
-            (Some(_), _) => {
-                if !self.modules.open.remove(&item) {
-                    self.modules.open.insert(item.clone());
-                }
-                self.modules.rebuild(&self.workspace, &item);
-            }
-        }
-    }
-
-    pub fn mark_row(&mut self) {
-        let item = self.modules.current().item.clone();
-        let markable = !matches!(&item, Item::Shelf(_)) && item != Item::Module(ModulePath::root());
-        if markable && !self.modules.marks.remove(&item) {
-            self.modules.marks.insert(item);
-        }
-        self.go(Pane::Modules, Motion::Lines(1));
-    }
-
-    /// A click chooses a row. On the chosen row, or on its arrow, it opens or closes it.
-    pub fn click_row(&mut self, mouse: Position) {
-        self.focus_on(Pane::Modules);
-        let pane = &mut self.modules;
-        let Some(index) = pane.cursor.row_at(pane.list, mouse, pane.rows.len()) else {
-            return;
-        };
-        let on_arrow = usize::from(mouse.x - pane.list.x) <= 2 * pane.rows[index].depth + 2;
-        let toggles = (on_arrow || index == pane.cursor.index) && pane.rows[index].is_open.is_some();
-        pane.cursor.index = index;
-        self.follow_tree();
-        if toggles {
-            self.open_row(None);
-        }
-    }
+/// A home for an unassigned component, or a better one for a misplaced component.
+fn better_home(shared: &Shared, row: &Row) -> Option<Fit> {
+    let Item::Entry(entry) = &row.item else { return None };
+    shared.query(query::BetterHome(&entry.module, row.component?))
 }

@@ -5,11 +5,11 @@ use std::{panic, thread};
 use anyhow::{Context, Result};
 use ratatui::text::Line;
 
-use super::{View, diff};
-use crate::prompt::Prompt;
+use super::{Draft, PromptPane, View, diff, source};
+use crate::engine::{Prompt, query};
 use crate::tui::actions::Action;
+use crate::tui::shared::Shared;
 use crate::tui::widgets::{Document, Reader};
-use crate::tui::workbench::Workbench;
 
 #[derive(Default)]
 pub struct Content {
@@ -73,118 +73,106 @@ impl Content {
     }
 }
 
-impl Workbench {
-    /// Builds the pane's content again. Done when it is next drawn or read, so an edit that aims the
-    /// pane twice pays once.
-    pub fn refresh_prompt(&mut self) {
-        self.prompt.is_stale = true;
-    }
-
-    pub fn build_prompt(&mut self) {
-        if !std::mem::take(&mut self.prompt.is_stale) {
+impl PromptPane {
+    /// Builds the content, if it is stale.
+    pub(super) fn build(&mut self, shared: &Shared) {
+        if !std::mem::take(&mut self.is_stale) {
             return;
         }
-        let mut content = self.content().unwrap_or_else(|error| {
+        let theme = &shared.theme;
+        let mut content = self.content(shared).unwrap_or_else(|error| {
             let mut document = Document::default();
-            document.paragraph(&format!("{error:#}"), self.theme.muted);
+            document.paragraph(&format!("{error:#}"), theme.muted);
             Content::document("Prompt", "", document)
         });
-        let pane = &self.prompt;
         let mut document = match &mut content.body {
             Body::Document(document) => std::mem::take(document),
-            Body::Prompt { old, new } if old == new || pane.full_text => {
-                diff::full_text(&self.theme, old, new)
+            Body::Prompt { old, new } if old == new || self.full_text => diff::full_text(theme, old, new),
+            Body::Prompt { old, new } => {
+                let before = || self.text_before_edit(shared).unwrap_or_default();
+                diff::diff(theme, old, new, before, self.side_by_side)
             }
-            Body::Prompt { old, new } => diff::diff(
-                &self.theme,
-                old,
-                new,
-                || self.text_before_edit().unwrap_or_default(),
-                pane.side_by_side,
-            ),
         };
-        if !pane.query.is_empty() {
-            document.search(&pane.query, self.theme.matched);
+        if !self.filter.is_empty() {
+            document.search(&self.filter, theme.matched);
         }
-        self.prompt.page = (pane.view == View::Page).then(|| Reader::new(self.page()));
+        self.page = (self.view == View::Page).then(|| Reader::new(self.written_page(shared)));
         // Every prompt starts alike, so one opens where it starts to be its own.
-        let reader = Reader::new(document).opening_at(&["<GLOSSARY>", "# User"]);
-        (self.prompt.content, self.prompt.reader) = (content, reader);
+        self.reader = Reader::new(document).opening_at(&["<GLOSSARY>", "# User"]);
+        self.content = content;
     }
 
-    fn text_before_edit(&self) -> Option<String> {
-        let before = self.prompt.before_edit.as_ref().filter(|_| self.prompt.view == View::Prompt)?;
-        Some(before.build(self.prompt.target.new.as_ref()?)?.text())
+    fn text_before_edit(&self, shared: &Shared) -> Option<String> {
+        let before = self.before_edit.as_ref().filter(|_| self.view == View::Prompt)?;
+        Some(shared.query(query::PromptIn(before, self.target.new.as_ref()?))?.text())
     }
 
-    fn content(&self) -> Result<Content> {
-        match &self.prompt.view {
-            View::Prompt | View::Page => self.module_prompt(),
+    fn content(&self, shared: &Shared) -> Result<Content> {
+        match &self.view {
+            View::Prompt | View::Page => self.module_prompt(shared),
             View::Source => {
-                Ok(self.component_source(self.modules.current().component.context("It has no code.")?))
+                Ok(source::of_component(shared, shared.row.component.context("It has no code.")?))
             }
-            View::TermPrompt => self.term_prompt(),
-            View::TermSource => Ok(self.term_source(&*self.current_term()?)),
-            View::Skipped => Ok(Content::document("Skipped files", "", self.skipped_files())),
-            View::Draft(draft) => {
-                let (old, new, siblings) = self.draft_prompts(draft)?;
-                let mut content = Content::prompt(
-                    "Request",
-                    new.name.clone(),
-                    Some(old.as_ref().unwrap_or(&new)),
-                    Some(&new),
-                );
-                content.facts.insert(0, format!("{} sends", self.keymap.label(Action::Send)));
-                Ok(Content { siblings, ..content })
-            }
+            View::TermPrompt => term_prompt(shared),
+            View::TermSource => Ok(source::of_term(shared, shared.chosen_term()?)),
+            View::Skipped => Ok(source::skipped_files(shared)),
+            View::Draft(draft) => request(shared, draft),
         }
     }
 
-    fn module_prompt(&self) -> Result<Content> {
-        let (target, prompts) = (&self.prompt.target, self.workspace.prompts());
-        let id = target
-            .new
-            .as_ref()
-            .or(target.old.as_ref())
-            .context("This module has no code in scope, so it has no prompt.")?;
-        let baseline = &self.changes.baseline;
-        let old = || target.old.as_ref().and_then(|id| baseline.build(id));
-        let new = || target.new.as_ref().and_then(|id| prompts.build(id));
+    fn module_prompt(&self, shared: &Shared) -> Result<Content> {
+        let (target, workspace) = (&self.target, &shared.workspace);
+        let id = target.new.as_ref().or(target.old.as_ref());
+        let id = id.context("This module has no code in scope, so it has no prompt.")?;
+        let (baseline, now) = (&shared.changes.baseline, &workspace.query(query::Now));
+        let old = || target.old.as_ref().and_then(|id| workspace.query(query::PromptIn(baseline, id)));
+        let new = || target.new.as_ref().and_then(|id| workspace.query(query::PromptIn(now, id)));
         // A thread of its own, since the pool may be busy with a comparison.
         let (old, new) = thread::scope(|scope| {
             let (old, new) = (scope.spawn(old), new());
             (old.join().unwrap_or_else(|fault| panic::resume_unwind(fault)), new)
         });
-        let siblings = prompts.of_module(&id.module).len();
+        let siblings = workspace.query(query::PromptsOf(&id.module)).len();
         let name = if id.module.is_root() { "Overview" } else { id.module.name() };
         let subject = id.part.map_or_else(|| name.to_owned(), |part| format!("{name}, part {part}"));
         Ok(Content { siblings, ..Content::prompt("Prompt", subject, old.as_deref(), new.as_deref()) })
     }
 
-    fn term_prompt(&self) -> Result<Content> {
-        let identifier = &self.current_term()?.identifier;
-        let new = self.workspace.term_prompt(self.workspace.session(), identifier)?;
-        let old = self.workspace.term_prompt(self.changes.baseline.session(), identifier).ok();
-        let mut content = Content::prompt(
-            "Term prompt",
-            identifier.clone(),
-            old.as_ref().map(|old| &old.prompt),
-            Some(&new.prompt),
-        );
-        content.facts.insert(0, format!("richness {:.2}, {}", new.richness, new.level.as_str()));
-        Ok(content)
-    }
-
-    fn page(&self) -> Document {
-        let module = self.prompt.target.new.as_ref().map(|id| &id.module);
-        match module.and_then(|module| self.workspace.page(&self.wiki, module)) {
-            Some(page) => diff::full_text(&self.theme, &page, &page),
+    fn written_page(&self, shared: &Shared) -> Document {
+        match self.target.new.as_ref().and_then(|id| shared.query(query::Page(&shared.wiki, &id.module))) {
+            Some(page) => diff::full_text(&shared.theme, &page, &page),
             None => {
                 let mut document = Document::default();
-                let advice = format!("No page yet. {} writes the wiki.", self.keymap.label(Action::Generate));
-                document.push(Line::styled(advice, self.theme.muted));
+                let advice = format!("No page yet. {} writes the wiki.", shared.key(Action::Generate));
+                document.push(Line::styled(advice, shared.theme.muted));
                 document
             }
         }
     }
+}
+
+fn term_prompt(shared: &Shared) -> Result<Content> {
+    let identifier = &shared.chosen_term()?.identifier;
+    let new = shared.query(query::TermPromptIn(&shared.query(query::Now), identifier))?;
+    let old =
+        shared.query(query::TermPromptIn(&shared.changes.baseline, identifier)).ok().map(|old| old.prompt);
+    let mut content = Content::prompt("Term prompt", identifier.clone(), old.as_ref(), Some(&new.prompt));
+    content.facts.insert(0, format!("richness {:.2}, {}", new.richness, new.level.as_str()));
+    Ok(content)
+}
+
+fn request(shared: &Shared, draft: &Draft) -> Result<Content> {
+    let (old, new, siblings) = match draft {
+        Draft::Stage { old, new, batch, .. } => (old.get(*batch).cloned(), new[*batch].clone(), new.len()),
+        Draft::Reply(subject) => {
+            let states = [&shared.changes.baseline, &shared.query(query::Now)];
+            let [old, new] =
+                states.map(|state| shared.query(query::NextRequestIn(state, subject, "(your message)")));
+            (old.ok(), new?, 1)
+        }
+    };
+    let mut content =
+        Content::prompt("Request", new.name.clone(), Some(old.as_ref().unwrap_or(&new)), Some(&new));
+    content.facts.insert(0, format!("{} sends", shared.key(Action::Send)));
+    Ok(Content { siblings, ..content })
 }

@@ -4,7 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use crate::base::text::counted;
-use crate::prompt::diff::{self, Block, ChangedLine};
+use crate::engine::diff::{self, Block, ChangedLine};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{Cell, Document, Row, text};
 

@@ -6,17 +6,43 @@ mod diff;
 mod source;
 mod view;
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 
 use super::actions::{Action, Pane};
-use super::models::Draft;
-use super::modules::{Item, Shelf};
+use super::effect::{Effect, Request};
+use super::shared::Shared;
 use super::widgets::{Motion, Reader};
-use super::workbench::{Request, Workbench};
 use crate::base::text::counted;
-use crate::glossary;
-use crate::grouping::ModulePath;
-use crate::prompt::{self, PromptId, Prompts};
+use crate::engine::{Item, ModulePath, Prompt, PromptId, Shelf, Snapshot, Stage, Subject, query};
+
+/// What the rest of the workbench can ask this pane to show.
+pub enum Show {
+    /// The tree's chosen row: a module's prompt, or a component's source.
+    Row,
+    /// The glossary's chosen term.
+    Term,
+    Page,
+    Draft(Draft),
+    /// The chosen module's diff or, if it has none, the first one that there is.
+    Diff,
+    DiffOf(ModulePath),
+    /// The diff of a module that uses the term, the chosen one if it does. If the user is reading
+    /// term prompts, or no module uses it, that of the term's own prompt.
+    DiffForTerm(String),
+    /// The diff of the chosen term's own prompt.
+    TermDiff,
+}
+
+/// A request for the model, on show before it is sent.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Draft {
+    /// Its prompts in the baseline and now, and the batch on show.
+    Stage { stage: Stage, old: Arc<[Prompt]>, new: Arc<[Prompt]>, batch: usize },
+    /// The next message of a thread, which is not yet typed.
+    Reply(Subject),
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 enum View {
@@ -28,7 +54,6 @@ enum View {
     TermPrompt,
     TermSource,
     Skipped,
-    /// What would be sent to the model.
     Draft(Draft),
 }
 
@@ -41,9 +66,9 @@ struct Target {
 
 #[derive(Default)]
 pub struct PromptPane {
-    pub query: String,
-    /// The prompts before the last edit, so that a diff can open at that edit.
-    pub before_edit: Option<Prompts>,
+    filter: String,
+    /// The state before the last edit, so that a diff can open at that edit.
+    before_edit: Option<Snapshot>,
     view: View,
     /// The view that the user last picked for terms, if they did.
     term_view: Option<View>,
@@ -60,9 +85,55 @@ pub struct PromptPane {
 }
 
 impl PromptPane {
-    pub fn go(&mut self, motion: Motion) {
+    pub fn update(&mut self, action: Action, shared: &Shared) -> Result<Effect> {
+        self.build(shared);
+        Ok(match action {
+            Action::ToggleDiff => self.toggle_diff(shared),
+            Action::SideBySide => self.toggle_side_by_side(shared),
+            Action::NextChange | Action::PreviousChange => self.next_change(action == Action::NextChange),
+            Action::NextChanged | Action::PreviousChanged => match shared.changes.wait_to(action) {
+                Some(waiting) => waiting,
+                None => self.next_changed_prompt(shared, action == Action::NextChanged)?,
+            },
+            Action::NextTab => self.next_view(shared),
+            Action::Right | Action::Left => self.next_part(shared, action == Action::Right),
+            Action::Copy => {
+                let text = self.content.text().context("There is no prompt on show to copy.")?;
+                let said =
+                    format!("Sent {} to the terminal's clipboard.", counted(text.lines().count(), "line"));
+                Effect::Say(said).and(Effect::Request(Request::Copy(text.to_owned())))
+            }
+            _ => Effect::Nothing,
+        })
+    }
+
+    /// Whether the action has something to work on.
+    pub fn allows(&self, action: Action, shared: &Shared) -> bool {
+        match action {
+            Action::ToggleDiff | Action::SideBySide => self.content.is_changed(),
+            Action::NextChange => self.reader.document.stops.len() > 1,
+            Action::NextChanged => !shared.changes.comparison.changes.is_empty(),
+            Action::Copy => self.content.text().is_some(),
+            Action::Unpin => shared.changes.pinned.is_some(),
+            _ => true,
+        }
+    }
+
+    pub fn go(&mut self, motion: Motion, shared: &Shared) -> Effect {
+        self.build(shared);
         self.seeks_diff = false;
         self.page.as_mut().unwrap_or(&mut self.reader).go(motion);
+        Effect::Nothing
+    }
+
+    pub fn filter(&self) -> &str {
+        &self.filter
+    }
+
+    pub fn set_filter(&mut self, filter: String) -> Effect {
+        self.filter = filter;
+        self.refresh();
+        Effect::Nothing
     }
 
     pub fn shows_term(&self) -> bool {
@@ -75,250 +146,189 @@ impl PromptPane {
             _ => None,
         }
     }
-}
 
-impl Workbench {
-    /// Shows the tree's current row: a module's prompt, or a component's source.
-    pub fn show_row(&mut self) {
-        let row = self.modules.current();
-        let view = match row.item {
-            Item::Shelf(Shelf::Skipped) => View::Skipped,
-            _ if row.component.is_some() => View::Source,
-            _ if self.prompt.view == View::Page => View::Page,
-            _ => View::Prompt,
-        };
-        self.aim_at(&row.item.module());
-        self.show(view);
-    }
-
-    pub fn show_term(&mut self) {
-        let view = self.prompt.term_view.clone().unwrap_or(View::TermPrompt);
-        if self.terms.current().is_some() && view != View::Prompt {
-            self.show(view);
-        } else if self.prompt.view != View::Prompt {
-            self.aim_at(&self.modules.current().item.module());
-            self.show(View::Prompt);
+    /// What a message to the model would be about: the term, if the user is looking at one, or else the tree.
+    pub fn subject(&self, shared: &Shared) -> Subject {
+        match (self.request(), &shared.term) {
+            (Some(Draft::Reply(subject)), _) => subject.clone(),
+            (_, Some(term)) if shared.focus == Pane::Glossary || self.shows_term() => {
+                Subject::Term(term.identifier.clone())
+            }
+            _ => Subject::Tree,
         }
     }
 
-    pub fn show_draft(&mut self, draft: Draft) {
-        self.show(View::Draft(draft));
-    }
-
-    pub fn show_page(&mut self) {
-        self.aim_at(&self.modules.current().item.module());
-        self.show(View::Page);
-    }
-
-    /// After an edit: the current module's diff or, if it has none, the first one that there is.
-    pub fn show_diff(&mut self) {
-        if let Some(Draft::Reply(_)) = self.prompt.request() {
-            return self.refresh_prompt();
+    pub fn show(&mut self, what: Show, shared: &Shared) {
+        let chosen = shared.row.item.module();
+        match what {
+            Show::Row => {
+                let view = match shared.row.item {
+                    Item::Shelf(Shelf::Skipped) => View::Skipped,
+                    _ if shared.row.component.is_some() => View::Source,
+                    _ if self.view == View::Page => View::Page,
+                    _ => View::Prompt,
+                };
+                self.show_module(shared, &chosen, view);
+            }
+            Show::Term => match self.term_view.clone().unwrap_or(View::TermPrompt) {
+                view if shared.term.is_some() && view != View::Prompt => self.set_view(view),
+                _ if self.view != View::Prompt => self.show_module(shared, &chosen, View::Prompt),
+                _ => {}
+            },
+            Show::Page => self.show_module(shared, &chosen, View::Page),
+            Show::Draft(draft) => self.set_view(View::Draft(draft)),
+            Show::Diff if matches!(self.request(), Some(Draft::Reply(_))) => self.refresh(),
+            Show::Diff => self.show(Show::DiffOf(chosen), shared),
+            Show::DiffOf(module) => {
+                self.show_module(shared, &module, View::Prompt);
+                (self.full_text, self.seeks_diff) = (false, true);
+            }
+            Show::DiffForTerm(identifier) => {
+                let module = shared.query(query::ModuleUsing(&identifier, &chosen));
+                let module = module.filter(|_| self.term_view != Some(View::TermPrompt));
+                self.show(module.map_or(Show::TermDiff, Show::DiffOf), shared);
+            }
+            Show::TermDiff => {
+                self.full_text = false;
+                self.set_view(if shared.term.is_some() { View::TermPrompt } else { View::Prompt });
+            }
         }
-        self.show_diff_of(&self.modules.current().item.module());
     }
 
-    pub fn show_diff_of(&mut self, module: &ModulePath) {
-        self.prompt.full_text = false;
-        self.aim_at(module);
-        self.show(View::Prompt);
-        self.prompt.seeks_diff = true;
-    }
-
-    /// The diff of a module that uses the term, the current one if it does. If the user is reading
-    /// term prompts, or no module uses it, that of the term's own prompt.
-    pub fn show_diff_for_term(&mut self, identifier: &str) {
-        match self.module_using(identifier) {
-            Some(module) if self.prompt.term_view != Some(View::TermPrompt) => self.show_diff_of(&module),
-            _ => self.show_term_diff(),
-        }
-    }
-
-    pub fn module_using(&self, identifier: &str) -> Option<ModulePath> {
-        let placement = self.workspace.prompts().placement();
-        let users = glossary::components_using(self.workspace.analysis(), identifier);
-        let homes = || users.iter().filter_map(|component| placement.home(*component)).map(|home| &home.path);
-        let current = self.modules.current().item.module();
-        homes().find(|home| home.is_within(&current)).or_else(|| homes().next()).cloned()
-    }
-
-    /// Builds the old sides of a diff that is likely to be wanted, while the user is in a dialog.
-    pub fn prepare_diff_of(&mut self, module: &ModulePath) {
-        let Some(id) = self.first_prompt_of(module) else { return };
-        let sides = [self.changes.baseline.clone(), self.workspace.prompts().clone()];
-        self.jobs.quietly(move || Ok(sides.map(|prompts| prompts.build(&id))), |_, _| Ok(()));
-    }
-
-    pub fn show_term_diff(&mut self) {
-        self.prompt.full_text = false;
-        self.show(if self.terms.current().is_some() { View::TermPrompt } else { View::Prompt });
+    /// Follows an edit that was made to `before`.
+    pub fn catch_up(&mut self, before: Snapshot, shared: &Shared) {
+        self.before_edit = Some(before);
+        self.show(Show::Diff, shared);
     }
 
     /// Once the comparison is in, leaves an unchanged prompt for a changed one: of this module if it can.
-    pub fn find_diff(&mut self) {
-        self.build_prompt();
-        if !std::mem::take(&mut self.prompt.seeks_diff) || self.prompt.content.is_changed() {
+    pub fn find_diff(&mut self, shared: &Shared) {
+        self.build(shared);
+        if !std::mem::take(&mut self.seeks_diff) || self.content.is_changed() {
             return;
         }
-        let changes = self.changes.settled();
-        let module = self.prompt.target.new.as_ref().map(|id| &id.module);
-        let of_module =
-            changes.changes.iter().find(|change| change.new.as_ref().map(|id| &id.module) == module);
-        if let Some(change) = of_module.or(changes.changes.first()) {
-            self.prompt.target = Target { old: change.old.clone(), new: change.new.clone() };
-            self.show(View::Prompt);
+        let changes = &shared.changes.comparison.changes;
+        let module = self.target.new.as_ref().map(|id| &id.module);
+        let of_module = changes.iter().find(|change| change.new.as_ref().map(|id| &id.module) == module);
+        if let Some(change) = of_module.or(changes.first()) {
+            self.target = Target { old: change.old.clone(), new: change.new.clone() };
+            self.set_view(View::Prompt);
         }
     }
 
-    fn aim_at(&mut self, module: &ModulePath) {
-        self.aim(self.first_prompt_of(module));
+    /// Has the content built again when it is next drawn or read, so an edit that aims the pane
+    /// twice pays once.
+    pub fn refresh(&mut self) {
+        self.is_stale = true;
     }
 
-    /// A module's first changed prompt, or its first.
-    fn first_prompt_of(&self, module: &ModulePath) -> Option<PromptId> {
-        let ids = self.workspace.prompts().of_module(module);
-        let changed = |id: &&PromptId| {
-            self.changes.comparison.changes.iter().any(|change| change.new.as_ref() == Some(id))
-        };
-        ids.iter().find(changed).or(ids.first()).cloned()
+    fn show_module(&mut self, shared: &Shared, module: &ModulePath, view: View) {
+        self.aim(shared, shared.changes.first_prompt_of(&shared.workspace, module));
+        self.set_view(view);
     }
 
-    fn aim(&mut self, new: Option<PromptId>) {
-        let old = new
-            .as_ref()
-            .and_then(|id| prompt::counterpart(&self.changes.baseline, self.workspace.prompts(), id));
-        self.prompt.target = Target { old, new };
+    fn aim(&mut self, shared: &Shared, new: Option<PromptId>) {
+        let old = new.as_ref().and_then(|id| shared.query(query::FormerPrompt(&shared.changes.baseline, id)));
+        self.target = Target { old, new };
     }
 
-    fn show(&mut self, view: View) {
-        (self.prompt.view, self.prompt.seeks_diff) = (view, false);
-        self.refresh_prompt();
+    fn set_view(&mut self, view: View) {
+        (self.view, self.seeks_diff) = (view, false);
+        self.refresh();
     }
 
     /// The views on offer for what is chosen, in the order that `t` goes through them.
-    fn views(&self) -> Vec<View> {
-        if self.terms.current().is_some()
-            && (self.focus == Pane::Glossary
-                || self.prompt.shows_term()
-                || self.focus == Pane::Prompt && self.prompt.term_view.is_some())
-        {
+    fn views(&self, shared: &Shared) -> Vec<View> {
+        let reads_terms = shared.focus == Pane::Prompt && self.term_view.is_some();
+        if shared.term.is_some() && (shared.focus == Pane::Glossary || self.shows_term() || reads_terms) {
             vec![View::TermPrompt, View::Prompt, View::TermSource]
-        } else if self.modules.current().component.is_some() {
+        } else if shared.row.component.is_some() {
             vec![View::Source, View::Prompt]
         } else {
             vec![View::Prompt, View::Page]
         }
     }
 
-    pub fn next_view(&mut self) {
-        let views = self.views();
-        let next = views.iter().position(|view| *view == self.prompt.view).map_or(0, |index| index + 1);
+    fn next_view(&mut self, shared: &Shared) -> Effect {
+        let views = self.views(shared);
+        let next = views.iter().position(|view| *view == self.view).map_or(0, |index| index + 1);
         let view = views[next % views.len()].clone();
         if views.contains(&View::TermPrompt) {
-            self.prompt.term_view = Some(view.clone());
+            self.term_view = Some(view.clone());
         }
-        self.show(view);
+        self.set_view(view);
+        Effect::Nothing
     }
 
-    pub fn toggle_diff(&mut self) {
-        if self.prompt.content.text().is_none() {
-            self.prompt.full_text = false;
-            return self.show(View::Prompt);
+    fn toggle_diff(&mut self, shared: &Shared) -> Effect {
+        if self.content.text().is_none() {
+            self.full_text = false;
+            self.set_view(View::Prompt);
+            return Effect::Nothing;
         }
-        self.prompt.full_text ^= true;
-        self.refresh_prompt();
-        if !self.prompt.content.is_changed() {
-            self.say(format!(
-                "This prompt has not changed. {} goes to one that has.",
-                self.keymap.label(Action::NextChanged)
-            ));
+        self.full_text ^= true;
+        self.refresh();
+        if self.content.is_changed() {
+            return Effect::Nothing;
         }
+        Effect::Say(format!(
+            "This prompt has not changed. {} goes to one that has.",
+            shared.key(Action::NextChanged)
+        ))
     }
 
-    pub fn toggle_side_by_side(&mut self) {
-        (self.prompt.side_by_side, self.prompt.full_text) = (!self.prompt.side_by_side, false);
-        self.refresh_prompt();
-        self.say(match self.prompt.side_by_side {
+    fn toggle_side_by_side(&mut self, shared: &Shared) -> Effect {
+        (self.side_by_side, self.full_text) = (!self.side_by_side, false);
+        self.refresh();
+        Effect::Say(match self.side_by_side {
             true => format!(
                 "Diffs are side by side. {} gives the pane the whole screen.",
-                self.keymap.label(Action::Zoom)
+                shared.key(Action::Zoom)
             ),
             false => "Diffs are unified.".to_owned(),
-        });
+        })
     }
 
-    pub fn next_change(&mut self, forward: bool) {
-        let is_change = self.prompt.query.is_empty() && self.prompt.content.text().is_some();
-        let (noun, stops) =
-            (if is_change { "change" } else { "match" }, self.prompt.reader.document.stops.len());
-        match self.prompt.reader.jump(forward) {
-            Some(number) => self.say(format!("At {noun} {number} of {stops}.")),
-            None => self.say(format!("No {} {noun} here.", if forward { "later" } else { "earlier" })),
-        }
+    fn next_change(&mut self, forward: bool) -> Effect {
+        let noun = if self.filter.is_empty() && self.content.text().is_some() { "change" } else { "match" };
+        Effect::Say(match self.reader.jump(forward) {
+            Some(number) => format!("At {noun} {number} of {}.", self.reader.document.stops.len()),
+            None => format!("No {} {noun} here.", if forward { "later" } else { "earlier" }),
+        })
     }
 
-    pub fn next_changed_prompt(&mut self, forward: bool) -> Result<()> {
-        let comparison = self.changes.settled();
-        let targets: Vec<_> = comparison
-            .changes
-            .iter()
-            .map(|change| Target { old: change.old.clone(), new: change.new.clone() })
-            .collect();
+    fn next_changed_prompt(&mut self, shared: &Shared, forward: bool) -> Result<Effect> {
+        let changes = shared.changes.comparison.changes.iter();
+        let targets: Vec<_> = changes.map(|it| Target { old: it.old.clone(), new: it.new.clone() }).collect();
         ensure!(!targets.is_empty(), "No prompt has changed.");
-        let shown = targets
-            .iter()
-            .position(|target| *target == self.prompt.target && self.prompt.view == View::Prompt);
+        let shown = targets.iter().position(|target| *target == self.target && self.view == View::Prompt);
         let index = match (shown, forward) {
             (Some(index), true) => (index + 1) % targets.len(),
             (None, true) => 0,
             (index, false) => (index.unwrap_or(0) + targets.len() - 1) % targets.len(),
         };
-        if let Some(id) = targets[index].new.as_ref().filter(|_| self.focus != Pane::Glossary) {
-            self.modules.select(&self.workspace, &Item::Module(id.module.clone()));
-            self.narrow_terms();
-        }
-        self.prompt.target = targets[index].clone();
-        self.show(View::Prompt);
-        self.say(format!("Changed prompt {} of {}.", index + 1, targets.len()));
-        Ok(())
+        self.target = targets[index].clone();
+        self.set_view(View::Prompt);
+        let followed = self.target.new.as_ref().filter(|_| shared.focus != Pane::Glossary);
+        let follow =
+            followed.map_or(Effect::Nothing, |id| Effect::KeepUpWith(Item::Module(id.module.clone())));
+        Ok(follow.and(Effect::Say(format!("Changed prompt {} of {}.", index + 1, targets.len()))))
     }
 
     /// Goes through the parts of a large module, or the batches of a request.
-    pub fn next_part(&mut self, forward: bool) {
-        if let View::Draft(Draft::Stage { batch, new, .. }) = &mut self.prompt.view {
+    fn next_part(&mut self, shared: &Shared, forward: bool) -> Effect {
+        if let View::Draft(Draft::Stage { batch, new, .. }) = &mut self.view {
             *batch = if forward { (*batch + 1).min(new.len() - 1) } else { batch.saturating_sub(1) };
-            return self.refresh_prompt();
+            self.refresh();
+        } else if let Some(shown) = self.target.new.as_ref().filter(|_| self.view == View::Prompt) {
+            let ids = shared.query(query::PromptsOf(&shown.module));
+            let position = ids.iter().position(|id| id == shown);
+            let next = position.and_then(|index| index.checked_add_signed(if forward { 1 } else { -1 }));
+            if let Some(id) = next.and_then(|index| ids.get(index)) {
+                self.aim(shared, Some(id.clone()));
+                self.set_view(View::Prompt);
+            }
         }
-        let Some(shown) = self.prompt.target.new.clone().filter(|_| self.prompt.view == View::Prompt) else {
-            return;
-        };
-        let ids = self.workspace.prompts().of_module(&shown.module);
-        let next = ids
-            .iter()
-            .position(|id| *id == shown)
-            .and_then(|index| index.checked_add_signed(if forward { 1 } else { -1 }));
-        if let Some(id) = next.and_then(|index| ids.get(index)) {
-            self.aim(Some(id.clone()));
-            self.show(View::Prompt);
-        }
-    }
-
-    pub fn copy_prompt(&mut self) -> Result<()> {
-        let text = self.prompt.content.text().context("There is no prompt on show to copy.")?.to_owned();
-        self.say(format!("Sent {} to the terminal's clipboard.", counted(text.lines().count(), "line")));
-        self.request = Some(Request::Copy(text));
-        Ok(())
-    }
-
-    /// Whether the action has something to work on in this pane.
-    pub fn prompt_allows(&self, action: Action) -> bool {
-        match action {
-            Action::ToggleDiff | Action::SideBySide => self.prompt.content.is_changed(),
-            Action::NextChange => self.prompt.reader.document.stops.len() > 1,
-            Action::NextChanged => !self.changes.comparison.changes.is_empty(),
-            Action::Copy => self.prompt.content.text().is_some(),
-            Action::Unpin => self.changes.pinned.is_some(),
-            _ => true,
-        }
+        Effect::Nothing
     }
 }

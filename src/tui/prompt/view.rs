@@ -5,21 +5,21 @@ use ratatui::layout::Constraint::Fill;
 use ratatui::layout::{Layout, Margin, Rect};
 use ratatui::text::Line;
 
-use super::View;
 use super::content::Body;
+use super::{PromptPane, View};
 use crate::tui::actions::{Action, Pane};
+use crate::tui::shared::{Edges, Shared};
 use crate::tui::widgets::{Reader, draw_box, draw_scrollbar};
-use crate::tui::workbench::Workbench;
 
-impl Workbench {
-    pub fn draw_prompt(&mut self, buffer: &mut Buffer, mut area: Rect) {
-        self.build_prompt();
-        let (border, divider) = (self.border(Pane::Prompt), self.theme.border);
+impl PromptPane {
+    pub fn draw(&mut self, buffer: &mut Buffer, mut area: Rect, shared: &Shared) {
+        self.build(shared);
+        let (border, divider) = (shared.border(Pane::Prompt), shared.theme.border);
         let draw = |reader: &mut Reader, buffer: &mut Buffer, inside: Rect| {
             let shown = reader.draw(buffer, inside.inner(Margin::new(1, 0)), divider);
             draw_scrollbar(buffer, inside, shown, reader.document.rows.len());
         };
-        if let Some(page) = &mut self.prompt.page {
+        if let Some(page) = &mut self.page {
             let halves = if area.width >= 100 {
                 Layout::horizontal([Fill(1); 2])
             } else {
@@ -27,31 +27,37 @@ impl Workbench {
             };
             let [prompt, written] = area.layout(&halves);
             let inside =
-                draw_box(buffer, written, border, &Line::styled("Page", self.theme.text), &Line::default());
+                draw_box(buffer, written, border, &Line::styled("Page", shared.theme.text), &Line::default());
             draw(page, buffer, inside);
             area = prompt;
         }
-        let content = &self.prompt.content;
-        let title = [content.heading, &content.subject, self.prompt_state()];
-        let inside = self.draw_pane(buffer, area, Pane::Prompt, title, self.prompt_facts().into());
-        draw(&mut self.prompt.reader, buffer, inside);
+        let content = &self.content;
+        let edges = Edges {
+            name: content.heading,
+            subject: &content.subject,
+            state: self.state(),
+            filter: &self.filter,
+            bottom: self.facts(shared).into(),
+        };
+        let inside = shared.draw_pane(buffer, area, Pane::Prompt, edges);
+        draw(&mut self.reader, buffer, inside);
     }
 
-    fn prompt_state(&self) -> &'static str {
-        match &self.prompt.content.body {
+    fn state(&self) -> &'static str {
+        match &self.content.body {
             Body::Prompt { old, new } if old == new => "",
             Body::Prompt { old, .. } if old.is_empty() => "new",
             Body::Prompt { new, .. } if new.is_empty() => "removed",
-            Body::Prompt { .. } if self.prompt.full_text => "full text",
+            Body::Prompt { .. } if self.full_text => "full text",
             Body::Prompt { .. } => "diff",
             Body::Document(_) => "",
         }
     }
 
-    fn prompt_facts(&self) -> String {
-        let content = &self.prompt.content;
-        let views = self.views();
-        let next = views.iter().position(|view| *view == self.prompt.view).map(|index| {
+    fn facts(&self, shared: &Shared) -> String {
+        let content = &self.content;
+        let views = self.views(shared);
+        let next = views.iter().position(|view| *view == self.view).map(|index| {
             match views[(index + 1) % views.len()] {
                 View::Page => "page",
                 View::TermPrompt => "term prompt",
@@ -61,12 +67,13 @@ impl Workbench {
         });
         let extras = [
             (content.siblings > 1).then(|| format!("←→ {} prompts", content.siblings)),
-            self.changes
+            shared
+                .changes
                 .pinned
                 .as_ref()
                 .filter(|_| content.text().is_some())
                 .map(|name| format!("against {name}")),
-            next.map(|view| format!("{} {view}", self.keymap.label(Action::NextTab))),
+            next.map(|view| format!("{} {view}", shared.key(Action::NextTab))),
         ];
         content.facts.iter().cloned().chain(extras.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
     }

@@ -6,22 +6,41 @@ mod others;
 mod saving;
 mod settings;
 
-use std::path::{Path, PathBuf};
+use anyhow::Result;
 
-use anyhow::{Result, ensure};
+pub use drift::greet;
+pub use others::load;
 
-/// A path as someone types it into a form, where no shell expands `~` or removes quotes.
-pub fn typed_path(text: &str) -> Result<PathBuf> {
-    let text = text.trim_matches(['"', '\'']);
-    ensure!(!text.is_empty(), "Type a path.");
-    Ok(match (Path::new(text).strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => text.into(),
-    })
+use super::actions::Action;
+use super::effect::Effect;
+use super::shared::Shared;
+use crate::engine::Command;
+
+/// `has_job` says whether a model is at work, which leaving the session would stop.
+pub fn update(action: Action, shared: &Shared, has_job: bool) -> Effect {
+    match action {
+        Action::Save => saving::ask_save(None),
+        Action::SaveAs => saving::ask_save_as(shared),
+        Action::SaveGrouping => saving::ask_save_grouping(shared),
+        Action::SaveGlossary => saving::ask_save_glossary(shared),
+        Action::Quit => saving::leave(shared, saving::Leaving::Quit, has_job),
+        Action::Undo => Effect::Apply(Command::Undo),
+        Action::Redo => Effect::Apply(Command::Redo),
+        Action::Projection => settings::choose_projection(shared),
+        Action::Instructions => settings::ask_instructions(shared),
+        Action::Context => settings::ask_context(shared),
+        Action::Rescan => drift::rescan(),
+        Action::PlaceNew => Effect::apply_slowly("Placing new code", Command::PlaceNew, nothing),
+        Action::DropMissing => Effect::Apply(Command::DropMissing),
+        Action::Report => drift::report(shared),
+        Action::OpenSession => others::ask_open(shared, has_job),
+        Action::CompareSession => others::ask_compare_session(shared),
+        Action::CompareRevision => others::ask_compare_revision(shared),
+        Action::ImportGlossary => others::ask_import_glossary(shared),
+        _ => Effect::Nothing,
+    }
 }
 
-/// A path as short as it can be shown: from the working folder, if it lies there.
-pub fn shown_path(path: &Path) -> String {
-    let here = dunce::canonicalize(".").unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).display().to_string()
+fn nothing(_: &Shared) -> Result<Effect> {
+    Ok(Effect::Nothing)
 }

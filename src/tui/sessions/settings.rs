@@ -1,13 +1,12 @@
 //! The session's settings that change prompts: the projection, the instructions and the context
 //! for definitions.
 
-use anyhow::Result;
-
-use crate::glossary::definitions::SessionContext;
-use crate::projection::Projection;
+use crate::engine::{Command, SessionContext, query};
 use crate::tui::actions::Action;
 use crate::tui::dialogs::{Choice, Form, Picker};
-use crate::tui::workbench::Workbench;
+use crate::tui::effect::Effect;
+use crate::tui::prompt::Show;
+use crate::tui::shared::Shared;
 
 type List = fn(&mut SessionContext) -> &mut Vec<String>;
 
@@ -20,68 +19,51 @@ const CONTEXT_FIELDS: [(&str, List); 6] = [
     ("Documents", |context| &mut context.documents),
 ];
 
-impl Workbench {
-    pub fn choose_projection(&mut self) {
-        let (available, _) = Projection::available(&self.workspace.analysis().root);
-        let current = self.workspace.session().projection.as_ref().map(|projection| &projection.name);
-        let start = available
-            .iter()
-            .position(|projection| Some(&projection.name) == current)
-            .map_or(0, |index| index + 1);
-        let none = Choice::new("none", "The default objectives", |workbench| workbench.use_projection(None));
-        let named = |name: String, detail: &str| {
-            Choice::new(name.clone(), detail, move |workbench| workbench.use_projection(Some(&name)))
-        };
-        let choices = available.into_iter().map(|projection| named(projection.name, &projection.description));
-        let picker = Picker::new("Projection: who are the pages for?", std::iter::once(none).chain(choices));
-        self.open(
-            picker.starting_at(start).or_typed(move |path| named(path.to_owned(), "a projection file")),
-        );
-    }
-
-    fn use_projection(&mut self, name: Option<&str>) -> Result<()> {
-        let style = self.workspace.guess_options().style;
-        let label = name.map_or("Dropped the projection".to_owned(), |name| format!("Switched to {name}"));
-        self.change(&label, |workspace| workspace.set_projection(name))?;
-        if self.workspace.guess_options().style != style {
-            self.say(format!(
-                "{label}. The modules stay; {} regroups them its way.",
-                self.keymap.label(Action::Regroup)
-            ));
-        }
-        Ok(())
-    }
-
-    pub fn ask_instructions(&mut self) {
-        let form = Form::new("Custom instructions", |workbench, values| {
-            workbench.edit("Edited the instructions".to_owned(), |session| {
-                session.settings_mut().instructions = values.get("Instructions").to_owned();
-                Ok(())
-            })
+pub fn choose_projection(shared: &Shared) -> Effect {
+    let (available, status) = (shared.query(query::Projections), shared.query(query::Status));
+    let style = status.grouping_style;
+    let choice = move |label: &str, detail: &str, name: Option<&str>| {
+        let advise = Effect::later(move |shared| {
+            let now = shared.query(query::Status);
+            let (name, key) = (now.projection.unwrap_or("no projection".into()), shared.key(Action::Regroup));
+            let advice = format!("Switched to {name}. The modules stay; {key} regroups them its way.");
+            Ok(if now.grouping_style == style { Effect::Nothing } else { Effect::Say(advice) })
         });
-        let form = form.lines("Instructions", &self.workspace.session().settings.instructions, 6);
-        self.open(form.explained(&self.theme, "They close every module's prompt."));
-    }
+        Choice::new(label, detail, Effect::Apply(Command::UseProjection(name.map(str::to_owned))).and(advise))
+    };
+    let current = available.iter().position(|(name, _)| Some(name) == status.projection.as_ref());
+    let named = available.iter().map(|(name, description)| choice(name, description, Some(name)));
+    let choices = std::iter::once(choice("none", "The default objectives", None)).chain(named);
+    let picker = Picker::new("Projection: who are the pages for?", choices);
+    let picker = picker.starting_at(current.map_or(0, |index| index + 1));
+    Effect::open(picker.or_typed(move |path| choice(path, "a projection file", Some(path))))
+}
 
-    pub fn ask_context(&mut self) {
-        let mut form = Form::new("Context for definitions", |workbench, values| {
-            workbench.edit("Edited the context for definitions".to_owned(), |session| {
-                for (label, list) in CONTEXT_FIELDS {
-                    *list(&mut session.settings_mut().context) = values.list(label, ';');
-                }
-                Ok(())
-            })?;
-            workbench.show_term_diff();
-            if let Some(warning) = workbench.workspace.definition_warnings()?.pop() {
-                workbench.say(format!("Warning: {warning}"));
-            }
-            Ok(())
-        });
-        let mut context = self.workspace.session().settings.context.clone();
+pub fn ask_instructions(shared: &Shared) -> Effect {
+    let form = Form::new("Custom instructions", |values| {
+        Ok(Effect::Apply(Command::SetInstructions(values.get("Instructions").to_owned())))
+    });
+    let form = form.lines("Instructions", &shared.query(query::Status).settings.instructions, 6);
+    Effect::open(form.explained(&shared.theme, "They close every module's prompt."))
+}
+
+pub fn ask_context(shared: &Shared) -> Effect {
+    let mut context = shared.query(query::Status).settings.context.clone();
+    let present = context.clone();
+    let mut form = Form::new("Context for definitions", move |values| {
+        let mut context = present.clone();
         for (label, list) in CONTEXT_FIELDS {
-            form = form.line(label, &list(&mut context).join("; "));
+            *list(&mut context) = values.list(label, ';');
         }
-        let remark = "Separate items with semicolons. Documents are text files, from the source folder; their passages on a term become its sources.";
-        self.open(form.explained(&self.theme, remark));
+        let warn = Effect::later(|shared| {
+            let warning = shared.query(query::DefinitionWarnings)?.pop();
+            Ok(warning.map_or(Effect::Nothing, |warning| Effect::Say(format!("Warning: {warning}"))))
+        });
+        Ok(Effect::Apply(Command::SetContext(context)).and(Effect::Show(Show::TermDiff)).and(warn))
+    });
+    for (label, list) in CONTEXT_FIELDS {
+        form = form.line(label, &list(&mut context).join("; "));
     }
+    let remark = "Separate items with semicolons. Documents are text files, from the source folder; their passages on a term become its sources.";
+    Effect::open(form.explained(&shared.theme, remark))
 }

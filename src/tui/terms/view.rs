@@ -5,75 +5,80 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
-use super::list::{Order, Selection, Term};
+use super::{Selection, TermsPane};
 use crate::base::text::counted;
-use crate::glossary::{self, Band, Entry, Evidence};
+use crate::engine::{Band, Entry, Order, Term, TermDetails, query};
 use crate::tui::actions::{Action, Pane};
+use crate::tui::shared::{Edges, Shared};
+use crate::tui::theme::Theme;
 use crate::tui::widgets::{draw_details, draw_scrollbar, text};
-use crate::tui::workbench::Workbench;
 
 /// A pane this tall has room for details below the list.
 const DETAILS_FROM: u16 = 11;
 
-impl Workbench {
-    pub fn draw_terms(&mut self, buffer: &mut Buffer, area: Rect) {
-        let tally = self.terms.tally;
-        let state = match &self.terms.selection {
+impl TermsPane {
+    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, shared: &Shared) {
+        let tally = self.tally;
+        let state = match &self.selection {
             Selection::Every if area.width < 48 => format!("{}/{} ✓", tally.reviewed, tally.terms),
             Selection::Every => format!("{}/{} reviewed", tally.reviewed, tally.terms),
-            selection => format!("{} {}", self.terms.len(), selection.name()),
+            selection => format!("{} {}", self.shown.len(), selection.name()),
         };
-        let bottom = match (self.terms.marks.len(), self.terms.order) {
-            (0, Order::Queue) => format!("{}% of uses reviewed", tally.percent()).into(),
-            (0, order) => format!("{}% of uses reviewed · by {}", tally.percent(), order.name()).into(),
-            (marks, _) => Span::styled(format!("{marks} marked"), self.theme.marked),
+        let bottom = match (self.marks.len(), self.order) {
+            (0, Order::Queue) => format!("{}% of uses reviewed", tally.percent).into(),
+            (0, order) => format!("{}% of uses reviewed · by {}", tally.percent, order.name()).into(),
+            (marks, _) => Span::styled(format!("{marks} marked"), shared.theme.marked),
         };
-        let title = ["Glossary", &self.terms.scope.name, &state];
-        let mut list = self.draw_pane(buffer, area, Pane::Glossary, title, bottom.into());
-        if let Some(entry) = self.terms.current().filter(|_| list.height >= DETAILS_FROM) {
+        let edges = Edges {
+            name: "Glossary",
+            subject: &self.scope.name,
+            state: &state,
+            filter: &self.filter,
+            bottom: bottom.into(),
+        };
+        let mut list = shared.draw_pane(buffer, area, Pane::Glossary, edges);
+        if let Some(entry) = self.current().filter(|_| list.height >= DETAILS_FROM) {
             let height = (list.height * 2 / 5).min(14);
-            list = draw_details(buffer, list, height, self.border(Pane::Glossary), &self.term_details(entry));
+            list = draw_details(buffer, list, height, shared.border(Pane::Glossary), &details(shared, entry));
         }
-        self.terms.list = list;
-        self.draw_term_list(buffer, list);
+        self.list = list;
+        self.draw_list(buffer, list, shared);
     }
 
-    fn draw_term_list(&mut self, buffer: &mut Buffer, list: Rect) {
-        let window = self.terms.cursor.window(self.terms.len(), list.height.into());
-        let terms: Vec<&Term> = window.clone().filter_map(|row| self.terms.get(row)).collect();
+    fn draw_list(&mut self, buffer: &mut Buffer, list: Rect, shared: &Shared) {
+        let window = self.cursor.window(self.shown.len(), list.height.into());
+        let terms: Vec<&Term> = window.clone().map(|row| &self.terms[self.shown[row]]).collect();
         let widest = terms.iter().map(|term| Span::raw(&term.entry.identifier).width()).max().unwrap_or(0);
         let column = widest.min(usize::from(list.width).saturating_sub(8) / 2);
         for ((row, term), area) in window.clone().zip(terms).zip(list.rows()) {
-            text::draw(buffer, area, &self.term_line(term, column));
-            if row == self.terms.cursor.index && self.focus != Pane::Modules {
-                buffer.set_style(area, self.selection(Pane::Glossary));
+            text::draw(buffer, area, &self.line(shared, term, column));
+            if row == self.cursor.index && shared.focus != Pane::Modules {
+                buffer.set_style(area, shared.selection(Pane::Glossary));
             }
         }
         if window.is_empty() {
-            let advice = match self.terms.scope.code {
-                Some(_) if !self.terms.query.is_empty() => {
-                    "None here. Enter looks through all terms.".to_owned()
-                }
+            let advice = match self.scope.code {
+                Some(_) if !self.filter.is_empty() => "None here. Enter looks through all terms.".to_owned(),
                 Some(_) => format!(
                     "No such terms here. In this pane, {} looks through all.",
-                    self.keymap.label(Action::AllTerms)
+                    shared.key(Action::AllTerms)
                 ),
                 None => "No such terms.".to_owned(),
             };
             text::draw_wrapped(
                 buffer,
                 list.inner(Margin::new(1, 0)),
-                &[Line::styled(advice, self.theme.muted)],
+                &[Line::styled(advice, shared.theme.muted)],
             );
         }
-        draw_scrollbar(buffer, list, window, self.terms.len());
+        draw_scrollbar(buffer, list, window, self.shown.len());
     }
 
-    fn term_line(&self, term: &Term, column: usize) -> Line<'static> {
-        let (theme, entry) = (&self.theme, &term.entry);
+    fn line(&self, shared: &Shared, term: &Term, column: usize) -> Line<'static> {
+        let (theme, entry) = (&shared.theme, &term.entry);
         let (symbol, colour) = match entry.confidence.band() {
             _ if term.is_rejected => ('✗', theme.muted),
-            _ if self.is_stale(entry) => ('!', theme.warning),
+            _ if is_stale(shared, entry) => ('!', theme.warning),
             _ if entry.is_reviewed() => ('✓', theme.good),
             Band::Green => ('●', theme.good),
             Band::Yellow => ('◐', theme.warning),
@@ -84,7 +89,7 @@ impl Workbench {
             100 => "1.0".to_owned(),
             hundredths => format!(".{hundredths:02}"),
         };
-        let is_marked = self.terms.marks.contains(&entry.identifier);
+        let is_marked = self.marks.contains(&entry.identifier);
         let words = if term.is_rejected {
             theme.rejected
         } else if is_marked {
@@ -103,70 +108,55 @@ impl Workbench {
         line
     }
 
-    fn is_stale(&self, entry: &Entry) -> bool {
-        entry.is_reviewed() && self.drift.stale_terms.contains(&entry.identifier)
-    }
-
     /// The current term in full, since the list cuts it short.
-    pub fn term_summary(&self) -> Line<'static> {
-        let Some(entry) = self.terms.current() else { return Line::default() };
+    pub fn summary(&self, shared: &Shared) -> Line<'static> {
+        let Some(entry) = self.current() else { return Line::default() };
         let definition =
             if entry.definition.is_empty() { String::new() } else { format!(": {}", entry.definition) };
         Line::from(vec![
-            Span::styled(entry.identifier.clone(), self.theme.accent),
-            Span::styled(format!(" → {}{definition}", entry.business_name), self.theme.muted),
+            Span::styled(entry.identifier.clone(), shared.theme.accent),
+            Span::styled(format!(" → {}{definition}", entry.business_name), shared.theme.muted),
         ])
     }
+}
 
-    fn term_details(&self, entry: &Entry) -> Vec<Line<'static>> {
-        let theme = &self.theme;
-        let mut lines = vec![Line::from(entry.business_name.clone().bold()), self.term_facts(entry)];
-        lines.extend(
-            self.is_stale(entry)
-                .then(|| Line::styled("Its declaration has changed since the review.", theme.warning)),
-        );
-        lines.extend(entry.definition.lines().map(|line| Line::from(line.to_owned())));
-        lines.extend(
-            entry.reviewed.iter().map(|sign_off| Line::styled(format!("Reviewed by {sign_off}"), theme.good)),
-        );
-        lines.extend(self.evidence_lines(&entry.identifier));
-        let linked =
-            self.workspace.miner().same_concept(&self.workspace.session().glossary, &entry.identifier);
-        if !linked.is_empty() {
-            let key = self.keymap.label(Action::SettleConcept);
-            lines.push(Line::styled(
-                format!("Same concept ({key} settles all): {}", linked[..linked.len().min(6)].join(", ")),
-                theme.muted,
-            ));
-        }
-        lines
-    }
+fn is_stale(shared: &Shared, entry: &Entry) -> bool {
+    entry.is_reviewed() && shared.drift.stale_terms.contains(&entry.identifier)
+}
 
-    /// "field · PIC S9(10)V99 · in 4 components".
-    pub fn term_facts(&self, entry: &Entry) -> Line<'static> {
-        let analysis = self.workspace.analysis();
-        let declared = glossary::declarations(analysis, &entry.identifier).into_iter().next();
-        let users = glossary::components_using(analysis, &entry.identifier).len();
-        let facts = [
-            Some(entry.category.as_str().to_owned()),
-            declared.map(|declared| declared.type_name).filter(|name| !name.is_empty()),
-            Some(format!("in {}", counted(users, "component"))),
-        ];
-        Line::styled(facts.into_iter().flatten().collect::<Vec<_>>().join(" · "), self.theme.muted)
+fn details(shared: &Shared, entry: &Entry) -> Vec<Line<'static>> {
+    let (theme, details) = (&shared.theme, shared.query(query::TermDetails(&entry.identifier)));
+    let mut lines = vec![Line::from(entry.business_name.clone().bold()), facts_line(theme, entry, &details)];
+    if is_stale(shared, entry) {
+        lines.push(Line::styled("Its declaration has changed since the review.", theme.warning));
     }
+    lines.extend(entry.definition.lines().map(|line| Line::from(line.to_owned())));
+    lines.extend(
+        entry.reviewed.iter().map(|sign_off| Line::styled(format!("Reviewed by {sign_off}"), theme.good)),
+    );
+    lines.extend(evidence_lines(theme, &details));
+    if let others @ [_, ..] = &details.same_concept[..] {
+        let (key, named) = (shared.key(Action::SettleConcept), others[..others.len().min(6)].join(", "));
+        lines.push(Line::styled(format!("Same concept ({key} settles all): {named}"), theme.muted));
+    }
+    lines
+}
 
-    pub fn evidence_lines(&self, identifier: &str) -> Vec<Line<'static>> {
-        let line = |evidence: Evidence| {
-            let place = evidence.place.map(|place| {
-                let path = &self.workspace.analysis().file_of(place.component).path;
-                format!(" {}:{}", path.rsplit('/').next().unwrap_or(path), place.line)
-            });
-            Line::from(vec![
-                Span::styled(format!("{} ", evidence.kind), self.theme.accent),
-                evidence.text.into(),
-                Span::styled(place.unwrap_or_default(), self.theme.muted),
-            ])
-        };
-        self.workspace.miner().evidence(identifier).into_iter().map(line).collect()
-    }
+/// "field · PIC S9(10)V99 · in 4 components".
+pub fn facts_line(theme: &Theme, entry: &Entry, details: &TermDetails) -> Line<'static> {
+    let users = format!("in {}", counted(details.users, "component"));
+    let facts = [entry.category.as_str(), &details.type_name, &users].into_iter().filter(|it| !it.is_empty());
+    Line::styled(facts.collect::<Vec<_>>().join(" · "), theme.muted)
+}
+
+pub fn evidence_lines(theme: &Theme, details: &TermDetails) -> impl Iterator<Item = Line<'static>> {
+    details.evidence.iter().map(|evidence| {
+        let place = evidence.place.as_ref();
+        let place = place.map(|(path, line)| format!(" {}:{line}", path.rsplit('/').next().unwrap_or(path)));
+        Line::from(vec![
+            Span::styled(format!("{} ", evidence.kind), theme.accent),
+            evidence.text.clone().into(),
+            Span::styled(place.unwrap_or_default(), theme.muted),
+        ])
+    })
 }

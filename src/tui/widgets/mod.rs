@@ -4,7 +4,6 @@ mod cursor;
 mod document;
 mod field;
 mod frame;
-pub mod fuzzy;
 pub mod text;
 
 pub use cursor::{Cursor, Motion};

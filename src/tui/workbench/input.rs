@@ -6,9 +6,10 @@ use anyhow::Result;
 use crossterm::event::{Event, KeyCode, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::{Request, Workbench, sentence};
+use super::{Workbench, sentence};
 use crate::tui::actions::{Action, Pane};
 use crate::tui::dialogs::{Dialog, Response};
+use crate::tui::effect::{Effect, Request};
 use crate::tui::keys::Key;
 use crate::tui::widgets::{Field, Motion};
 
@@ -23,141 +24,129 @@ impl Workbench {
             && self.request.is_none()
             && let Some(event) = events.pop_front()
         {
-            let result = match event {
+            let effect = match event {
                 Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key.into()),
                 Event::Mouse(mouse) => self.point(mouse),
-                Event::Paste(text) => self.paste(&text),
-                _ => Ok(()),
+                Event::Paste(text) => Ok(self.paste(&text)),
+                _ => Ok(Effect::Nothing),
             };
+            let result = effect.and_then(|effect| self.run(effect));
             self.report(result);
         }
         self.receive_postponed();
     }
 
-    fn press(&mut self, key: Key) -> Result<()> {
+    fn press(&mut self, key: Key) -> Result<Effect> {
         self.message = None;
-        let action = self.keymap.action(key, self.focus);
+        let action = self.shared.keymap.action(key, self.shared.focus);
         if action == Some(Action::Suspend) && !key.modifiers.is_empty() {
-            self.request = Some(Request::Suspend);
-            Ok(())
+            Ok(Effect::Request(Request::Suspend))
         } else if !self.dialogs.is_empty() {
             self.ask_dialog(|dialog| if cancels(key) { Response::Close } else { dialog.press(key) })
         } else if self.filter.is_some() {
-            self.type_filter(key)
+            Ok(self.type_filter(key))
         } else {
-            action.map_or(Ok(()), |action| self.update(action))
+            Ok(action.map_or(Effect::Nothing, Effect::Do))
         }
     }
 
-    fn paste(&mut self, text: &str) -> Result<()> {
+    fn paste(&mut self, text: &str) -> Effect {
         if let Some(dialog) = self.dialogs.last_mut() {
             dialog.paste(text);
         } else if let Some(field) = &mut self.filter {
             field.paste(text);
-            let query = field.text();
-            self.set_filter(query);
+            let filter = field.text();
+            return self.set_filter(filter);
         }
-        Ok(())
+        Effect::Nothing
     }
 
-    fn ask_dialog(&mut self, input: impl FnOnce(&mut dyn Dialog) -> Response) -> Result<()> {
-        let Some(mut dialog) = self.dialogs.pop() else { return Ok(()) };
+    fn ask_dialog(&mut self, input: impl FnOnce(&mut dyn Dialog) -> Response) -> Result<Effect> {
+        let Some(mut dialog) = self.dialogs.pop() else { return Ok(Effect::Nothing) };
         match input(dialog.as_mut()) {
             Response::Stay => self.dialogs.push(dialog),
             Response::Close => {}
-            Response::Answer(effect) => match effect(self) {
+            Response::Answer(effect) => match effect.and_then(|effect| self.run(effect)) {
                 Err(error) if dialog.shows_error(&sentence(&error)) => self.dialogs.push(dialog),
-                result => return result,
+                result => result?,
             },
         }
-        Ok(())
+        Ok(Effect::Nothing)
     }
 
-    fn point(&mut self, mouse: MouseEvent) -> Result<()> {
+    fn point(&mut self, mouse: MouseEvent) -> Result<Effect> {
         let position = Position::new(mouse.column, mouse.row);
         let wheel = match mouse.kind {
             MouseEventKind::ScrollDown => Some(1),
             MouseEventKind::ScrollUp => Some(-1),
             MouseEventKind::Down(MouseButton::Left) => None,
-            _ => return Ok(()),
+            _ => return Ok(Effect::Nothing),
         };
         if let Some(dialog) = self.dialogs.last_mut() {
             let Some(lines) = wheel else { return self.ask_dialog(|dialog| dialog.click(position)) };
             dialog.scroll(Motion::Lines(lines));
-            return Ok(());
+            return Ok(Effect::Nothing);
         }
         let Some(&(pane, _)) = self.areas.iter().find(|(_, area)| area.contains(position)) else {
-            return Ok(());
+            return Ok(Effect::Nothing);
         };
         self.message = None;
-        match (pane, wheel) {
-            (Pane::Prompt, Some(lines)) => self.go(pane, Motion::Lines(3 * lines)),
-            (_, Some(lines)) => {
-                self.focus_on(pane);
-                self.go(pane, Motion::Lines(lines));
-            }
-            (Pane::Modules, None) => self.click_row(position),
-            (Pane::Glossary, None) => return self.click_term(position),
-            (Pane::Prompt, None) => self.focus_on(pane),
+        let had_focus = self.shared.focus == pane;
+        if pane != Pane::Prompt || wheel.is_none() {
+            self.focus_on(pane);
         }
-        Ok(())
+        Ok(match (pane, wheel) {
+            (Pane::Prompt, Some(lines)) => self.go(pane, Motion::Lines(3 * lines)),
+            (_, Some(lines)) => self.go(pane, Motion::Lines(lines)),
+            (Pane::Modules, None) => self.modules.click(position),
+            (Pane::Glossary, None) => self.terms.click(position, had_focus),
+            (Pane::Prompt, None) => Effect::Nothing,
+        })
     }
 
-    pub(super) fn start_filter(&mut self) {
+    pub(super) fn start_filter(&mut self) -> Effect {
         self.filter = Some(Field::default());
-        self.set_filter(String::new());
+        self.set_filter(String::new())
     }
 
-    fn type_filter(&mut self, key: Key) -> Result<()> {
-        let Some(field) = &mut self.filter else { return Ok(()) };
+    fn type_filter(&mut self, key: Key) -> Effect {
+        let Some(field) = &mut self.filter else { return Effect::Nothing };
         match key.code {
             KeyCode::Enter => {
                 self.filter = None;
-                if self.focus == Pane::Glossary && self.terms.current().is_none() && !self.terms.shows_all {
-                    self.toggle_all_terms();
-                }
+                let looks_further = self.shared.focus == Pane::Glossary && self.terms.finds_nothing_here();
+                if looks_further { Effect::Do(Action::AllTerms) } else { Effect::Nothing }
             }
-            KeyCode::Tab => return self.update(Action::NextPane),
-            KeyCode::Down => self.go(self.focus, Motion::Lines(1)),
-            KeyCode::Up => self.go(self.focus, Motion::Lines(-1)),
+            KeyCode::Tab => Effect::Do(Action::NextPane),
+            KeyCode::Down => Effect::Do(Action::Down),
+            KeyCode::Up => Effect::Do(Action::Up),
             _ if cancels(key) => {
                 self.filter = None;
-                self.set_filter(String::new());
+                self.set_filter(String::new())
             }
             _ => {
                 field.press(key);
-                let query = field.text();
-                self.set_filter(query);
+                let filter = field.text();
+                self.set_filter(filter)
             }
-        }
-        Ok(())
-    }
-
-    pub(super) fn query(&self, pane: Pane) -> &str {
-        match pane {
-            Pane::Modules => &self.modules.query,
-            Pane::Glossary => &self.terms.query,
-            Pane::Prompt => &self.prompt.query,
         }
     }
 
-    pub(super) fn set_filter(&mut self, query: String) {
-        if query == self.query(self.focus) {
-            return;
+    /// That of the pane with the focus.
+    pub(super) fn filter_text(&self) -> &str {
+        match self.shared.focus {
+            Pane::Modules => self.modules.filter(),
+            Pane::Glossary => self.terms.filter(),
+            Pane::Prompt => self.prompt.filter(),
         }
-        match self.focus {
-            Pane::Modules => {
-                self.modules.filter(&self.workspace, query);
-                self.follow_tree();
-            }
-            Pane::Glossary => {
-                self.terms.filter(query);
-                self.follow_term();
-            }
-            Pane::Prompt => {
-                self.prompt.query = query;
-                self.refresh_prompt();
-            }
+    }
+
+    pub(super) fn set_filter(&mut self, filter: String) -> Effect {
+        match self.shared.focus {
+            _ if filter == self.filter_text() => Effect::Nothing,
+            Pane::Modules => self.modules.set_filter(&self.shared.workspace, filter),
+            Pane::Glossary => self.terms.set_filter(filter),
+            Pane::Prompt => self.prompt.set_filter(filter),
         }
     }
 }

@@ -1,6 +1,6 @@
-//! The workbench's state, and what keeps its three panes in step.
+//! The three panes together: it routes input, carries out effects, and keeps the panes in step.
 
-mod changes;
+mod effects;
 mod input;
 mod update;
 mod view;
@@ -8,37 +8,26 @@ mod view;
 use anyhow::Result;
 use ratatui::layout::Rect;
 
-pub use changes::Changes;
-
-use super::actions::{Action, Pane};
+use super::actions::Pane;
+use super::changes::Changes;
 use super::config::Config;
 use super::dialogs::{Dialog, Question};
+use super::effect::{Effect, Request};
 use super::jobs::{Jobs, Reply};
-use super::keys::Keymap;
 use super::modules::ModulesPane;
 use super::prompt::PromptPane;
+use super::sessions;
+use super::shared::Shared;
 use super::terms::TermsPane;
-use super::theme::Theme;
 use super::widgets::{Document, Field};
-use crate::base::progress::Progress;
-use crate::engine::{OpenOptions, Workspace};
-use crate::prompt::Prompts;
-use crate::session::{Drift, Session};
-use crate::wiki::GenerateOptions;
+use crate::engine::{GenerateOptions, Workspace, query};
 
 pub struct Workbench {
-    pub workspace: Workspace,
-    pub changes: Changes,
-    pub drift: Drift,
-    pub modules: ModulesPane,
-    pub terms: TermsPane,
-    pub prompt: PromptPane,
-    pub focus: Pane,
-    pub theme: Theme,
-    pub keymap: Keymap,
+    shared: Shared,
+    modules: ModulesPane,
+    terms: TermsPane,
+    prompt: PromptPane,
     pub jobs: Jobs,
-    /// Where the wiki is written, and the model for it and for proposals.
-    pub wiki: GenerateOptions,
     pub request: Option<Request>,
     zoomed: bool,
     lacks_recovery: bool,
@@ -52,13 +41,6 @@ pub struct Workbench {
     screen: Rect,
 }
 
-/// What only the event loop can do.
-pub enum Request {
-    Quit,
-    Suspend,
-    Copy(String),
-}
-
 /// Stays on the status line until the next key.
 struct Message {
     text: String,
@@ -66,30 +48,28 @@ struct Message {
 }
 
 impl Workbench {
-    /// Opens a workspace and does the slow work that the first frame needs. For another thread.
-    pub fn load(options: &OpenOptions, progress: &Progress) -> Result<Workspace> {
-        let workspace = Workspace::open(options, progress)?;
-        progress.start("Ranking terms", 0);
-        warm_up(&workspace);
-        Ok(workspace)
-    }
-
     pub fn new(workspace: Workspace, config: Config, jobs: Jobs) -> Self {
-        let mut workbench = Self {
+        let modules = ModulesPane::new(&workspace);
+        let output = workspace.query(query::Status).root.join("docs");
+        let shared = Shared {
             changes: Changes::new(&workspace),
-            drift: Drift::default(),
-            modules: ModulesPane::default(),
-            terms: TermsPane::default(),
-            prompt: PromptPane::default(),
+            drift: workspace.query(query::Unsettled),
+            row: modules.current().clone(),
+            term: None,
+            term_users: Default::default(),
             focus: Pane::Modules,
+            has_dialog: false,
             theme: config.theme,
             keymap: config.keymap,
+            wiki: GenerateOptions { output, model: config.model, ..GenerateOptions::default() },
+            workspace,
+        };
+        let mut workbench = Self {
+            shared,
+            modules,
+            terms: TermsPane::default(),
+            prompt: PromptPane::default(),
             jobs,
-            wiki: GenerateOptions {
-                output: workspace.analysis().root.join("docs"),
-                model: config.model,
-                ..GenerateOptions::default()
-            },
             request: None,
             zoomed: false,
             lacks_recovery: false,
@@ -98,157 +78,55 @@ impl Workbench {
             message: None,
             areas: Vec::new(),
             screen: Rect::ZERO,
-            workspace,
         };
-        workbench.begin();
+        let begun = workbench.begin();
+        workbench.report(begun);
         workbench
     }
 
-    /// Shows a workspace that was just opened, from its first leaf module.
-    pub fn begin(&mut self) {
-        self.changes = Changes::new(&self.workspace);
-        self.drift = self.workspace.drift();
-        self.modules = ModulesPane::new(&self.workspace);
-        self.terms = TermsPane::default();
-        self.prompt = PromptPane::default();
-        self.focus = Pane::Modules;
-        self.compare();
-        self.follow_tree();
-        self.greet();
-        self.prepare_term_prompts();
+    /// Shows a workspace that was just opened.
+    fn begin(&mut self) -> Result<()> {
+        let comparing = self.shared.changes.compare();
+        self.run(comparing.and(Effect::RowChosen).and(sessions::greet(&self.shared)))
     }
 
-    /// Reads the rules and the documents before the user reaches a term. Their faults show then.
-    pub fn prepare_term_prompts(&mut self) {
-        let workspace = self.workspace.clone();
-        let prepare = move || {
-            let (session, linter) = (workspace.session(), workspace.linter()?);
-            if let Some(entry) = session.glossary.entries().find(|entry| !entry.definition.is_empty()) {
-                linter.check(entry, &session.glossary);
-            }
-            session
-                .glossary
-                .entries()
-                .take(1)
-                .try_for_each(|entry| workspace.term_prompt(session, &entry.identifier).map(drop))
-        };
-        self.jobs.quietly(move || Ok(prepare().is_ok()), |_, _| Ok(()));
+    /// Keeps the unsaved edits for the next start. Nobody is left to tell if this fails.
+    pub fn close(&self) {
+        let _ = self.shared.query(query::KeepForRecovery);
     }
 
-    pub fn open(&mut self, dialog: impl Dialog + 'static) {
-        self.dialogs.push(Box::new(dialog));
+    pub fn receive(&mut self, reply: Reply) {
+        let result = self.jobs.finish(reply).and_then(|effect| self.run(effect));
+        self.report(result);
+        self.receive_postponed();
     }
 
-    /// Opens a dialog that the user did not just ask for, behind any that they are typing into.
-    pub fn open_later(&mut self, dialog: impl Dialog + 'static) {
-        self.dialogs.insert(0, Box::new(dialog));
+    /// The session may not change under a dialog's feet, nor while a job holds a copy of it.
+    fn receive_postponed(&mut self) {
+        if self.dialogs.is_empty()
+            && !self.jobs.holds_input()
+            && let Some(step) = self.jobs.postponed.take()
+        {
+            let result = self.run(Effect::Later(step));
+            self.report(result);
+        }
     }
 
-    pub fn say(&mut self, text: impl Into<String>) {
+    fn say(&mut self, text: impl Into<String>) {
         self.message = Some(Message { text: text.into(), is_error: false });
     }
 
-    /// Shows an error on the status line, or in a dialog if it does not fit there.
+    /// Shows an error on the status line or, if it does not fit there, in a dialog behind any other.
     fn report(&mut self, result: Result<()>) {
         let Err(error) = result else { return };
         let text = sentence(&error);
         if text.contains('\n') || text.chars().count() + 2 > self.screen.width.into() {
             let mut page = Document::default();
-            page.paragraph(&text, self.theme.error);
-            self.open_later(Question::new("That did not work", page));
+            page.paragraph(&text, self.shared.theme.error);
+            self.dialogs.insert(0, Box::new(Question::new("That did not work", page)));
         } else {
             self.message = Some(Message { text, is_error: true });
         }
-    }
-
-    pub fn receive(&mut self, reply: Reply) {
-        let result = reply(self);
-        self.report(result);
-        self.receive_postponed();
-    }
-
-    /// Whether the session may change now: not under a dialog's feet, nor while a job holds a snapshot.
-    pub fn is_receptive(&self) -> bool {
-        self.dialogs.is_empty() && !self.jobs.holds_input()
-    }
-
-    fn receive_postponed(&mut self) {
-        if self.is_receptive()
-            && let Some(reply) = self.jobs.postponed.take()
-        {
-            self.receive(reply);
-        }
-    }
-
-    pub fn focus_on(&mut self, pane: Pane) {
-        if std::mem::replace(&mut self.focus, pane) != pane {
-            self.filter = None;
-            match pane {
-                Pane::Modules if self.prompt.shows_term() => self.show_row(),
-                Pane::Glossary => self.follow_term(),
-                _ => {}
-            }
-        }
-    }
-
-    /// Makes one undoable edit, and shows its diff.
-    pub fn edit<T>(&mut self, label: String, change: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
-        self.change(&label, |workspace| workspace.edit(&label, change))
-    }
-
-    /// Runs an operation that may edit the session, and brings every pane up to date.
-    pub fn change<T>(
-        &mut self,
-        label: &str,
-        operation: impl FnOnce(&mut Workspace) -> Result<T>,
-    ) -> Result<T> {
-        let before = self.workspace.prompts().clone();
-        let value = operation(&mut self.workspace)?;
-        if before.session() == self.workspace.session() {
-            self.say("Nothing changed.");
-        } else {
-            self.catch_up(&before);
-            self.say(format!("{label}. {} undoes it.", self.keymap.label(Action::Undo)));
-        }
-        Ok(value)
-    }
-
-    /// Carries on from a snapshot that a job has saved or rescanned.
-    pub fn adopt(&mut self, workspace: Workspace) {
-        let before = std::mem::replace(&mut self.workspace, workspace);
-        self.catch_up(before.prompts());
-    }
-
-    /// Says once that a crash would cost the edits, and does not get in the way after that.
-    fn warn_of_no_recovery(&mut self, written: Result<()>) -> Result<()> {
-        if let Err(error) = written
-            && !std::mem::replace(&mut self.lacks_recovery, true)
-        {
-            self.message =
-                Some(Message { text: format!("Save often: no crash recovery. {error:#}"), is_error: true });
-        }
-        Ok(())
-    }
-
-    /// Brings every pane up to date with a workspace whose prompts were `before`.
-    pub fn catch_up(&mut self, before: &Prompts) {
-        self.drift = self.workspace.drift();
-        let snapshot = self.workspace.clone();
-        self.jobs.quietly(move || Ok(snapshot.write_recovery()), Self::warn_of_no_recovery);
-        self.modules.catch_up(&self.workspace, before);
-        self.terms.catch_up(&self.workspace, before);
-        self.narrow_terms();
-        self.compare();
-        self.prompt.before_edit = Some(before.clone());
-        self.show_diff();
-    }
-}
-
-/// Has the workspace build the indexes that it would otherwise build on the first key press.
-pub fn warm_up(workspace: &Workspace) {
-    let (miner, glossary) = (workspace.miner(), &workspace.session().glossary);
-    if let Some(entry) = glossary.entries().next() {
-        miner.same_concept(glossary, &entry.identifier);
     }
 }
 

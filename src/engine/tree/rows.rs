@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use compact_str::CompactString;
+
+use crate::base::text::fuzzy;
 use crate::engine::Workspace;
 use crate::facts::{Analysis, ComponentId, ComponentIndex};
 use crate::grouping::{ModulePath, Occurrence, Placement};
-use crate::tui::widgets::fuzzy;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Item {
@@ -28,11 +30,20 @@ pub enum Shelf {
 #[derive(Clone, Debug)]
 pub struct Row {
     pub item: Item,
+    pub name: CompactString,
     pub depth: usize,
     /// The code of an entry, unless it is missing.
     pub component: Option<ComponentIndex>,
     /// `None` for a row with nothing inside.
     pub is_open: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rows {
+    /// Never empty: the first is the overview.
+    pub rows: Vec<Row>,
+    /// The row that matches the filter best.
+    pub best: Option<usize>,
 }
 
 impl Item {
@@ -53,6 +64,14 @@ impl Item {
             Self::Module(path) => path.clone(),
             Self::Entry(entry) => entry.module.clone(),
             _ => ModulePath::root(),
+        }
+    }
+
+    /// The module that it is, unless that is the root.
+    pub fn as_module(&self) -> Option<&ModulePath> {
+        match self {
+            Self::Module(path) if !path.is_root() => Some(path),
+            _ => None,
         }
     }
 
@@ -107,9 +126,8 @@ impl Kind<'_> {
     }
 }
 
-/// The rows, and the one that matches `query` best. A filter shows its matches with what holds
-/// them, and what is open inside them.
-pub fn build(workspace: &Workspace, open: &BTreeSet<Item>, query: &str) -> (Vec<Row>, Option<usize>) {
+/// A filter shows its matches with what holds them, and what is open inside them.
+pub fn rows(workspace: &Workspace, open: &BTreeSet<Item>, query: &str) -> Rows {
     let root = ModulePath::root();
     let nodes = nodes(workspace, &root);
     let filtering = !query.trim().is_empty();
@@ -135,11 +153,11 @@ pub fn build(workspace: &Workspace, open: &BTreeSet<Item>, query: &str) -> (Vec<
             shows_content = node.has_content && (inherited || matches[index]) && open.contains(&item);
             best = best.or((ranked.first() == Some(&index)).then_some(rows.len()));
             let is_open = node.has_content.then_some(shows_content || !(inherited || matches[index]));
-            rows.push(Row { item, depth: node.depth, component, is_open });
+            rows.push(Row { item, name: node.name.into(), depth: node.depth, component, is_open });
         }
         showing.push(shows_content);
     }
-    (rows, best)
+    Rows { rows, best }
 }
 
 fn nodes<'a>(workspace: &'a Workspace, root: &'a ModulePath) -> Vec<Node<'a>> {
@@ -196,7 +214,7 @@ fn add_module<'a>(
 }
 
 impl Shelf {
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::Unassigned => "Unassigned",
             Self::OutOfScope => "Out of scope",

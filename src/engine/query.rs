@@ -1,0 +1,141 @@
+//! Everything that a front end can ask of a workspace, in one table.
+//!
+//! A query never changes the workspace, though some write their answer to files or ask a model.
+//! Each row names the function that answers it, where its comment is.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::proposals::Proposal;
+use super::recovery::Recovery;
+use super::snapshots::{self, Difference, Snapshot};
+use super::{Refinement, SavePlan, Stage, Workspace, settings, source, terms, tree};
+use crate::base::progress::Progress;
+use crate::facts::{ComponentId, ComponentIndex};
+use crate::glossary::definitions::Finding;
+use crate::glossary::{Abbreviation, Entry};
+use crate::grouping::{Advice, Fit, ModulePath, Occurrence};
+use crate::model::Client;
+use crate::prompt::strategies::Strategies;
+use crate::prompt::term::TermPrompt;
+use crate::prompt::{Comparison, Prompt, PromptId};
+use crate::session::threads::{Subject, Threads};
+use crate::session::{Drift, Summary};
+use crate::wiki::{self, Estimate, GenerateOptions};
+
+pub trait Query {
+    type Answer;
+
+    fn answer(self, workspace: &Workspace) -> Self::Answer;
+}
+
+impl Workspace {
+    pub fn query<Q: Query>(&self, query: Q) -> Q::Answer {
+        query.answer(self)
+    }
+}
+
+macro_rules! queries {
+    ($($name:ident $(<$life:lifetime>)? $(($($field:ident: $type:ty),*))? -> $answer:ty = $function:path;)*) => {$(
+        #[doc = concat!("Answered by `", stringify!($function), "`.")]
+        pub struct $name $(<$life>)? $(($(pub $type),*))?;
+
+        impl $(<$life>)? Query for $name $(<$life>)? {
+            type Answer = $answer;
+
+            fn answer(self, workspace: &Workspace) -> $answer {
+                let Self $(($($field),*))? = self;
+                $function(workspace $($(, $field)*)?)
+            }
+        }
+    )*};
+}
+
+queries! {
+    // The session as a whole.
+    Status -> settings::Status = settings::status;
+    Warnings -> Vec<String> = Workspace::warnings;
+    Unsettled -> Drift = Workspace::drift;
+    UnsavedEdits -> Summary = settings::unsaved_edits;
+    Recoverable -> Option<Recovery> = Workspace::recovery;
+    KeepForRecovery -> Result<()> = Workspace::write_recovery;
+    PlanSave -> Result<SavePlan> = Workspace::plan_save;
+    WriteGrouping<'a>(file: &'a Path) -> Result<()> = Workspace::save_grouping;
+    WriteGlossary<'a>(file: &'a Path) -> Result<()> = Workspace::save_glossary;
+    Sessions -> Vec<(String, PathBuf)> = Workspace::sessions;
+    Projections -> Vec<(String, String)> = settings::projections;
+
+    // The code.
+    Totals -> source::Totals = source::totals;
+    Gaps -> source::Gaps = source::gaps;
+    Component(component: ComponentIndex) -> source::ComponentSummary = source::summary;
+    Source(component: ComponentIndex) -> source::ComponentSource = source::of_component;
+
+    // The module tree.
+    Rows<'a>(open: &'a BTreeSet<tree::Item>, filter: &'a str) -> tree::Rows = tree::rows;
+    Modules -> Vec<tree::ModuleSummary> = tree::modules;
+    Module<'a>(path: &'a ModulePath) -> Option<tree::ModuleSummary> = tree::module;
+    AdviceOn<'a>(path: &'a ModulePath) -> Arc<Advice> = tree::advice;
+    BetterHome<'a>(now: &'a ModulePath, component: ComponentIndex) -> Option<Fit> = tree::better_home;
+    AllAdvice -> Vec<tree::Suggestion> = tree::all_advice;
+    Homes<'a>(entries: &'a [Occurrence]) -> Vec<(ModulePath, String)> = tree::homes;
+    MergeTargets<'a>(path: &'a ModulePath) -> Vec<(ModulePath, String)> = tree::merge_targets;
+    Parents<'a>(paths: &'a [ModulePath]) -> Vec<(ModulePath, String)> = tree::parents;
+    EntriesIn<'a>(items: &'a [tree::Item]) -> Vec<Occurrence> = tree::entries_in;
+    Describe<'a>(entries: &'a [Occurrence]) -> String = tree::describe;
+    WhyOutOfScope<'a>(id: &'a ComponentId) -> Option<String> = tree::why_out_of_scope;
+
+    // The glossary.
+    WarmUp -> () = terms::warm_up;
+    ScopeOf<'a>(row: &'a tree::Row) -> terms::Scope = terms::scope_of;
+    Terms<'a>(scope: &'a terms::Scope, order: terms::Order) -> Vec<terms::Term> = terms::in_scope;
+    RejectedTerms(order: terms::Order) -> Vec<terms::Term> = terms::rejected;
+    Term<'a>(identifier: &'a str) -> Option<terms::Term> = terms::term;
+    TermDetails<'a>(identifier: &'a str) -> terms::Details = terms::details;
+    TermUsers<'a>(identifier: &'a str) -> terms::Users = terms::users;
+    ModuleUsing<'a>(identifier: &'a str, near: &'a ModulePath) -> Option<ModulePath> = terms::module_using;
+    TermSource<'a>(identifier: &'a str) -> source::TermSource = source::of_term;
+    Senses<'a>(identifier: &'a str) -> Vec<Entry> = terms::senses;
+    Abbreviations -> Vec<Abbreviation> = terms::abbreviations;
+
+    // Definitions.
+    PrepareDefinitions -> Result<()> = terms::prepare_definitions;
+    DefinitionWarnings -> Result<Vec<String>> = Workspace::definition_warnings;
+    DefinitionKinds -> Vec<String> = terms::definition_kinds;
+    Lint<'a>(draft: &'a Entry) -> Result<Vec<Finding>> = terms::lint;
+    TermsWithFindings -> Result<HashSet<String>> = terms::with_findings;
+    AllThreads -> Arc<Threads> = settings::threads;
+    StrategiesInForce -> Strategies = settings::strategies;
+
+    // Prompts, now or in another state of the session.
+    Now -> Snapshot = snapshots::now;
+    Saved -> Snapshot = snapshots::saved;
+    OtherSession<'a>(name: &'a str, progress: &'a Progress) -> Result<Snapshot> = snapshots::of_session;
+    Revision<'a>(name: &'a str, progress: &'a Progress) -> Result<Snapshot> = snapshots::of_revision;
+    Since<'a>(before: &'a Snapshot) -> Difference = snapshots::difference;
+    Renamed<'a>(before: &'a Snapshot, path: &'a ModulePath) -> Option<ModulePath> = snapshots::renamed;
+    Compare<'a>(old: &'a Snapshot, progress: &'a Progress) -> Option<Comparison> = snapshots::compare;
+    PromptsOf<'a>(path: &'a ModulePath) -> Vec<PromptId> = snapshots::prompts_of;
+    FormerPrompt<'a>(old: &'a Snapshot, id: &'a PromptId) -> Option<PromptId> = snapshots::former_prompt;
+    PromptIn<'a>(state: &'a Snapshot, id: &'a PromptId) -> Option<Arc<Prompt>> = snapshots::prompt;
+    TermPromptIn<'a>(state: &'a Snapshot, identifier: &'a str) -> Result<TermPrompt> = snapshots::term_prompt;
+    StagePromptsIn<'a>(state: &'a Snapshot, stage: &'a Stage) -> Vec<Prompt> = snapshots::stage_prompts;
+    NextRequestIn<'a>(state: &'a Snapshot, subject: &'a Subject, message: &'a str) -> Result<Prompt>
+        = snapshots::next_request;
+
+    // With a model.
+    Propose<'a>(stage: &'a Stage, client: &'a Client, progress: &'a Progress) -> Result<Proposal>
+        = Workspace::propose;
+    Define<'a>(identifier: &'a str, client: &'a Client, progress: &'a Progress) -> Result<Refinement>
+        = Workspace::define;
+    Refine<'a>(subject: &'a Subject, message: &'a str, client: &'a Client, progress: &'a Progress)
+        -> Result<Refinement> = Workspace::refine;
+    WouldTake<'a>(refinement: &'a Refinement) -> bool = Workspace::would_take;
+    EstimateWiki<'a>(options: &'a GenerateOptions) -> Result<Estimate> = Workspace::estimate;
+    WriteWiki<'a>(options: &'a GenerateOptions, client: &'a Client, progress: &'a Progress)
+        -> Result<wiki::Report> = Workspace::generate;
+    Page<'a>(options: &'a GenerateOptions, path: &'a ModulePath) -> Option<String> = Workspace::page;
+}

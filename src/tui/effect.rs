@@ -1,0 +1,148 @@
+//! What a pane, a flow or a dialog asks the workbench to do.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::actions::{Action, Pane};
+use super::dialogs::Dialog;
+use super::prompt::Show;
+use super::shared::Shared;
+use super::terms::Selection;
+use super::theme::Theme;
+use crate::base::progress::Progress;
+use crate::engine::{Command, Item, Outcome, Snapshot, Workspace};
+
+#[must_use]
+pub enum Effect {
+    Nothing,
+    /// In order, up to the first that fails.
+    Several(Vec<Effect>),
+    /// Decides on the next effect once those before it are done.
+    Later(Step),
+    Do(Action),
+    Say(String),
+    Open(Box<dyn Dialog>),
+    Start(Job),
+    Request(Request),
+
+    /// Has the engine apply a command, and shows what it changed.
+    Apply(Command),
+    /// Carries on from a copy of the workspace to which a job has applied a command.
+    Adopt(Box<Workspace>, Outcome),
+    /// Leaves this session for another.
+    Switch(Box<Workspace>),
+    AbandonJobs,
+
+    Focus(Pane),
+    /// The modules pane has moved to another row, which the other panes follow.
+    RowChosen,
+    /// The glossary pane has moved to another term, which the other panes follow.
+    TermChosen,
+    GoToRow(Item),
+    /// Moves the modules pane along with the prompt pane, which stays as it is.
+    KeepUpWith(Item),
+    ListTerms(Selection),
+    ListStaleTerms,
+    Show(Show),
+
+    /// The comparison with the baseline has finished.
+    Compared,
+    /// Diffs against this state, under this name, or with `None` against the last save.
+    Pin(Option<(Snapshot, String)>),
+    UseTheme(Box<Theme>),
+    UseWikiFolder(PathBuf),
+    /// Keeping the unsaved edits failed, for this reason.
+    NoRecovery(String),
+}
+
+pub type Step = Box<dyn FnOnce(&Shared) -> Result<Effect> + Send>;
+
+/// What only the event loop can do.
+pub enum Request {
+    Quit,
+    Suspend,
+    Copy(String),
+}
+
+/// Work for another thread, on a copy of the workspace.
+pub struct Job {
+    /// Its title and mode, unless it runs with nothing on screen.
+    pub shown: Option<(String, Mode)>,
+    pub work: Work,
+}
+
+type Work = Box<dyn FnOnce(Workspace, &Progress) -> Result<Step> + Send>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Its result may replace the workspace, so input waits for it. Esc abandons it.
+    Exclusive,
+    /// Like `Exclusive`, but it writes files, so it always runs to its end.
+    Writing,
+    /// The user works on meanwhile. Esc asks it to stop, and its result is still delivered.
+    Alongside,
+}
+
+impl Effect {
+    pub fn and(self, next: Self) -> Self {
+        Self::Several(vec![self, next])
+    }
+
+    pub fn later(step: impl FnOnce(&Shared) -> Result<Self> + Send + 'static) -> Self {
+        Self::Later(Box::new(step))
+    }
+
+    pub fn say(text: impl Into<String>) -> Self {
+        Self::Say(text.into())
+    }
+
+    pub fn open(dialog: impl Dialog + 'static) -> Self {
+        Self::Open(Box::new(dialog))
+    }
+
+    pub fn apply(command: impl Into<Command>) -> Self {
+        Self::Apply(command.into())
+    }
+
+    /// Applies a slow command on another thread, and goes on with `then`.
+    pub fn apply_slowly(title: &str, command: impl Into<Command>, then: fn(&Shared) -> Result<Self>) -> Self {
+        let command = command.into();
+        let work = |mut workspace: Workspace, progress: &_| {
+            let outcome = workspace.apply_with_progress(command, progress)?;
+            Ok((workspace, outcome))
+        };
+        Self::job(title, Mode::Exclusive, work, move |(workspace, outcome), _| {
+            Ok(Self::Adopt(Box::new(workspace), outcome).and(Self::later(then)))
+        })
+    }
+
+    /// Runs `work` with its progress on the status line.
+    pub fn job<T: Send + 'static>(
+        title: &str,
+        mode: Mode,
+        work: impl FnOnce(Workspace, &Progress) -> Result<T> + Send + 'static,
+        done: impl FnOnce(T, &Shared) -> Result<Self> + Send + 'static,
+    ) -> Self {
+        Self::Start(Job { shown: Some((title.to_owned(), mode)), work: joined(work, done) })
+    }
+
+    /// Runs `work` with nothing on screen.
+    pub fn quietly<T: Send + 'static>(
+        work: impl FnOnce(&Workspace) -> T + Send + 'static,
+        done: impl FnOnce(T) -> Self + Send + 'static,
+    ) -> Self {
+        let work = joined(|workspace, _| Ok(work(&workspace)), |value, _| Ok(done(value)));
+        Self::Start(Job { shown: None, work })
+    }
+}
+
+fn joined<T: Send + 'static>(
+    work: impl FnOnce(Workspace, &Progress) -> Result<T> + Send + 'static,
+    done: impl FnOnce(T, &Shared) -> Result<Effect> + Send + 'static,
+) -> Work {
+    Box::new(|workspace, progress| {
+        let value = work(workspace, progress)?;
+        Ok(Box::new(|shared: &Shared| done(value, shared)) as Step)
+    })
+}
