@@ -41,7 +41,8 @@ pub use readers::mainframe::check_scanners;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::base::progress::Progress;
-    pub use crate::engine::{OpenOptions, Workspace};
+    pub use crate::engine::OpenOptions;
+    pub use crate::engine::benchmark::Measured as Workspace;
     pub use crate::readers::{bare_parse, list_statements};
     pub use crate::tui::Headless;
 }

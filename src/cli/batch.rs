@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::{Outcome, model, output};
 use crate::base::text::counted;
-use crate::model::batch::{Format, Results, Round};
-use crate::model::{Client, ModelOptions, Request};
+use crate::engine::batch_files::{Format, Results, Round};
+use crate::engine::{Client, ModelOptions, Request};
 
 #[derive(clap::Args)]
 pub struct BatchFlags {

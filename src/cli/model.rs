@@ -12,10 +12,9 @@ use serde_json::{Map, Value};
 use super::output;
 use super::source::SourceFlags;
 use crate::base::progress::{Progress, Status};
-use crate::engine::{Stage, Workspace};
-use crate::grouping::ModulePath;
-use crate::model::{Client, ModelOptions, Prices, Provider, Usage};
-use crate::wiki::Report;
+use crate::engine::{
+    Client, ModelOptions, ModulePath, Prices, Provider, Stage, Usage, WikiReport, Workspace, query,
+};
 
 /// Unset flags come from the environment and the config file, which `model` reads.
 #[derive(Args, Clone, Debug)]
@@ -115,7 +114,7 @@ pub enum StageName {
 impl StageName {
     pub fn stage(self, module: Option<&str>, workspace: &Workspace) -> Result<Stage> {
         Ok(match (self, module) {
-            (Self::Grouping, Some(name)) => Stage::Regroup(workspace.session().tree.find(name)?),
+            (Self::Grouping, Some(name)) => Stage::Regroup(workspace.query(query::FindModule(name))?),
             (Self::Grouping, None) => Stage::Regroup(ModulePath::root()),
             (Self::Names, None) => Stage::NameModules,
             (Self::Glossary, None) => Stage::Glossary,
@@ -159,7 +158,7 @@ pub fn print_usage(usage: Usage, prices: Option<Prices>) {
 }
 
 /// Prints what went wrong in a run, and then its summary.
-pub fn print_report(report: &Report, verbose: bool) -> io::Result<()> {
+pub fn print_report(report: &WikiReport, verbose: bool) -> io::Result<()> {
     output::warn(&report.warnings, verbose);
     for findings in report.findings_by_page() {
         output::note(format_args!("check: {findings}"));

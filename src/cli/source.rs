@@ -7,9 +7,7 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
 use super::output;
-use crate::engine::{self, OpenOptions, Workspace};
-use crate::facts::Analysis;
-use crate::session::DocType;
+use crate::engine::{self, Code, DocType, OpenOptions, Workspace, query};
 
 #[derive(Args, Clone, Debug)]
 pub struct SourceArgs {
@@ -112,10 +110,10 @@ impl SourceArgs {
     }
 
     /// The analysis alone, for commands that need no tree or glossary.
-    pub fn analyse(&self) -> Result<Analysis> {
-        let analysis = output::with_progress(|progress| engine::analyse(&self.options(), progress))?;
-        output::warn(&analysis.warnings, self.flags.verbose);
-        Ok(analysis)
+    pub fn analyse(&self) -> Result<Code> {
+        let code = output::with_progress(|progress| engine::analyse(&self.options(), progress))?;
+        output::warn(code.warnings(), self.flags.verbose);
+        Ok(code)
     }
 }
 
@@ -127,7 +125,7 @@ impl SourceFlags {
 
     pub fn open_with(&self, options: &OpenOptions) -> Result<Workspace> {
         let workspace = output::with_progress(|progress| Workspace::open(options, progress))?;
-        output::warn(&workspace.warnings(), self.verbose);
+        output::warn(&workspace.query(query::Warnings), self.verbose);
         Ok(workspace)
     }
 

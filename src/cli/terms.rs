@@ -6,8 +6,7 @@ use anyhow::Result;
 
 use super::source::SourceArgs;
 use super::{Outcome, output};
-use crate::engine::{self, Workspace};
-use crate::prompt::term::TermPrompt;
+use crate::engine::{self, Command, TermPrompt, Workspace, query};
 
 #[derive(clap::Args)]
 pub struct RulesFlag {
@@ -20,8 +19,8 @@ impl RulesFlag {
     /// Opens the source with these rules, and warns of what is wrong with them.
     pub fn open(&self, source: &SourceArgs) -> Result<Workspace> {
         let mut workspace = source.open()?;
-        workspace.use_rules(self.rules.as_deref());
-        output::warn(&workspace.definition_warnings()?, source.flags.verbose);
+        workspace.apply(Command::UseRules(self.rules.clone()))?;
+        output::warn(&workspace.query(query::DefinitionWarnings)?, source.flags.verbose);
         Ok(workspace)
     }
 
@@ -32,12 +31,12 @@ impl RulesFlag {
 
 /// A term's prompt, or the request file that gives it.
 pub fn print_term(workspace: &Workspace, name: &str, json: bool, as_request: bool) -> Result<Outcome> {
-    let identifier = workspace.find_term(name)?;
+    let identifier = workspace.query(query::FindTerm(name))?;
     if as_request {
-        output::print(&workspace.term_request(&identifier)?)?;
+        output::print(&workspace.query(query::TermRequest(&identifier))?)?;
         return Ok(Outcome::Done);
     }
-    print_prompt(&workspace.term_prompt(workspace.session(), &identifier)?, json)
+    print_prompt(&workspace.query(query::TermPromptIn(&workspace.query(query::Now), &identifier))?, json)
 }
 
 fn print_prompt(built: &TermPrompt, json: bool) -> Result<Outcome> {

@@ -50,7 +50,7 @@ pub struct Written {
 impl Workspace {
     /// Writes the prompts, the tree, the glossary and the manifest, and removes our own files of
     /// prompts that are gone. With `force` it overwrites files that are not ours.
-    pub fn write_prompts(&self, folder: &Path, force: bool, progress: &Progress) -> Result<Written> {
+    pub(super) fn write_prompts(&self, folder: &Path, force: bool, progress: &Progress) -> Result<Written> {
         let mut output = OutputFolder::open_for(&self.analysis().root, folder, force)?;
         let files = prompt_files(self.prompts.ids());
         // Removed first: where case is ignored, a gone file and a new one may be one.

@@ -1,7 +1,7 @@
 //! A session as files that CodeWiki 1 takes.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -15,26 +15,42 @@ use crate::glossary::{Entry, Format, Glossary};
 use crate::grouping::{Module, ModuleTree};
 use crate::session::store;
 
+/// The original CodeWiki takes its modules from this file, in its output folder, if it finds one there.
+const FIRST_TREE: &str = "first_module_tree.json";
+
 pub struct Exported {
     /// The files that were not ours to overwrite.
     pub refusals: Vec<FileError>,
     /// What had to change on the way.
     pub warnings: Vec<String>,
+    pub files: Vec<PathBuf>,
+    /// What to do with the files.
+    pub advice: String,
 }
 
 impl Workspace {
     /// Writes the tree, the glossary and a projection that holds the tree as its `saved_grouping`.
-    pub fn export_to_codewiki(&self, folder: &Path, force: bool) -> Result<Exported> {
+    pub(super) fn export_to_codewiki(&self, folder: &Path, force: bool) -> Result<Exported> {
         let mut conversion = Conversion::new(self);
         let mut tree = ModuleTree::from(conversion.modules(&self.session().tree.modules, ""));
         tree = tree.dotted(self.analysis());
         let glossary = dotted_glossary(self.prompts().outgoing_glossary(), self.analysis());
         let refusals = OutputFolder::open_for(&self.analysis().root, folder, force)?.write_all(&[
             (store::TREE, tree.to_json()),
+            (FIRST_TREE, tree.to_json()),
             (store::GLOSSARY, glossary.write(Format::Json)),
             (store::PROJECTION, pretty_json(&self.codewiki_projection(&tree)?)),
         ])?;
-        Ok(Exported { refusals, warnings: conversion.warnings() })
+        let folder = std::path::absolute(folder)?;
+        let files =
+            [store::PROJECTION, store::TREE, store::GLOSSARY, FIRST_TREE].map(|name| folder.join(name));
+        let [projection, _, glossary, _] = &files;
+        let advice = format!(
+            "With the fork that has projections, run in the source folder: \
+             codewiki generate --projection {projection:?} --load-glossary {glossary:?}\n\
+             With the original CodeWiki, copy {FIRST_TREE} into its output folder, then run: codewiki generate"
+        );
+        Ok(Exported { refusals, warnings: conversion.warnings(), files: files.into(), advice })
     }
 
     /// CodeWiki loads a grouping only beside a projection, so a session with none gets a bare one.

@@ -34,6 +34,12 @@ pub enum Command {
     PlaceNew,
     DropMissing,
     AcceptStale,
+    /// Takes in another session's work. With no `base`, both are taken to have started from the first guess.
+    MergeSession {
+        other: String,
+        base: Option<String>,
+    },
+    SettleAll(Side),
     Undo,
     Redo,
     Recover,
@@ -42,6 +48,11 @@ pub enum Command {
     Save(Vec<Side>),
     /// A name, or the path of a folder.
     SaveAs(String),
+}
+
+impl Command {
+    /// A save that leaves any clash for later.
+    pub const SAVE: Self = Self::Save(Vec::new());
 }
 
 /// What a command did.
@@ -167,6 +178,12 @@ fn perform(workspace: &mut Workspace, command: Command, progress: &Progress) -> 
             let stale = workspace.drift().stale_terms;
             workspace.accept_stale(&stale);
             Ok(Outcome::edit(format!("Accepted {}", counted(stale.len(), "stale term")), None))
+        }
+        Command::MergeSession { other, base } => workspace
+            .merge_session(&other, base.as_deref())
+            .map(|()| Outcome::edit(format!("Merged {other}"), None)),
+        Command::SettleAll(side) => {
+            workspace.settle_all(side).map(|()| Outcome::edit("Settled every clash", None))
         }
         Command::Undo => {
             Ok(Outcome::done(format!("Undid: {}", workspace.undo().context("Nothing to undo.")?)))

@@ -19,12 +19,12 @@ use crate::session::{Drift, Session};
 
 impl Workspace {
     /// What is still unsettled. Quick enough to call after each edit.
-    pub fn drift(&self) -> Drift {
+    pub(super) fn drift(&self) -> Drift {
         self.baseline.drift(self.analysis(), self.session(), self.prompts.placement())
     }
 
     /// This workspace on the code as it is now, with its unsaved edits and its undo steps.
-    pub fn rescan(&self, progress: &Progress) -> Result<Self> {
+    pub(super) fn rescan(&self, progress: &Progress) -> Result<Self> {
         let mut session = self.session().clone();
         let analysis =
             Arc::new(read_source(&self.location.root, &session.settings, &self.options, progress)?);
@@ -39,19 +39,19 @@ impl Workspace {
     }
 
     /// The module that suits a component best. `None` only when the tree is empty.
-    pub fn best_home(&self, component: ComponentIndex) -> Option<Fit> {
+    pub(super) fn best_home(&self, component: ComponentIndex) -> Option<Fit> {
         grouping::best_fits(self.analysis(), self.prompts.placement(), &[component]).into_iter().next()
     }
 
     /// Puts each of these unassigned components into its best module, as one edit.
-    pub fn place(&mut self, components: &[ComponentIndex]) -> Result<()> {
+    pub(super) fn place(&mut self, components: &[ComponentIndex]) -> Result<()> {
         let placed = self.with_placed(components)?;
         self.replace(format!("Place {}", counted(components.len(), "component")), placed);
         Ok(())
     }
 
     /// Places every component that the tree lacks, and adds the terms that the glossary lacks, as one edit.
-    pub fn place_new(&mut self) -> Result<()> {
+    pub(super) fn place_new(&mut self) -> Result<()> {
         let mut session = self.with_placed(&self.prompts.placement().unassigned)?;
         for entry in self.miner().glossary().entries() {
             if session.glossary.get(&entry.identifier).is_none()
@@ -93,7 +93,7 @@ impl Workspace {
 
     /// Takes the ids that match no code out of the tree, and the unreviewed terms that went with
     /// them out of the glossary, as one edit.
-    pub fn drop_missing(&mut self) -> Result<()> {
+    pub(super) fn drop_missing(&mut self) -> Result<()> {
         let missing = self.drift().missing;
         let entries = self.session().tree.occurrences(&missing);
         if entries.is_empty() {
@@ -114,7 +114,7 @@ impl Workspace {
     }
 
     /// Signs these reviewed terms off anew, as one edit, so that they are no longer stale.
-    pub fn accept_stale(&mut self, identifiers: &[String]) {
+    pub(super) fn accept_stale(&mut self, identifiers: &[String]) {
         let (mut session, sign_off) = (self.session().clone(), self.sign_off());
         identifiers.iter().for_each(|identifier| session.glossary.sign_again(identifier, &sign_off));
         self.replace(format!("Accept {}", counted(identifiers.len(), "stale term")), session);

@@ -5,12 +5,13 @@ use anyhow::Result;
 use super::{Stage, Workspace};
 use crate::base::progress::Progress;
 use crate::grouping::ModulePath;
+use crate::model::batch::Results;
 use crate::model::{Client, ModelError, Usage};
 use crate::wiki::{self, Estimate, GenerateOptions, Report, Source};
 
 impl Workspace {
     /// What `generate` would ask of a model. Builds every prompt, so it belongs off the screen's thread.
-    pub fn estimate(&self, options: &GenerateOptions) -> Result<Estimate> {
+    pub(super) fn estimate(&self, options: &GenerateOptions) -> Result<Estimate> {
         let mut estimate = wiki::estimate(self.prompts(), options)?;
         if options.generate_glossary {
             for prompt in self.stage_prompts(&Stage::Glossary) {
@@ -22,7 +23,7 @@ impl Workspace {
 
     /// Writes the pages that are not current. A drafted glossary goes into the wiki alone, and
     /// the session stays as it is.
-    pub fn generate(
+    pub(super) fn generate(
         &self,
         options: &GenerateOptions,
         client: &Client,
@@ -53,7 +54,27 @@ impl Workspace {
     }
 
     /// A module's page as the last run wrote it.
-    pub fn page(&self, options: &GenerateOptions, module: &ModulePath) -> Option<String> {
+    pub(super) fn page(&self, options: &GenerateOptions, module: &ModulePath) -> Option<String> {
         wiki::page(self.prompts(), options, module)
     }
+}
+
+/// Whether the session asks for module pages, which are all that needs a model.
+pub fn has_pages(workspace: &Workspace) -> bool {
+    wiki::has_pages(workspace.session())
+}
+
+/// Writes the pages that `results` answer, and lists the requests of the next round.
+pub fn batch_round(
+    workspace: &Workspace,
+    options: &GenerateOptions,
+    results: &Results,
+    progress: &Progress,
+) -> Result<Report> {
+    wiki::write(workspace.prompts(), options, Source::Batch(results), progress)
+}
+
+/// Switches the source's repository to a new branch, and gives its name.
+pub fn create_branch(workspace: &Workspace) -> Result<String> {
+    wiki::create_branch(&workspace.analysis().root)
 }

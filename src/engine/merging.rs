@@ -42,7 +42,7 @@ pub fn merge_driver(base: &Path, ours: &Path, theirs: &Path, path: &Path) -> Res
 
 impl Workspace {
     /// Takes the decisions in a returned sheet, or in a JSON glossary, into this one, as one edit.
-    pub fn merge_glossary(&mut self, path: &Path) -> Result<()> {
+    pub(super) fn merge_glossary(&mut self, path: &Path) -> Result<()> {
         let rows = Returned::read(path)?;
         let needs_guess = rows.iter().any(|row| row.exported.is_none());
         let guess = if needs_guess { self.miner().glossary() } else { Glossary::default() };
@@ -54,7 +54,7 @@ impl Workspace {
 
     /// Takes another session's work into this one, as one edit. With no `base`, both are taken to
     /// have started from the first guess.
-    pub fn merge_session(&mut self, other: &str, base: Option<&str>) -> Result<()> {
+    pub(super) fn merge_session(&mut self, other: &str, base: Option<&str>) -> Result<()> {
         let (name, theirs) = self.other_session(other)?;
         let ours = self.session();
         let base = match base {
@@ -91,21 +91,21 @@ impl Workspace {
     }
 
     /// What merges have left to settle, in the order that [`Self::settle`] counts in.
-    pub fn clashes(&self) -> Vec<Conflict> {
+    pub(super) fn clashes(&self) -> Vec<Conflict> {
         self.session().describe(&self.session().clashes)
     }
 
-    pub fn unsaved_clashes(&self) -> Vec<Conflict> {
+    pub(super) fn unsaved_clashes(&self) -> Vec<Conflict> {
         self.session().describe(&self.session().clashes_since(self.saved()))
     }
 
-    pub fn settle(&mut self, index: usize, side: Side) -> Result<()> {
+    pub(super) fn settle(&mut self, index: usize, side: Side) -> Result<()> {
         let clash = self.session().clashes.get(index).cloned().context("that clash is settled already")?;
         let sign_off = self.sign_off();
         self.edit("Settle a clash", |session| session.settle(&clash, side, &sign_off))
     }
 
-    pub fn settle_all(&mut self, side: Side) -> Result<()> {
+    pub(super) fn settle_all(&mut self, side: Side) -> Result<()> {
         let (clashes, sign_off) = (self.session().clashes.clone(), self.sign_off());
         // From the end: a module that comes back is listed after the clashes that may need it.
         self.edit("Settle every clash", |session| {
@@ -114,7 +114,7 @@ impl Workspace {
     }
 
     /// Git leaves a component in two modules when two branches move it to different ones.
-    pub fn in_several_modules(&self) -> Vec<Repeated> {
+    pub(super) fn in_several_modules(&self) -> Vec<Repeated> {
         let mut homes = BTreeMap::<_, Vec<_>>::new();
         for module in &self.prompts().placement().modules {
             module.own.iter().for_each(|component| homes.entry(*component).or_default().push(&module.path));
@@ -127,12 +127,12 @@ impl Workspace {
         repeated.collect()
     }
 
-    pub fn require_session(&self) -> Result<()> {
+    pub(super) fn require_session(&self) -> Result<()> {
         self.location.require_session()
     }
 
     /// Fails if the folder has a session's other files and no `session.toml`, so that none was read.
-    pub fn refuse_half_a_session(&self) -> Result<(), FileError> {
+    pub(super) fn refuse_half_a_session(&self) -> Result<(), FileError> {
         let has_others = [store::TREE, store::GLOSSARY].iter().any(|name| self.folder().join(name).exists());
         if has_others && !store::exists(self.folder()) {
             let cause = "the session lacks this file, so its other files are not read";
@@ -141,7 +141,7 @@ impl Workspace {
         Ok(())
     }
 
-    pub fn install_merge_driver(&self) -> Result<()> {
+    pub(super) fn install_merge_driver(&self) -> Result<()> {
         git_conflict::install_driver(self.folder())
     }
 }

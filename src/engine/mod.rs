@@ -4,6 +4,8 @@
 //! [`Command`], and reads it by asking a [`query`].
 
 pub mod batch;
+pub mod benchmark;
+pub mod projections;
 pub mod query;
 
 mod codewiki;
@@ -19,6 +21,7 @@ mod options;
 mod other_sessions;
 mod proposals;
 mod recovery;
+mod reports;
 mod saving;
 mod settings;
 mod snapshots;
@@ -35,10 +38,16 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 pub use command::{Command, Edited, Outcome};
 pub use definitions::{Offer, Refinement, request_prompt};
-pub use merging::{Repeated, merge_driver, resolve_git_conflict};
+pub use merging::{merge_driver, resolve_git_conflict};
 pub use open::analyse;
 pub use options::OpenOptions;
 pub use proposals::Stage;
+pub use reports::check::Check;
+pub use reports::code::Code;
+pub use reports::dictionary::TableFormat;
+pub use reports::explain::Explainer;
+pub use reports::files::TreeFormat;
+pub use reports::lint::Lint;
 pub use saving::SavePlan;
 pub use snapshots::{Difference, Snapshot};
 pub use source::{Excerpt, Neighbour};
@@ -80,57 +89,57 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn options(&self) -> &OpenOptions {
+    fn options(&self) -> &OpenOptions {
         &self.options
     }
 
-    pub fn analysis(&self) -> &Arc<Analysis> {
+    fn analysis(&self) -> &Arc<Analysis> {
         self.prompts.analysis()
     }
 
-    pub fn session(&self) -> &Session {
+    fn session(&self) -> &Session {
         self.prompts.session()
     }
 
     /// The last save or, before any, the state at opening.
-    pub fn saved(&self) -> &Session {
+    fn saved(&self) -> &Session {
         &self.saved
     }
 
     /// The prompts of the session as it stands.
-    pub fn prompts(&self) -> &Prompts {
+    fn prompts(&self) -> &Prompts {
         &self.prompts
     }
 
     /// Built on first use, and again when the abbreviations or the projection change.
-    pub fn miner(&self) -> Arc<Miner> {
+    fn miner(&self) -> Arc<Miner> {
         self.miner.get(self.analysis(), self.session())
     }
 
-    pub fn guess_options(&self) -> GuessOptions {
+    fn guess_options(&self) -> GuessOptions {
         guess_options(self.session())
     }
 
-    pub fn session_name(&self) -> &str {
+    fn session_name(&self) -> &str {
         &self.location.name
     }
 
     /// Where the session is, or will be, saved.
-    pub fn folder(&self) -> &Path {
+    fn folder(&self) -> &Path {
         &self.location.folder
     }
 
     /// What the user should know about the opening.
-    pub fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Vec<String> {
         [&self.warnings[..], &self.analysis().warnings].concat()
     }
 
-    pub fn sign_off(&self) -> SignOff {
+    fn sign_off(&self) -> SignOff {
         SignOff::now(self.reviewer.get_or_init(|| sign_off::reviewer(&self.analysis().root)))
     }
 
     /// Whether the session differs from the last save or, before any, from the state at opening.
-    pub fn has_unsaved_edits(&self) -> bool {
+    fn has_unsaved_edits(&self) -> bool {
         self.session() != self.saved()
     }
 }

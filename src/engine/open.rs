@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 
 use super::location::Location;
 use super::mining::LazyMiner;
+use super::reports::code::Code;
 use super::saving::Disk;
-use super::{OpenOptions, TermCommand, Workspace, guess_options};
+use super::{OpenOptions, Workspace, guess_options, terms};
 use crate::base::files::{Boundary, UserFolder, pretty_json};
 use crate::base::progress::Progress;
 use crate::base::text::counted;
@@ -24,13 +25,13 @@ const OTHER_CODE: &str =
     "this is not the same code that the session was saved for; --fresh starts again from a first guess";
 
 /// The analysis alone, with the session's filters but no tree or glossary.
-pub fn analyse(options: &OpenOptions, progress: &Progress) -> Result<Analysis> {
+pub fn analyse(options: &OpenOptions, progress: &Progress) -> Result<Code> {
     let location = Location::of(options)?;
     let resumes = !options.fresh && store::exists(&location.folder);
     let saved = if resumes { store::settings_of(&location.folder)? } else { Settings::default() };
     let analysis = read_source(&location.root, &options.settings_over(&saved)?, options, progress)?;
     location.check_code(&analysis)?;
-    Ok(analysis)
+    Ok(analysis).map(Code)
 }
 
 pub(super) fn read_source(
@@ -122,7 +123,7 @@ impl Workspace {
         let mut imported = self.session().settings.abbreviations.clone();
         imported.retain(|short, long| known.get(short) != Some(long));
         if !imported.is_empty() {
-            self.apply(TermCommand::Expand(imported))?;
+            terms::import_abbreviations(self, &imported)?;
         }
         if self.options.place_new {
             self.place_new()?;

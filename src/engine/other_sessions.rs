@@ -14,19 +14,19 @@ use crate::session::store::{self, Stored};
 
 impl Workspace {
     /// The names and folders of this source's saved sessions, by name.
-    pub fn sessions(&self) -> Vec<(String, PathBuf)> {
+    pub(super) fn sessions(&self) -> Vec<(String, PathBuf)> {
         self.location.sessions().into_iter().map(|session| (session.name, session.folder)).collect()
     }
 
     /// The prompts that another session gives on today's code.
-    pub fn prompts_of(&self, name_or_folder: &str, progress: &Progress) -> Result<Prompts> {
+    pub(super) fn prompts_of(&self, name_or_folder: &str, progress: &Progress) -> Result<Prompts> {
         let other = Location::named(&self.location.root, name_or_folder)?;
         other.require_session()?;
         self.prompts_with(&Stored::parse(&other.folder, &other.root, &store::read(&other.folder)?)?, progress)
     }
 
     /// The prompts that this session, as it was at a git revision, gives on today's code.
-    pub fn prompts_at_revision(&self, revision: &str, progress: &Progress) -> Result<Prompts> {
+    pub(super) fn prompts_at_revision(&self, revision: &str, progress: &Progress) -> Result<Prompts> {
         let texts = store::read_revision(self.folder(), revision.trim())?;
         let stored = Stored::parse(self.folder(), &self.location.root, &texts);
         self.prompts_with(&stored.with_context(|| format!("at {revision}"))?, progress)

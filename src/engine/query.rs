@@ -9,21 +9,26 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::batch::Written;
+use super::codewiki::Exported;
+use super::merging::Repeated;
 use super::proposals::Proposal;
 use super::recovery::Recovery;
+use super::reports::{check, dictionary, differences, explain, files, lint};
 use super::snapshots::{self, Difference, Snapshot};
-use super::{Refinement, SavePlan, Stage, Workspace, settings, source, terms, tree};
+use super::{Refinement, SavePlan, Stage, Workspace, generation, settings, source, terms, tree};
 use crate::base::progress::Progress;
 use crate::facts::{ComponentId, ComponentIndex};
 use crate::glossary::definitions::Finding;
-use crate::glossary::{Abbreviation, Entry};
+use crate::glossary::{Abbreviation, Confidence, Entry, Format};
 use crate::grouping::{Advice, Fit, ModulePath, Occurrence};
 use crate::model::Client;
+use crate::model::batch::Results;
 use crate::prompt::strategies::Strategies;
 use crate::prompt::term::TermPrompt;
 use crate::prompt::{Comparison, Prompt, PromptId};
 use crate::session::threads::{Subject, Threads};
-use crate::session::{Drift, Summary};
+use crate::session::{Conflict, Drift, Summary};
 use crate::wiki::{self, Estimate, GenerateOptions};
 
 pub trait Query {
@@ -59,22 +64,31 @@ queries! {
     Status -> settings::Status = settings::status;
     Warnings -> Vec<String> = Workspace::warnings;
     Unsettled -> Drift = Workspace::drift;
-    UnsavedEdits -> Summary = settings::unsaved_edits;
+    Check(requires_review: bool) -> Result<check::Check> = check::check;
     Recoverable -> Option<Recovery> = Workspace::recovery;
     KeepForRecovery -> Result<()> = Workspace::write_recovery;
     PlanSave -> Result<SavePlan> = Workspace::plan_save;
     WriteGrouping<'a>(file: &'a Path) -> Result<()> = Workspace::save_grouping;
     WriteGlossary<'a>(file: &'a Path) -> Result<()> = Workspace::save_glossary;
     Sessions -> Vec<(String, PathBuf)> = Workspace::sessions;
-    Projections -> Vec<(String, String)> = settings::projections;
+    RequireSession -> Result<()> = Workspace::require_session;
+    SaveWarnings -> Vec<String> = Workspace::save_warnings;
+    Clashes -> Vec<Conflict> = Workspace::clashes;
+    UnsavedClashes -> Vec<Conflict> = Workspace::unsaved_clashes;
+    InstallMergeDriver -> Result<()> = Workspace::install_merge_driver;
+    ExportToCodeWiki<'a>(folder: &'a Path, force: bool) -> Result<Exported> = Workspace::export_to_codewiki;
 
     // The code.
     Totals -> source::Totals = source::totals;
     Gaps -> source::Gaps = source::gaps;
     Component(component: ComponentIndex) -> source::ComponentSummary = source::summary;
     Source(component: ComponentIndex) -> source::ComponentSource = source::of_component;
+    DataDictionary(format: dictionary::TableFormat) -> String = dictionary::data;
 
     // The module tree.
+    TreeText(format: files::TreeFormat) -> String = files::tree;
+    FindModule<'a>(name: &'a str) -> Result<ModulePath> = files::find_module;
+    InSeveralModules -> Vec<Repeated> = Workspace::in_several_modules;
     Rows<'a>(open: &'a BTreeSet<tree::Item>, filter: &'a str) -> tree::Rows = tree::rows;
     Modules -> Vec<tree::ModuleSummary> = tree::modules;
     Module<'a>(path: &'a ModulePath) -> Option<tree::ModuleSummary> = tree::module;
@@ -89,6 +103,10 @@ queries! {
     WhyOutOfScope<'a>(id: &'a ComponentId) -> Option<String> = tree::why_out_of_scope;
 
     // The glossary.
+    GlossaryText(format: Format) -> String = files::glossary;
+    GlossaryWorkbook -> Result<Vec<u8>> = files::glossary_workbook;
+    FindTerm<'a>(name: &'a str) -> Result<String> = Workspace::find_term;
+    Explain -> explain::Explainer = explain::explainer;
     WarmUp -> () = terms::warm_up;
     ScopeOf<'a>(row: &'a tree::Row) -> terms::Scope = terms::scope_of;
     Terms<'a>(scope: &'a terms::Scope, order: terms::Order) -> Vec<terms::Term> = terms::in_scope;
@@ -107,6 +125,12 @@ queries! {
     DefinitionKinds -> Vec<String> = terms::definition_kinds;
     Lint<'a>(draft: &'a Entry) -> Result<Vec<Finding>> = terms::lint;
     TermsWithFindings -> Result<HashSet<String>> = terms::with_findings;
+    LintAll(only_reviewed: bool) -> Result<lint::Lint> = lint::glossary;
+    Rules -> Result<Vec<lint::RuleSummary>> = lint::rules;
+    FailedExamples -> Result<Vec<String>> = lint::failed_examples;
+    TermRequest<'a>(identifier: &'a str) -> Result<String> = Workspace::term_request;
+    TermsToDefine<'a>(names: &'a [String], below: Option<Confidence>) -> Result<Vec<String>>
+        = Workspace::terms_to_define;
     AllThreads -> Arc<Threads> = settings::threads;
     StrategiesInForce -> Strategies = settings::strategies;
 
@@ -116,6 +140,15 @@ queries! {
     OtherSession<'a>(name: &'a str, progress: &'a Progress) -> Result<Snapshot> = snapshots::of_session;
     Revision<'a>(name: &'a str, progress: &'a Progress) -> Result<Snapshot> = snapshots::of_revision;
     Since<'a>(before: &'a Snapshot) -> Difference = snapshots::difference;
+    SummarySince<'a>(before: &'a Snapshot) -> Summary = snapshots::summary;
+    EditsSince<'a>(before: &'a Snapshot) -> Option<String> = differences::edits;
+    DiffFrom<'a>(old: &'a Workspace, needs_lines: bool, progress: &'a Progress)
+        -> Result<differences::PromptDiff> = differences::prompts;
+    PromptsNamed<'a>(name: Option<&'a str>) -> Result<Vec<PromptId>> = files::prompts_named;
+    BuildPrompt<'a>(id: &'a PromptId) -> Option<Prompt> = files::prompt;
+    PromptWarnings -> Vec<String> = files::prompt_warnings;
+    WritePrompts<'a>(folder: &'a Path, force: bool, progress: &'a Progress) -> Result<Written>
+        = Workspace::write_prompts;
     Renamed<'a>(before: &'a Snapshot, path: &'a ModulePath) -> Option<ModulePath> = snapshots::renamed;
     Compare<'a>(old: &'a Snapshot, progress: &'a Progress) -> Option<Comparison> = snapshots::compare;
     PromptsOf<'a>(path: &'a ModulePath) -> Vec<PromptId> = snapshots::prompts_of;
@@ -131,11 +164,17 @@ queries! {
         = Workspace::propose;
     Define<'a>(identifier: &'a str, client: &'a Client, progress: &'a Progress) -> Result<Refinement>
         = Workspace::define;
+    DefineEach<'a>(identifiers: &'a [String], client: &'a Client, progress: &'a Progress)
+        -> Result<Vec<Result<Refinement>>> = Workspace::define_each;
     Refine<'a>(subject: &'a Subject, message: &'a str, client: &'a Client, progress: &'a Progress)
         -> Result<Refinement> = Workspace::refine;
     WouldTake<'a>(refinement: &'a Refinement) -> bool = Workspace::would_take;
     EstimateWiki<'a>(options: &'a GenerateOptions) -> Result<Estimate> = Workspace::estimate;
     WriteWiki<'a>(options: &'a GenerateOptions, client: &'a Client, progress: &'a Progress)
         -> Result<wiki::Report> = Workspace::generate;
+    WriteWikiRound<'a>(options: &'a GenerateOptions, results: &'a Results, progress: &'a Progress)
+        -> Result<wiki::Report> = generation::batch_round;
+    HasPages -> bool = generation::has_pages;
+    CreateBranch -> Result<String> = generation::create_branch;
     Page<'a>(options: &'a GenerateOptions, path: &'a ModulePath) -> Option<String> = Workspace::page;
 }

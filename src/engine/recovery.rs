@@ -24,20 +24,20 @@ struct Offer {
 
 impl Workspace {
     /// Keeps the unsaved edits where the next start finds them. May be called on clones, in any order.
-    pub fn write_recovery(&self) -> Result<()> {
+    pub(super) fn write_recovery(&self) -> Result<()> {
         let Some(files) = &self.recovery else { return Ok(()) };
         let edits = || UnsavedEdits::between(&self.common_ancestor(), self.session(), !self.is_on_disk());
         files.keep(self.revision, self.has_unsaved_edits().then(edits).as_ref())
     }
 
     /// The newest edits that a workbench left behind, unless the session has them by now.
-    pub fn recovery(&self) -> Option<Recovery> {
+    pub(super) fn recovery(&self) -> Option<Recovery> {
         let Offer { at, session, .. } = self.offer()?;
         Some(Recovery { at, summary: Summary::between(self.session(), &session) })
     }
 
     /// Applies the edits on offer, as one edit.
-    pub fn recover(&mut self) -> Result<()> {
+    pub(super) fn recover(&mut self) -> Result<()> {
         let Offer { file, session: recovered, .. } = self.offer().context("there are no edits to recover")?;
         self.replace("Recover unsaved edits", recovered);
         self.write_recovery()?;
@@ -46,7 +46,7 @@ impl Workspace {
     }
 
     /// Gives up our own unsaved edits, on quitting; if there are none, gives up those on offer.
-    pub fn discard_recovery(&self) {
+    pub(super) fn discard_recovery(&self) {
         let has_own = self.has_unsaved_edits() && self.recovery.as_ref().is_some_and(|files| files.has_own());
         if let Some(offer) = self.offer().filter(|_| !has_own) {
             RecoveryFiles::remove(&offer.file);

@@ -62,11 +62,11 @@ struct Prepared {
 
 impl Workspace {
     /// Whether this session was resumed or has been saved.
-    pub fn is_on_disk(&self) -> bool {
+    pub(super) fn is_on_disk(&self) -> bool {
         self.disk.stored.is_some()
     }
 
-    pub fn plan_save(&self) -> Result<SavePlan> {
+    pub(super) fn plan_save(&self) -> Result<SavePlan> {
         let Prepared { texts, changes, arrival, conflicts, .. } = self.prepare(&[])?;
         let disk_changed = arrival.is_some();
         self.asked.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&conflicts);
@@ -84,19 +84,19 @@ impl Workspace {
     }
 
     /// The drift that a save would stop reporting although nobody dealt with it.
-    pub fn save_warnings(&self) -> Vec<String> {
+    pub(super) fn save_warnings(&self) -> Vec<String> {
         let new = if self.is_on_disk() { self.drift().new.len() } else { 0 };
         let warning = "in no module will be saved as unassigned, which `check` does not report";
         (new > 0).then(|| format!("{} {warning}", counted(new, "new component"))).into_iter().collect()
     }
 
     /// Saves, merging changes on disk. What clashes with ours is saved as a clash.
-    pub fn save(&mut self) -> Result<()> {
+    pub(super) fn save(&mut self) -> Result<()> {
         self.save_resolving(&[])
     }
 
     /// Saves, with a side for each of the first clashes of the last plan. An error leaves all as it was.
-    pub fn save_resolving(&mut self, choices: &[Side]) -> Result<()> {
+    pub(super) fn save_resolving(&mut self, choices: &[Side]) -> Result<()> {
         let writer = Writer::lock(self.folder())?;
         let Prepared { stored, mut texts, changes, arrival, .. } = self.prepare(choices)?;
         writer.commit(&changes)?;
@@ -165,7 +165,7 @@ impl Workspace {
     }
 
     /// Saves into another folder, and goes on working there. The old session stays as it was saved.
-    pub fn save_as(&mut self, name_or_folder: &str) -> Result<()> {
+    pub(super) fn save_as(&mut self, name_or_folder: &str) -> Result<()> {
         let location = Location::named(&self.location.root, name_or_folder)?;
         if location.folder == self.folder() {
             return self.save();
@@ -192,13 +192,13 @@ impl Workspace {
     }
 
     /// Writes the tree alone, for `--load-grouping`.
-    pub fn save_grouping(&self, path: &Path) -> Result<()> {
+    pub(super) fn save_grouping(&self, path: &Path) -> Result<()> {
         Boundary::around(&self.location.root).check_links(path)?;
         Ok(write_atomic(path, self.session().tree.to_json())?)
     }
 
     /// Writes the glossary alone, in the format that the extension names.
-    pub fn save_glossary(&self, path: &Path) -> Result<()> {
+    pub(super) fn save_glossary(&self, path: &Path) -> Result<()> {
         let format = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "json" | "" => Format::Json,
             "csv" => Format::Csv,

@@ -9,8 +9,8 @@ use super::Workspace;
 use super::command::{Outcome, edit};
 use crate::projection::{GroupingStyle, Projection};
 use crate::prompt::strategies::Strategies;
+use crate::session::Settings;
 use crate::session::threads::Threads;
-use crate::session::{Settings, Summary};
 
 #[derive(Clone, Debug)]
 pub struct Status {
@@ -24,6 +24,8 @@ pub struct Status {
     pub grouping_style: GroupingStyle,
     pub settings: Arc<Settings>,
     pub has_unsaved_edits: bool,
+    /// Whether the session was resumed or has been saved.
+    pub is_on_disk: bool,
     pub no_cache: bool,
 }
 
@@ -37,18 +39,9 @@ pub fn status(workspace: &Workspace) -> Status {
         grouping_style: projection.map(|projection| projection.grouping).unwrap_or_default(),
         settings: workspace.session().settings.clone(),
         has_unsaved_edits: workspace.has_unsaved_edits(),
+        is_on_disk: workspace.is_on_disk(),
         no_cache: workspace.options().no_cache,
     }
-}
-
-pub fn unsaved_edits(workspace: &Workspace) -> Summary {
-    Summary::between(workspace.saved(), workspace.session())
-}
-
-/// The name and the description of each projection that can be chosen by name.
-pub fn projections(workspace: &Workspace) -> Vec<(String, String)> {
-    let (available, _) = Projection::available(&workspace.location.root);
-    available.into_iter().map(|projection| (projection.name, projection.description)).collect()
 }
 
 pub fn threads(workspace: &Workspace) -> Arc<Threads> {

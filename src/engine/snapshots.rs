@@ -9,8 +9,8 @@ use crate::base::progress::Progress;
 use crate::grouping::ModulePath;
 use crate::prompt::term::TermPrompt;
 use crate::prompt::{self, Comparison, Prompt, PromptId, Prompts};
-use crate::session::Session;
 use crate::session::threads::Subject;
+use crate::session::{Session, Summary};
 
 /// A state of the session, with the code that it was laid over. Cloning is cheap.
 #[derive(Clone)]
@@ -57,6 +57,10 @@ pub fn difference(workspace: &Workspace, Snapshot(before): &Snapshot) -> Differe
         new_terms: terms.iter().filter(|term| old.glossary.get(term).is_none()).cloned().collect(),
         terms,
     }
+}
+
+pub fn summary(workspace: &Workspace, before: &Snapshot) -> Summary {
+    Summary::between(before.0.session(), workspace.session())
 }
 
 /// Where a module is now, if it has been renamed or nested since `before`.

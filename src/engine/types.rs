@@ -4,15 +4,20 @@
 //! those only through a command or a query.
 
 pub use crate::facts::ComponentIndex;
-pub use crate::glossary::definitions::{Finding, SessionContext};
-pub use crate::glossary::{Abbreviation, Band, Category, Entry, Wording};
+pub use crate::glossary::definitions::{Finding, Priority, SessionContext};
+pub use crate::glossary::{
+    Abbreviation, Band, Category, Confidence, Entry, Format as GlossaryFormat, Wording,
+};
 pub use crate::grouping::{Fit, ModulePath, Occurrence};
-pub use crate::model::{Client, ModelOptions};
-pub use crate::prompt::strategies::Strategy;
+pub use crate::model::{
+    Client, ModelError, ModelOptions, Prices, Provider, Request, Usage, batch as batch_files,
+};
+pub use crate::prompt::strategies::{Strategies, Strategy};
+pub use crate::prompt::term::TermPrompt;
 pub use crate::prompt::{Comparison, Prompt, PromptId};
-pub use crate::session::threads::Subject;
-pub use crate::session::{Conflict, Drift, Side, Summary};
-pub use crate::wiki::GenerateOptions;
+pub use crate::session::threads::{Subject, Thread, Threads};
+pub use crate::session::{Conflict, DocType, Drift, Side, Summary};
+pub use crate::wiki::{GenerateOptions, Report as WikiReport, Rewrite};
 
 /// The difference between two texts.
 pub mod diff {

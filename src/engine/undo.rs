@@ -7,7 +7,7 @@ use crate::session::Session;
 
 impl Workspace {
     /// Makes one undoable edit, named like "Renamed Orders". An error, or no change, records nothing.
-    pub fn edit<T>(
+    pub(super) fn edit<T>(
         &mut self,
         label: impl Into<String>,
         change: impl FnOnce(&mut Session) -> Result<T>,
@@ -28,7 +28,7 @@ impl Workspace {
     }
 
     /// Takes back our last edit, and nothing that a save has merged in since. Returns its label.
-    pub fn undo(&mut self) -> Option<String> {
+    pub(super) fn undo(&mut self) -> Option<String> {
         let mut history = self.history.clone();
         let (label, session) = history.undo(self.session(), || self.sign_off())?;
         let is_kept = session == *self.session();
@@ -37,7 +37,7 @@ impl Workspace {
         Some(if is_kept { format!("{label} (it stays, since someone has built on it)") } else { label })
     }
 
-    pub fn redo(&mut self) -> Option<String> {
+    pub(super) fn redo(&mut self) -> Option<String> {
         let mut history = self.history.clone();
         let (label, session) = history.redo(self.session(), || self.sign_off())?;
         self.history = history;

@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub use catalogue::{Listed, Origin, SHIPPED, list, locate};
+pub use catalogue::{Listed, SHIPPED, list, locate};
 pub use definition_options::{DefinitionOptions, Language};
 
 /// Serialises as templates see it; [`Projection::to_json`] gives the file.

@@ -111,3 +111,32 @@ fn completions_and_the_man_page_name_the_commands() {
     sandbox.stdout(&["man", "--output", "man1"]);
     assert!(sandbox.read("man1/codebrief-generate.1").contains("dry\\-run"));
 }
+
+#[test]
+fn front_ends_use_only_the_engine() {
+    let used = Regex::new(r"\bcrate::(\w+|\{)").unwrap();
+    for file in ["cli", "tui", "mcp"]
+        .iter()
+        .filter(|it| project("src").join(it).exists())
+        .flat_map(|folder| files_under(&project("src").join(folder), "rs"))
+    {
+        for found in used.captures_iter(&fs::read_to_string(&file).unwrap()) {
+            let is_allowed = ["base", "engine", "cli", "tui", "mcp"].contains(&&found[1]);
+            assert!(is_allowed, "{} reaches past the engine, to {}", file.display(), &found[1]);
+        }
+    }
+}
+
+#[test]
+fn a_workspace_offers_only_commands_and_queries() {
+    let block = Regex::new(r"(?ms)^impl Workspace \{.*?^\}").unwrap();
+    let method = Regex::new(r"(?m)^    pub(?:\(crate\))? (?:async )?fn (\w+)").unwrap();
+    let mut offered = Vec::new();
+    for file in files_under(&project("src"), "rs") {
+        for block in block.find_iter(&fs::read_to_string(&file).unwrap()) {
+            offered.extend(method.captures_iter(block.as_str()).map(|found| found[1].to_owned()));
+        }
+    }
+    offered.sort();
+    assert_eq!(offered, ["apply", "apply_with_progress", "open", "query"]);
+}

@@ -8,8 +8,7 @@ use anyhow::{Context, Result, bail};
 use crate::base::files;
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
-use crate::prompt::strategies::Strategies;
-use crate::session::threads::{Subject, Thread, Threads};
+use crate::engine::{Strategies, Subject, Thread, Threads, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,8 +34,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     let subject = |term: Option<String>| term.map(Subject::Term).or(args.tree.then_some(Subject::Tree));
     if args.path.is_dir() {
         let workspace = args.flags.open(&args.path)?;
-        let term = args.term.as_deref().map(|name| workspace.find_term(name)).transpose()?;
-        let (threads, in_force) = (&workspace.session().threads, Strategies::of(workspace.session()));
+        let term = args.term.as_deref().map(|name| workspace.query(query::FindTerm(name))).transpose()?;
+        let (threads, in_force) =
+            (&workspace.query(query::AllThreads), workspace.query(query::StrategiesInForce));
         return match subject(term) {
             None if named.is_none() => print_conversations(threads),
             subject => print_contexts(threads, subject, &named.unwrap_or(in_force)),

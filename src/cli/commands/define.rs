@@ -9,11 +9,9 @@ use crate::cli::model::ModelFlags;
 use crate::cli::source::SourceArgs;
 use crate::cli::terms::RulesFlag;
 use crate::cli::{Outcome, output};
-use crate::engine::{Offer, Refinement, Workspace};
-use crate::glossary::{Confidence, Entry};
-use crate::model::ModelError;
-use crate::prompt::strategies::Strategies;
-use crate::session::threads::Subject;
+use crate::engine::{
+    Command, Confidence, ModelError, Offer, Refinement, Strategies, Subject, Workspace, query,
+};
 
 /// The session is saved after this many terms for each request under way, so that a run that is
 /// stopped keeps what it has paid for.
@@ -66,7 +64,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     if let Some(names) = &args.strategy {
         choose_strategies(&mut workspace, names)?;
     }
-    let terms = args.terms(&workspace)?;
+    let mut terms =
+        if args.tree { Vec::new() } else { workspace.query(query::TermsToDefine(&args.term, args.below))? };
+    terms.truncate(args.limit.unwrap_or(usize::MAX));
     let thread = args.message.as_deref().map(|message| {
         (terms.first().map_or(Subject::Tree, |identifier| Subject::Term(identifier.clone())), message)
     });
@@ -80,38 +80,21 @@ pub fn run(args: Args) -> Result<Outcome> {
     asking.finish()?.map_or(outcome, Ok)
 }
 
-impl Args {
-    fn terms(&self, workspace: &Workspace) -> Result<Vec<String>> {
-        let is_wanted = |entry: &Entry| match self.below {
-            Some(limit) => entry.confidence < limit,
-            None => self.term.is_empty() && !self.tree && entry.definition.trim().is_empty(),
-        };
-        let mut terms: indexmap::IndexSet<String> =
-            self.term.iter().map(|name| workspace.find_term(name)).collect::<Result<_>>()?;
-        let open =
-            workspace.session().glossary.entries().filter(|entry| !entry.is_reviewed() && is_wanted(entry));
-        terms.extend(open.map(|entry| entry.identifier.clone()));
-        Ok(terms.into_iter().take(self.limit.unwrap_or(usize::MAX)).collect())
-    }
-}
-
 fn choose_strategies(workspace: &mut Workspace, names: &[String]) -> Result<()> {
     let Strategies { chosen, warnings } = Strategies::named(names);
     output::warn(&warnings, true);
-    workspace.edit("Choose context strategies", |session| {
-        session.settings_mut().context_strategies = chosen.iter().map(|it| it.name().to_owned()).collect();
-        Ok(())
-    })
+    workspace.apply(Command::UseStrategies(chosen)).map(drop)
 }
 
 fn preview(workspace: &Workspace, terms: &[String], thread: Option<(Subject, &str)>) -> Result<Outcome> {
+    let now = workspace.query(query::Now);
     if let Some((subject, message)) = thread {
-        output::print(&workspace.next_request(workspace.session(), &subject, message)?.text())?;
+        output::print(&workspace.query(query::NextRequestIn(&now, &subject, message))?.text())?;
         return Ok(Outcome::Done);
     }
     let mut total = 0;
     for identifier in terms {
-        let built = workspace.term_prompt(workspace.session(), identifier)?;
+        let built = workspace.query(query::TermPromptIn(&now, identifier))?;
         total += built.prompt.tokens;
         output::print_line(format_args!(
             "{:>6}  {:<8}  {identifier}",
@@ -125,7 +108,9 @@ fn preview(workspace: &Workspace, terms: &[String], thread: Option<(Subject, &st
 }
 
 fn refine(workspace: &mut Workspace, subject: &Subject, message: &str, asking: &Asking) -> Result<Outcome> {
-    match output::with_progress(|progress| workspace.refine(subject, message, &asking.client, progress)) {
+    match output::with_progress(|progress| {
+        workspace.query(query::Refine(subject, message, &asking.client, progress))
+    }) {
         _ if asking.waits() => Ok(Outcome::Findings),
         Ok(refinement) => keep(workspace, &[refinement]).map(|()| Outcome::Done),
         Err(error) if error.is::<ModelError>() => {
@@ -145,7 +130,7 @@ fn define(
     progress.start("Drafting definitions", terms.len());
     let mut drafted = 0;
     for batch in terms.chunks(asking.client.concurrency() * TERMS_PER_SAVE) {
-        let results = workspace.define_each(batch, &asking.client, progress)?;
+        let results = workspace.query(query::DefineEach(batch, &asking.client, progress))?;
         if asking.waits() {
             continue;
         }
@@ -167,8 +152,11 @@ fn define(
     if asking.waits() {
         return Ok(Outcome::Findings);
     }
-    let place =
-        if drafted == 0 { String::new() } else { format!(", saved in {}", workspace.folder().display()) };
+    let place = if drafted == 0 {
+        String::new()
+    } else {
+        format!(", saved in {}", workspace.query(query::Status).folder.display())
+    };
     output::note(format_args!("Drafted {drafted} of {}{place}.", counted(terms.len(), "term")));
     Ok(Outcome::findings_if(drafted < terms.len()))
 }
@@ -177,12 +165,12 @@ fn define(
 fn keep(workspace: &mut Workspace, refinements: &[Refinement]) -> Result<()> {
     let mut report = String::new();
     for refinement in refinements {
-        let is_taken = workspace.would_take(refinement);
-        workspace.apply_refinement(refinement)?;
+        let is_taken = workspace.query(query::WouldTake(refinement));
+        workspace.apply(Command::TakeRefinement(refinement.clone().into()))?;
         report += &describe(refinement, is_taken);
     }
     if !refinements.is_empty() {
-        workspace.save()?;
+        workspace.apply(Command::SAVE)?;
     }
     Ok(output::print(&report)?)
 }

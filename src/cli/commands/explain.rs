@@ -2,16 +2,13 @@
 
 use std::io::{self, BufRead, IsTerminal};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
-use serde::Serialize;
 
 use crate::base::text::decode::decode;
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
-use crate::glossary::{Entry, Glossary, Miner, MiningOptions, read_abbreviations};
-use crate::projection::Projection;
+use crate::engine::{Explainer, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,17 +28,12 @@ pub struct Args {
     flags: SourceFlags,
 }
 
-#[derive(Serialize)]
-struct Explanation<'a> {
-    identifier: &'a str,
-    words: Vec<String>,
-    business_name: String,
-    confidence: f64,
-}
-
 pub fn run(args: Args) -> Result<Outcome> {
-    let (miner, glossary) = sources(&args)?;
-    let explain = |identifier: &str| print(&args, &miner, &glossary, identifier.trim());
+    let explainer = match &args.code {
+        Some(code) => args.flags.open(code)?.query(query::Explain),
+        None => Explainer::without_code(&args.flags.options(".".as_ref()))?,
+    };
+    let explain = |identifier: &str| print(&args, &explainer, identifier.trim());
     if !args.identifiers.is_empty() {
         args.identifiers.iter().try_for_each(|identifier| explain(identifier))?;
         return Ok(Outcome::Done);
@@ -66,51 +58,16 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-/// The miner to read with, and the glossary whose reviewed names beat it.
-fn sources(args: &Args) -> Result<(Arc<Miner>, Glossary)> {
-    if let Some(code) = &args.code {
-        let workspace = args.flags.open(code)?;
-        return Ok((workspace.miner(), workspace.session().glossary.clone()));
-    }
-    let flags = args.flags.options(".".as_ref());
-    let projection = flags.projection.map(|name| Projection::find(&name, &flags.path)).transpose()?;
-    let options = MiningOptions {
-        abbreviations: flags
-            .abbreviations
-            .as_deref()
-            .map(read_abbreviations)
-            .transpose()?
-            .unwrap_or_default(),
-        provenance: projection.and_then(|projection| projection.code_provenance),
-    };
-    let glossary = flags.load_glossary.as_deref().map(Glossary::read).transpose()?.unwrap_or_default();
-    Ok((Arc::new(Miner::new(Arc::default(), &options)), glossary))
-}
-
-fn print(args: &Args, miner: &Miner, glossary: &Glossary, identifier: &str) -> io::Result<()> {
-    let reading = miner.read(identifier);
-    let (business_name, confidence) = match glossary.get(identifier).map(Arc::as_ref) {
-        Some(entry @ Entry { business_name, confidence, .. }) if entry.is_reviewed() => {
-            (business_name.clone(), *confidence)
-        }
-        _ => (reading.business_name, reading.confidence),
-    };
+fn print(args: &Args, explainer: &Explainer, identifier: &str) -> io::Result<()> {
+    let explained = explainer.explain(identifier);
     if args.json {
-        let confidence = confidence.value();
-        return output::print_json(&Explanation {
-            identifier,
-            words: reading.words,
-            business_name,
-            confidence,
-        });
+        return output::print_json(&explained);
     }
     if identifier.is_empty() {
         return output::print_line("");
     }
-    output::print_line(format!("{identifier} -> {business_name} ({confidence})").replace(['\n', '\r'], " "))?;
-    for evidence in if args.evidence { miner.evidence(identifier) } else { Vec::new() } {
-        let place = evidence.place.map(|place| format!(" ({})", place.describe(miner.analysis())));
-        output::print_line(format!("  {}: {}{}", evidence.kind, evidence.text, place.unwrap_or_default()))?;
-    }
-    Ok(())
+    let line = format!("{identifier} -> {} ({})", explained.business_name, explained.confidence);
+    output::print_line(line.replace(['\n', '\r'], " "))?;
+    let evidence = if args.evidence { explainer.evidence(identifier) } else { Vec::new() };
+    evidence.iter().try_for_each(|line| output::print_line(format_args!("  {line}")))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::session::store;
+use crate::engine::query;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +29,7 @@ enum Target {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let workspace = args.source.open()?;
     let exported = match args.to {
-        Target::Codewiki => workspace.export_to_codewiki(&args.output, args.force)?,
+        Target::Codewiki => workspace.query(query::ExportToCodeWiki(&args.output, args.force))?,
     };
     output::warn(&exported.warnings, args.source.flags.verbose);
     for refusal in &exported.refusals {
@@ -38,14 +38,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if !exported.refusals.is_empty() {
         return Ok(Outcome::Findings);
     }
-    let folder = std::path::absolute(&args.output)?;
-    let [projection, tree, glossary] =
-        [store::PROJECTION, store::TREE, store::GLOSSARY].map(|name| folder.join(name));
-    for path in [&projection, &tree, &glossary] {
-        output::print_line(path.display())?;
-    }
-    output::note(format_args!(
-        "In the source folder, run: codewiki generate --projection {projection:?} --load-glossary {glossary:?}"
-    ));
+    exported.files.iter().try_for_each(|path| output::print_line(path.display()))?;
+    output::note(exported.advice);
     Ok(Outcome::Done)
 }

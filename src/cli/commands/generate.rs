@@ -8,10 +8,8 @@ use crate::cli::batch::write_round;
 use crate::cli::model::{self, ModelFlags};
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::engine::Workspace;
-use crate::model::Client;
-use crate::model::batch::{self, Results};
-use crate::wiki::{self, GenerateOptions, Rewrite, Source};
+use crate::engine::batch_files::{Format, Results};
+use crate::engine::{Client, GenerateOptions, Rewrite, Workspace, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -71,20 +69,21 @@ pub fn run(args: Args) -> Result<Outcome> {
     if args.dry_run {
         return dry_run(&workspace, &options, args.json);
     }
-    let needs_model = wiki::has_pages(workspace.session()) || args.generate_glossary;
+    let needs_model = workspace.query(query::HasPages) || args.generate_glossary;
     if !needs_model || args.batch_out.is_some() || !args.batch_in.is_empty() {
         return batch_round(&args, &workspace, &options);
     }
     let client = Client::new(&options.model)?;
     switch_branch(&args, &workspace)?;
-    let report = model::with_progress(|progress| workspace.generate(&options, &client, progress))?;
+    let report =
+        model::with_progress(|progress| workspace.query(query::WriteWiki(&options, &client, progress)))?;
     model::print_report(&report, args.source.flags.verbose)?;
     model::print_usage(client.usage(), client.prices());
     Ok(Outcome::findings_if(!report.is_complete()))
 }
 
 fn dry_run(workspace: &Workspace, options: &GenerateOptions, json: bool) -> Result<Outcome> {
-    let estimate = workspace.estimate(options)?;
+    let estimate = workspace.query(query::EstimateWiki(options))?;
     if json {
         let usage = estimate.usage;
         output::print_json(&serde_json::json!({
@@ -103,13 +102,13 @@ fn dry_run(workspace: &Workspace, options: &GenerateOptions, json: bool) -> Resu
 
 /// Writing the requests alone is finished work. Once results come in, only a whole wiki is.
 fn batch_round(args: &Args, workspace: &Workspace, options: &GenerateOptions) -> Result<Outcome> {
-    let format = args.batch_out.as_ref().map(|_| batch::Format::new(&options.model)).transpose()?;
+    let format = args.batch_out.as_ref().map(|_| Format::new(&options.model)).transpose()?;
     let results = Results::read(&args.batch_in)?;
     output::warn(&results.warnings, args.source.flags.verbose);
     switch_branch(args, workspace)?;
-    let source = Source::Batch(&results);
-    let report =
-        output::with_progress(|progress| wiki::write(workspace.prompts(), options, source, progress))?;
+    let report = output::with_progress(|progress| {
+        workspace.query(query::WriteWikiRound(options, &results, progress))
+    })?;
     model::print_report(&report, args.source.flags.verbose)?;
     if !args.batch_in.is_empty() {
         model::print_usage(results.usage, options.model.resolved()?.prices());
@@ -123,7 +122,7 @@ fn batch_round(args: &Args, workspace: &Workspace, options: &GenerateOptions) ->
 
 fn switch_branch(args: &Args, workspace: &Workspace) -> Result<()> {
     if args.create_branch {
-        output::note(format_args!("On the branch {}.", wiki::create_branch(&workspace.analysis().root)?));
+        output::note(format_args!("On the branch {}.", workspace.query(query::CreateBranch)?));
     }
     Ok(())
 }

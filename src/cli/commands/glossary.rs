@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::base::files::write_atomic;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::glossary::Format;
+use crate::engine::{GlossaryFormat as Format, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,7 +35,6 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         "a workbook cannot be shown in a terminal. Add --output terms.xlsx."
     );
     let workspace = args.source.open()?;
-    let glossary = &workspace.session().glossary;
     let text_format = match args.format.unwrap_or(FormatFlag::Json) {
         FormatFlag::Json => Some(Format::Json),
         FormatFlag::Md => Some(Format::Md),
@@ -44,11 +43,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         FormatFlag::Xlsx => None,
     };
     match (&args.output, text_format) {
-        (Some(path), _) if args.format.is_none() => workspace.save_glossary(path)?,
-        (Some(path), Some(format)) => write_atomic(path, glossary.write(format))?,
-        (Some(path), None) => write_atomic(path, glossary.to_xlsx()?)?,
-        (None, Some(format)) => output::print(&glossary.write(format))?,
-        (None, None) => io::stdout().write_all(&glossary.to_xlsx()?)?,
+        (Some(path), _) if args.format.is_none() => workspace.query(query::WriteGlossary(path))?,
+        (Some(path), Some(format)) => write_atomic(path, workspace.query(query::GlossaryText(format)))?,
+        (Some(path), None) => write_atomic(path, workspace.query(query::GlossaryWorkbook)?)?,
+        (None, Some(format)) => output::print(&workspace.query(query::GlossaryText(format)))?,
+        (None, None) => io::stdout().write_all(&workspace.query(query::GlossaryWorkbook)?)?,
     }
-    Ok(super::merge::report_clashes(&workspace.unsaved_clashes()))
+    Ok(super::merge::report_clashes(&workspace.query(query::UnsavedClashes)))
 }

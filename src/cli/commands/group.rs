@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::grouping;
+use crate::engine::{TreeFormat, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,16 +34,12 @@ enum IdStyle {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let workspace = args.source.open()?;
-    let (analysis, session) = (workspace.analysis(), workspace.session());
-    let text = match (args.format, args.id_style) {
-        (Format::Json, IdStyle::Path) => session.tree.unwrapped().to_json(),
-        (Format::Json, IdStyle::Dotted) => session.tree.dotted(analysis).to_json(),
-        (Format::Tree, _) => {
-            grouping::outline(analysis, &session.placement(analysis), session.settings.max_token_per_module)
-        }
-        (Format::Mermaid, _) => grouping::mermaid(&session.settings.project, &session.placement(analysis)),
+    let format = match (args.format, args.id_style) {
+        (Format::Json, IdStyle::Path) => TreeFormat::Json,
+        (Format::Json, IdStyle::Dotted) => TreeFormat::DottedJson,
+        (Format::Tree, _) => TreeFormat::Outline,
+        (Format::Mermaid, _) => TreeFormat::Mermaid,
     };
-    output::print(&text)?;
+    output::print(&args.source.open()?.query(query::TreeText(format)))?;
     Ok(Outcome::Done)
 }

@@ -1,17 +1,13 @@
 //! `codebrief lint`.
 
-use std::fmt::Write;
-
 use anyhow::Result;
-use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::terms::RulesFlag;
 use crate::cli::{Outcome, output};
-use crate::glossary::Glossary;
-use crate::glossary::definitions::{Finding, Linter, Priority};
+use crate::engine::{Finding, Lint, Priority, Workspace, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,68 +37,40 @@ struct Line<'a> {
     message: &'a str,
 }
 
-type Findings = IndexMap<String, Vec<Finding>>;
-
 pub fn run(args: Args) -> Result<Outcome> {
     let workspace = args.rules.open(&args.source)?;
-    let linter = workspace.linter()?;
     if args.list_rules {
-        return list_rules(&linter);
+        return list_rules(&workspace);
     }
     if args.test_rules {
-        return test_rules(&linter);
+        return test_rules(&workspace);
     }
-    let glossary = &workspace.session().glossary;
-    let wanted = glossary.entries().filter(|entry| entry.is_reviewed() || !args.reviewed);
-    let (defined, undefined): (Vec<_>, Vec<_>) =
-        wanted.partition(|entry| !entry.definition.trim().is_empty());
-    let mut findings = linter.check_all(glossary);
-    findings.retain(|identifier, _| {
-        !args.reviewed || glossary.get(identifier).is_some_and(|it| it.is_reviewed())
-    });
-
-    let summary = summary(&findings, defined.len(), undefined.len());
-    if args.json {
-        print_lines(&findings)?;
-        output::note(summary);
-    } else {
-        output::print_line(describe(&findings, glossary)? + &summary)?;
-    }
-    Ok(Outcome::findings_if(findings.values().any(|found| is_serious(found))))
-}
-
-fn is_serious(findings: &[Finding]) -> bool {
-    findings.iter().any(|finding| finding.priority == Priority::High)
-}
-
-fn print_lines(findings: &Findings) -> std::io::Result<()> {
-    for (identifier, found) in findings {
-        for Finding { rule, priority, message, .. } in found {
-            output::print_json(&Line { identifier, rule, priority: *priority, message })?;
+    let lint = workspace.query(query::LintAll(args.reviewed))?;
+    for (entry, findings) in &lint.faulty {
+        let identifier = &entry.identifier;
+        if args.json {
+            for Finding { rule, priority, message, .. } in findings {
+                output::print_json(&Line { identifier, rule, priority: *priority, message })?;
+            }
+        } else {
+            let findings: String = findings.iter().map(|finding| format!("  {finding}\n")).collect();
+            let (name, definition) = (&entry.business_name, entry.definition.trim());
+            output::print_line(format_args!("{identifier} ({name}): {definition}\n{findings}"))?;
         }
     }
-    Ok(())
-}
-
-fn describe(findings: &Findings, glossary: &Glossary) -> Result<String> {
-    let mut text = String::new();
-    for entry in findings.keys().filter_map(|identifier| glossary.get(identifier)) {
-        writeln!(text, "{} ({}): {}", entry.identifier, entry.business_name, entry.definition.trim())?;
-        for finding in &findings[&entry.identifier] {
-            writeln!(text, "  {finding}")?;
-        }
-        writeln!(text)?;
+    match args.json {
+        true => output::note(summary(&lint)),
+        false => output::print_line(summary(&lint))?,
     }
-    Ok(text)
+    Ok(Outcome::findings_if(lint.serious > 0))
 }
 
-fn summary(findings: &Findings, defined: usize, undefined: usize) -> String {
+fn summary(&Lint { ref faulty, serious, defined, undefined }: &Lint) -> String {
     let unchecked = format!("No definition yet: {}.", counted(undefined, "term"));
     if defined == 0 {
         return format!("There is nothing to check. {unchecked}");
     }
-    let passed = defined - findings.len();
-    let serious = findings.values().filter(|found| is_serious(found)).count();
+    let passed = defined - faulty.len();
     format!(
         "Pass rate {}%: {passed} of {} without a finding, {serious} with one of high priority. {unchecked}",
         passed * 100 / defined,
@@ -110,9 +78,9 @@ fn summary(findings: &Findings, defined: usize, undefined: usize) -> String {
     )
 }
 
-fn list_rules(linter: &Linter) -> Result<Outcome> {
-    for rule in linter.rulebook.rules() {
-        let judge = if rule.is_checked() { "" } else { " (judged by a model or a person)" };
+fn list_rules(workspace: &Workspace) -> Result<Outcome> {
+    for rule in workspace.query(query::Rules)? {
+        let judge = if rule.is_checked { "" } else { " (judged by a model or a person)" };
         output::print_line(format_args!(
             "{:<8} {:<7} {}{judge}",
             rule.id,
@@ -123,10 +91,10 @@ fn list_rules(linter: &Linter) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn test_rules(linter: &Linter) -> Result<Outcome> {
-    let failures = linter.failed_examples();
+fn test_rules(workspace: &Workspace) -> Result<Outcome> {
+    let failures = workspace.query(query::FailedExamples)?;
     failures.iter().try_for_each(output::print_line)?;
-    let checked = linter.rulebook.rules().filter(|rule| rule.is_checked()).count();
+    let checked = workspace.query(query::Rules)?.iter().filter(|rule| rule.is_checked).count();
     output::print_line(format_args!(
         "{} tried, {}.",
         counted(checked, "rule"),

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::engine;
-use crate::session::{Conflict, Side, Summary};
+use crate::engine::{self, Command, Conflict, Side, query};
 
 pub const SETTLING: &str =
     "ours is kept; settle in the workbench, or with `codebrief merge --keep ours|theirs`";
@@ -45,36 +44,38 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     let resolved = engine::resolve_git_conflict(&args.source.options())?;
     let mut workspace = args.source.open()?;
-    workspace.require_session()?;
+    workspace.query(query::RequireSession)?;
     if args.install_driver {
-        workspace.install_merge_driver()?;
+        workspace.query(query::InstallMergeDriver)?;
         output::note(
             "Git merges this session field by field. Commit its .gitattributes, and run this in each clone.",
         );
         return Ok(Outcome::Done);
     }
     if let Some(other) = &args.from {
-        workspace.merge_session(other, args.base.as_deref())?;
+        workspace.apply(Command::MergeSession { other: other.clone(), base: args.base.clone() })?;
     }
     if let Some(side) = args.keep {
-        workspace.settle_all(side)?;
+        workspace.apply(Command::SettleAll(side))?;
     }
-    let before = workspace.saved().clone();
-    let has_edits = workspace.has_unsaved_edits();
+    let before = workspace.query(query::Saved);
+    let status = workspace.query(query::Status);
+    let has_edits = status.has_unsaved_edits;
     if has_edits {
-        workspace.save()?;
+        workspace.apply(Command::SAVE)?;
     }
 
     if let Some(resolved) = &resolved {
         resolved.summary.lines().into_iter().for_each(output::note);
-        let folder = workspace.folder().display();
+        let folder = status.folder.display();
         output::note(format_args!(
             "Merged {}. `git add {folder}` marks that as done.",
             resolved.files.join(", ")
         ));
     }
-    Summary::between(&before, workspace.session()).lines().into_iter().for_each(output::note);
-    let (clashes, repeated) = (workspace.clashes(), workspace.in_several_modules().len());
+    workspace.query(query::SummarySince(&before)).lines().into_iter().for_each(output::note);
+    let (clashes, repeated) =
+        (workspace.query(query::Clashes), workspace.query(query::InSeveralModules).len());
     if resolved.is_none() && !has_edits && clashes.is_empty() {
         output::note("Nothing to merge.");
     }

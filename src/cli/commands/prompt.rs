@@ -1,13 +1,13 @@
 //! `codebrief prompt`.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::cli::model::StageName;
 use crate::cli::source::SourceArgs;
 use crate::cli::terms::{self, RulesFlag};
 use crate::cli::{Outcome, output};
-use crate::prompt::{Pages, Prompt, PromptId, Prompts};
+use crate::engine::{Prompt, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,42 +60,22 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     let workspace = args.source.open()?;
     if let Some(stage) = args.wanted.stage {
-        let prompts = workspace.stage_prompts(&stage.stage(args.within.as_deref(), &workspace)?);
+        let stage = stage.stage(args.within.as_deref(), &workspace)?;
+        let prompts = workspace.query(query::StagePromptsIn(&workspace.query(query::Now), &stage));
         if prompts.is_empty() {
             output::note("This stage has nothing to ask: all that it covers is reviewed.");
         }
         prompts.iter().try_for_each(|prompt| print(prompt, args.json, prompts.len() > 1))?;
         return Ok(Outcome::Done);
     }
-    let prompts = workspace.prompts();
-    let ids = match &args.wanted.module {
-        Some(name) => named(prompts, name)?,
-        None => prompts.ids(),
-    };
+    let ids = workspace.query(query::PromptsNamed(args.wanted.module.as_deref()))?;
     for batch in ids.chunks(BATCH) {
         let built: Vec<_> =
-            batch.par_iter().filter_map(|id| prompts.build_with_pages(id, &Pages::new())).collect();
+            batch.par_iter().filter_map(|id| workspace.query(query::BuildPrompt(id))).collect();
         built.iter().try_for_each(|prompt| print(prompt, args.json, ids.len() > 1))?;
     }
-    let known = workspace.warnings();
-    let late: Vec<_> = prompts.warnings().into_iter().filter(|warning| !known.contains(warning)).collect();
-    output::warn(&late, args.source.flags.verbose);
+    output::warn(&workspace.query(query::PromptWarnings), args.source.flags.verbose);
     Ok(Outcome::Done)
-}
-
-/// The prompts of the module that `name` means, or else the one prompt of that name.
-fn named(prompts: &Prompts, name: &str) -> Result<Vec<PromptId>> {
-    let exact = prompts.ids().into_iter().find(|id| prompts.name(id) == name);
-    let module = match exact {
-        Some(id) if id.part.is_some() => return Ok(vec![id]),
-        Some(id) => id.module,
-        None => prompts.session().tree.find(name)?,
-    };
-    let ids = prompts.of_module(&module);
-    if ids.is_empty() {
-        bail!("\"{module}\" has no prompt, since none of its code is present and in scope.");
-    }
-    Ok(ids)
 }
 
 /// A prompt on its own is printed bare; one among others gets a heading.

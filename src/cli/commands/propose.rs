@@ -2,17 +2,11 @@
 
 use anyhow::Result;
 
-use crate::base::progress::Progress;
-use crate::base::text::counted;
 use crate::cli::batch::BatchFlags;
 use crate::cli::model::{self, ModelFlags, StageName};
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::glossary::{Entry, Glossary};
-use crate::grouping::ModuleTree;
-use crate::model::ModelError;
-use crate::prompt::diff;
-use crate::prompt::{Prompts, compare};
+use crate::engine::{Command, ModelError, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +30,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     let asking = args.batch.asking(&args.model.options(&args.source.flags))?;
     let mut workspace = args.source.open()?;
     let stage = args.stage.stage(args.within.as_deref(), &workspace)?;
-    let proposal = model::with_progress(|progress| workspace.propose(&stage, &asking.client, progress));
+    let proposal =
+        model::with_progress(|progress| workspace.query(query::Propose(&stage, &asking.client, progress)));
     if let Some(outcome) = asking.finish()? {
         return Ok(outcome);
     }
@@ -48,56 +43,15 @@ pub fn run(args: Args) -> Result<Outcome> {
         proposal => proposal?,
     };
     proposal.notes.iter().for_each(output::note);
-    let (before, is_whole) = (workspace.prompts().clone(), proposal.failures.is_empty());
-    workspace.apply_proposal(proposal)?;
-    print_changes(&before, workspace.prompts())?;
+    let (before, is_whole) = (workspace.query(query::Now), proposal.failures.is_empty());
+    workspace.apply(Command::TakeProposal(proposal))?;
+    let edits = workspace.query(query::EditsSince(&before));
+    output::print_diff(edits.as_deref().unwrap_or("The model proposes no change.\n"))?;
     if args.save {
-        workspace.save()?;
-        output::note(format_args!("Saved {}.", workspace.folder().display()));
-    } else if before.session() != workspace.session() {
+        workspace.apply(Command::SAVE)?;
+        output::note(format_args!("Saved {}.", workspace.query(query::Status).folder.display()));
+    } else if edits.is_some() {
         output::note("Nothing was saved. To keep this, run it again with --save.");
     }
     Ok(Outcome::findings_if(!is_whole))
-}
-
-fn print_changes(before: &Prompts, after: &Prompts) -> Result<()> {
-    let (old, new) = (before.session(), after.session());
-    if old == new {
-        return Ok(output::print_line("The model proposes no change.")?);
-    }
-    let mut text = tree_diff(&old.tree, &new.tree) + &glossary_diff(&old.glossary, &new.glossary);
-    if let Some(comparison) = compare(before, after, &Progress::default()) {
-        let changed = counted(comparison.changes.len(), "prompt");
-        text += &format!("\n{changed} changed, {:+} tokens\n", comparison.token_delta);
-    }
-    Ok(output::print_diff(&text)?)
-}
-
-fn tree_diff(old: &ModuleTree, new: &ModuleTree) -> String {
-    let outline = |tree: &ModuleTree| {
-        let mut text = String::new();
-        for (path, module) in tree.walk() {
-            let indent = "  ".repeat(path.depth() - 1);
-            text += &format!("{indent}{}/\n", module.name);
-            text.extend(module.own_entries().iter().map(|id| format!("{indent}  {id}\n")));
-        }
-        text
-    };
-    match &diff::blocks(&outline(old), &outline(new), 2)[..] {
-        [] => String::new(),
-        blocks => diff::unified("modules", "proposed modules", blocks),
-    }
-}
-
-fn glossary_diff(old: &Glossary, new: &Glossary) -> String {
-    let line = |sign, entry: &Entry| {
-        let definition =
-            if entry.definition.is_empty() { String::new() } else { format!(": {}", entry.definition) };
-        format!("{sign} {} {} -> {}{definition}\n", entry.confidence, entry.identifier, entry.business_name)
-    };
-    let change = |after: &std::sync::Arc<Entry>| {
-        let before = old.get(&after.identifier).filter(|before| *before != after)?;
-        Some(line('-', before) + &line('+', after))
-    };
-    new.entries().filter_map(change).collect()
 }

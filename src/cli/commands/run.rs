@@ -8,9 +8,7 @@ use crate::base::text::counted;
 use crate::cli::model::{self, ModelFlags};
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
-use crate::engine::{OpenOptions, Workspace, batch};
-use crate::model::Client;
-use crate::wiki::GenerateOptions;
+use crate::engine::{Client, GenerateOptions, OpenOptions, Workspace, batch, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -67,7 +65,8 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 fn run_one(args: &Args, session: &OpenOptions, folder: &Path, client: Option<&Client>) -> Result<Outcome> {
     let workspace = args.flags.open_with(session)?;
-    let written = output::with_progress(|progress| workspace.write_prompts(folder, args.force, progress))?;
+    let written =
+        output::with_progress(|progress| workspace.query(query::WritePrompts(folder, args.force, progress)))?;
     output::warn(drift_warning(&workspace).as_slice(), args.flags.verbose);
     output::warn(&written.warnings, args.flags.verbose);
     for refusal in &written.refusals {
@@ -86,10 +85,10 @@ fn run_one(args: &Args, session: &OpenOptions, folder: &Path, client: Option<&Cl
 }
 
 fn drift_warning(workspace: &Workspace) -> Option<String> {
-    if !workspace.is_on_disk() {
+    if !workspace.query(query::Status).is_on_disk {
         return Some("no saved session was used, so these prompts are a first guess".to_owned());
     }
-    let drift = workspace.drift();
+    let drift = workspace.query(query::Unsettled);
     (!drift.is_empty()).then(|| format!("the code has drifted: {}; see `codebrief check`", drift.counts()))
 }
 
@@ -101,7 +100,8 @@ fn generate(args: &Args, workspace: &Workspace, folder: &Path, client: &Client) 
         model: args.model.options(&args.flags),
         ..Default::default()
     };
-    let report = model::with_progress(|progress| workspace.generate(&options, client, progress))?;
+    let report =
+        model::with_progress(|progress| workspace.query(query::WriteWiki(&options, client, progress)))?;
     model::print_report(&report, args.flags.verbose)?;
     Ok(report.is_complete())
 }

@@ -3,7 +3,7 @@
 use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::session::Summary;
+use crate::engine::{Command, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,27 +19,27 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut workspace = args.source.flags.open_with(&args.source.options_to_create())?;
-    let drift = workspace.drift();
+    let drift = workspace.query(query::Unsettled);
     if args.drop_missing {
-        workspace.drop_missing()?;
+        workspace.apply(Command::DropMissing)?;
     }
     if args.accept_stale {
-        workspace.accept_stale(&drift.stale_terms);
+        workspace.apply(Command::AcceptStale)?;
     }
-    let (before, warnings) = (workspace.saved().clone(), workspace.save_warnings());
-    workspace.save()?;
+    let (before, warnings) = (workspace.query(query::Saved), workspace.query(query::SaveWarnings));
+    workspace.apply(Command::SAVE)?;
 
-    Summary::between(&before, workspace.session()).lines().into_iter().for_each(output::note);
+    workspace.query(query::SummarySince(&before)).lines().into_iter().for_each(output::note);
     if !drift.moved.is_empty() {
         output::note(format_args!("followed {}", counted(drift.moved.len(), "moved component")));
     }
     let mut warnings: Vec<_> =
         warnings.into_iter().map(|warning| warning + "; --place-new places such code").collect();
-    let left = workspace.drift();
+    let left = workspace.query(query::Unsettled);
     if !left.is_empty() {
         warnings.push(format!("still to settle: {}; see `codebrief check`", left.counts()));
     }
     output::warn(&warnings, args.source.flags.verbose);
-    output::print_line(workspace.folder().display())?;
-    Ok(super::merge::report_clashes(&workspace.clashes()))
+    output::print_line(workspace.query(query::Status).folder.display())?;
+    Ok(super::merge::report_clashes(&workspace.query(query::Clashes)))
 }

@@ -49,12 +49,12 @@ impl Definitions {
 
 impl Workspace {
     /// Lays the rules in `folder` over the usual ones.
-    pub fn use_rules(&mut self, folder: Option<&Path>) {
+    pub(super) fn use_rules(&mut self, folder: Option<&Path>) {
         self.definitions = Definitions { rules_folder: folder.map(Path::to_owned), ..Definitions::default() };
     }
 
     /// Built on first use, and again when the projection or the session's context changes.
-    pub fn linter(&self) -> Result<Arc<Linter>> {
+    pub(super) fn linter(&self) -> Result<Arc<Linter>> {
         let session = self.session();
         let names = session.settings.context.names();
         let key = (options_of(session), names.clone());
@@ -62,7 +62,7 @@ impl Workspace {
     }
 
     /// The prompt that asks for a term's definition, in any state of this workspace's session.
-    pub fn term_prompt(&self, session: &Session, identifier: &str) -> Result<TermPrompt> {
+    pub(super) fn term_prompt(&self, session: &Session, identifier: &str) -> Result<TermPrompt> {
         self.term_prompt_within(session, identifier, TERM_BUDGET)
     }
 
@@ -97,7 +97,7 @@ impl Workspace {
     }
 
     /// The identifier that `name` means: itself, or else a term's identifier or business name in any case.
-    pub fn find_term(&self, name: &str) -> Result<String> {
+    pub(super) fn find_term(&self, name: &str) -> Result<String> {
         let (glossary, name) = (&self.session().glossary, name.trim());
         let find = |field: fn(&Entry) -> &String| {
             glossary.entries().find(|entry| field(entry).eq_ignore_ascii_case(name)).cloned()
@@ -108,7 +108,7 @@ impl Workspace {
     }
 
     /// Faults in the rules, the added documents, the strategies and the user's term templates.
-    pub fn definition_warnings(&self) -> Result<Vec<String>> {
+    pub(super) fn definition_warnings(&self) -> Result<Vec<String>> {
         let (session, linter, templates) = (self.session(), self.linter()?, self.prompts().templates());
         let (strategies, known) = (Strategies::of(session), templates.faults());
         if !session.templates.is_empty() {

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use futures_util::future::join_all;
+use indexmap::IndexSet;
 
 use super::options_of;
 use crate::base::progress::Progress;
 use crate::base::text::tokens;
 use crate::engine::Workspace;
 use crate::engine::proposals::Proposal;
-use crate::glossary::Entry;
 use crate::glossary::definitions::Finding;
+use crate::glossary::{Confidence, Entry};
 use crate::model::Client;
 use crate::prompt::Prompt;
 use crate::prompt::strategies::Strategies;
@@ -42,7 +43,12 @@ pub enum Offer {
 
 impl Workspace {
     /// What `refine` would send, in any state of this workspace's session.
-    pub fn next_request(&self, session: &Session, subject: &Subject, message: &str) -> Result<Prompt> {
+    pub(in crate::engine) fn next_request(
+        &self,
+        session: &Session,
+        subject: &Subject,
+        message: &str,
+    ) -> Result<Prompt> {
         let follow_up = self.follow_up(session, subject, message)?;
         let prompt = match subject {
             Subject::Term(identifier) => {
@@ -54,14 +60,37 @@ impl Workspace {
         Ok(prompt.followed_by(&follow_up))
     }
 
+    /// The terms that `names` mean, then the unreviewed ones whose confidence is `below` that. With
+    /// neither, the unreviewed terms that have no definition. The most useful come first.
+    pub(in crate::engine) fn terms_to_define(
+        &self,
+        names: &[String],
+        below: Option<Confidence>,
+    ) -> Result<Vec<String>> {
+        let is_wanted = |entry: &Entry| match below {
+            Some(limit) => entry.confidence < limit,
+            None => names.is_empty() && entry.definition.trim().is_empty(),
+        };
+        let mut terms: IndexSet<String> =
+            names.iter().map(|name| self.find_term(name)).collect::<Result<_>>()?;
+        let open = self.session().glossary.entries().filter(|entry| !entry.is_reviewed() && is_wanted(entry));
+        terms.extend(open.map(|entry| entry.identifier.clone()));
+        Ok(terms.into_iter().collect())
+    }
+
     /// Has the model draft a definition, and repair it at most twice. Blocks.
-    pub fn define(&self, identifier: &str, client: &Client, progress: &Progress) -> Result<Refinement> {
+    pub(in crate::engine) fn define(
+        &self,
+        identifier: &str,
+        client: &Client,
+        progress: &Progress,
+    ) -> Result<Refinement> {
         progress.start(format!("Defining {identifier}"), 0);
         client.wait(progress, self.draft(identifier, None, client))?
     }
 
     /// Like `define` for each term, side by side, with a step of `progress` for each.
-    pub fn define_each(
+    pub(in crate::engine) fn define_each(
         &self,
         identifiers: &[String],
         client: &Client,
@@ -76,7 +105,7 @@ impl Workspace {
     }
 
     /// Sends a person's next message about a term or the tree. Blocks.
-    pub fn refine(
+    pub(in crate::engine) fn refine(
         &self,
         subject: &Subject,
         message: &str,
@@ -94,7 +123,7 @@ impl Workspace {
     }
 
     /// Whether the offer would be taken. A term that a person has reviewed or rejected stays as it is.
-    pub fn would_take(&self, refinement: &Refinement) -> bool {
+    pub(in crate::engine) fn would_take(&self, refinement: &Refinement) -> bool {
         match &refinement.offer {
             Offer::Definition { entry, .. } => propose_definition(&mut self.session().clone(), entry),
             Offer::Tree(_) => true,
@@ -102,7 +131,7 @@ impl Workspace {
     }
 
     /// Takes the offer and records the thread, as one edit.
-    pub fn apply_refinement(&mut self, refinement: &Refinement) -> Result<()> {
+    pub(in crate::engine) fn apply_refinement(&mut self, refinement: &Refinement) -> Result<()> {
         let Refinement { subject, exchange, offer, precontext } = refinement;
         let prompts = self.prompts().clone();
         self.edit(format!("Took the model's proposal for {subject}"), |session| {

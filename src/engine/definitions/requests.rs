@@ -34,7 +34,7 @@ struct RequestFile {
 
 impl Workspace {
     /// The text of a request file that gives this term's prompt.
-    pub fn term_request(&self, identifier: &str) -> Result<String> {
+    pub(in crate::engine) fn term_request(&self, identifier: &str) -> Result<String> {
         let context = self.term_context(self.session(), identifier)?;
         let definitions = Some(options_of(self.session())).filter(|own| *own != DefinitionOptions::default());
         Ok(files::pretty_json(&RequestFile { context, choices: Choices { definitions } }))

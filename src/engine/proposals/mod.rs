@@ -59,7 +59,7 @@ struct Replies<T> {
 
 impl Workspace {
     /// What `propose` would send. Empty when all that the stage covers is reviewed.
-    pub fn stage_prompts(&self, stage: &Stage) -> Vec<Prompt> {
+    pub(super) fn stage_prompts(&self, stage: &Stage) -> Vec<Prompt> {
         match stage {
             Stage::Regroup(module) => regrouping::prompt(self, module).into_iter().collect(),
             Stage::NameModules => names::batches(self).into_iter().map(|batch| batch.prompt).collect(),
@@ -68,7 +68,7 @@ impl Workspace {
     }
 
     /// Fails if no request of the stage got a usable reply.
-    pub fn propose(&self, stage: &Stage, client: &Client, progress: &Progress) -> Result<Proposal> {
+    pub(super) fn propose(&self, stage: &Stage, client: &Client, progress: &Progress) -> Result<Proposal> {
         match stage {
             Stage::Regroup(module) => regrouping::propose(self, module, "", client, progress),
             Stage::NameModules => names::propose(self, client, progress),
@@ -76,7 +76,7 @@ impl Workspace {
         }
     }
 
-    pub fn apply_proposal(&mut self, proposal: Proposal) -> Result<()> {
+    pub(super) fn apply_proposal(&mut self, proposal: Proposal) -> Result<()> {
         let prompts = self.prompts().clone();
         self.edit(&proposal.label, |session| proposal.apply(&prompts, session))
     }

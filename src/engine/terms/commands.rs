@@ -27,9 +27,11 @@ pub enum TermCommand {
         identifier: String,
         wording: Wording,
     },
-    /// Adds or corrects expansions; an empty one drops its word. Renames the unreviewed terms that
-    /// hold them.
-    Expand(BTreeMap<String, String>),
+    /// Adds or corrects an expansion; an empty one drops its word. Renames the unreviewed terms that hold it.
+    Expand {
+        short: String,
+        long: String,
+    },
     ImportAbbreviations(PathBuf),
     /// Merges a sheet or a glossary file into the session.
     Import(PathBuf),
@@ -49,8 +51,15 @@ pub fn perform(workspace: &mut Workspace, command: TermCommand) -> Result<Outcom
             let entry = workspace.miner().propose(&identifier);
             reword(workspace, &entry, &wording, &[], false)
         }
-        TermCommand::Expand(expansions) => expand(workspace, &expansions),
-        TermCommand::ImportAbbreviations(path) => expand(workspace, &glossary::read_abbreviations(&path)?),
+        TermCommand::Expand { short, long } if long.is_empty() => {
+            expand(workspace, format!("{short} is now left out"), &[(short, long)].into())
+        }
+        TermCommand::Expand { short, long } => {
+            expand(workspace, format!("{short} now reads \"{long}\""), &[(short, long)].into())
+        }
+        TermCommand::ImportAbbreviations(path) => {
+            import_abbreviations(workspace, &glossary::read_abbreviations(&path)?)
+        }
         TermCommand::Import(path) => {
             workspace.merge_glossary(&path).map(|_| Outcome::edit("Imported the glossary's edits", None))
         }
@@ -120,12 +129,15 @@ fn carried_over(own: Wording, old: &Wording, new: &Wording, one_concept: bool) -
     }
 }
 
-fn expand(workspace: &mut Workspace, expansions: &BTreeMap<String, String>) -> Result<Outcome> {
-    let summary = match expansions.iter().collect::<Vec<_>>()[..] {
-        [(short, long)] if long.is_empty() => format!("{short} is now left out"),
-        [(short, long)] => format!("{short} now reads \"{long}\""),
-        _ => format!("Imported {}", counted(expansions.len(), "abbreviation")),
-    };
+pub fn import_abbreviations(workspace: &mut Workspace, list: &BTreeMap<String, String>) -> Result<Outcome> {
+    expand(workspace, format!("Imported {}", counted(list.len(), "abbreviation")), list)
+}
+
+fn expand(
+    workspace: &mut Workspace,
+    summary: String,
+    expansions: &BTreeMap<String, String>,
+) -> Result<Outcome> {
     let (analysis, miner) = (workspace.analysis().clone(), workspace.miner.clone());
     let shorts: Vec<_> = expansions.keys().map(|short| short.trim().to_lowercase()).collect();
     edit(workspace, summary, |session| {

@@ -4,7 +4,7 @@ mod commands;
 mod details;
 mod list;
 
-pub use commands::{TermCommand, perform};
+pub use commands::{TermCommand, import_abbreviations, perform};
 pub use details::{
     Details, Users, abbreviations, definition_kinds, details, lint, module_using, prepare_definitions,
     senses, users, warm_up, with_findings,

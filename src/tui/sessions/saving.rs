@@ -167,7 +167,7 @@ pub fn leave(shared: &Shared, leaving: Leaving, has_job: bool) -> Effect {
         return leaving.go();
     }
     let title = if matches!(leaving, Leaving::Quit) { "Quit" } else { "Leave this session" };
-    let mut page = summarised(&shared.query(query::UnsavedEdits));
+    let mut page = summarised(&shared.query(query::SummarySince(&shared.query(query::Saved))));
     if has_job {
         page.section("A model job is still running, and will be stopped.", shared.theme.warning);
     }

@@ -1,7 +1,7 @@
 //! The session's settings that change prompts: the projection, the instructions and the context
 //! for definitions.
 
-use crate::engine::{Command, SessionContext, query};
+use crate::engine::{Command, SessionContext, projections, query};
 use crate::tui::actions::Action;
 use crate::tui::dialogs::{Choice, Form, Picker};
 use crate::tui::effect::Effect;
@@ -20,7 +20,8 @@ const CONTEXT_FIELDS: [(&str, List); 6] = [
 ];
 
 pub fn choose_projection(shared: &Shared) -> Effect {
-    let (available, status) = (shared.query(query::Projections), shared.query(query::Status));
+    let status = shared.query(query::Status);
+    let (available, _) = projections::list(&status.root);
     let style = status.grouping_style;
     let choice = move |label: &str, detail: &str, name: Option<&str>| {
         let advise = Effect::later(move |shared| {
@@ -31,8 +32,8 @@ pub fn choose_projection(shared: &Shared) -> Effect {
         });
         Choice::new(label, detail, Effect::Apply(Command::UseProjection(name.map(str::to_owned))).and(advise))
     };
-    let current = available.iter().position(|(name, _)| Some(name) == status.projection.as_ref());
-    let named = available.iter().map(|(name, description)| choice(name, description, Some(name)));
+    let current = available.iter().position(|listed| Some(&listed.name) == status.projection.as_ref());
+    let named = available.iter().map(|listed| choice(&listed.name, &listed.description, Some(&listed.name)));
     let choices = std::iter::once(choice("none", "The default objectives", None)).chain(named);
     let picker = Picker::new("Projection: who are the pages for?", choices);
     let picker = picker.starting_at(current.map_or(0, |index| index + 1));

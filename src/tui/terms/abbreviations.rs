@@ -29,7 +29,7 @@ fn ask_expansion(shared: &Shared, abbreviation: Abbreviation) -> Effect {
         terms[..terms.len().min(6)].join(", ")
     );
     let form = Form::new(format!("What does {short} stand for?"), move |values| {
-        let command = TermCommand::Expand([(short.clone(), values.get("Expansion").to_owned())].into());
+        let command = TermCommand::Expand { short: short.clone(), long: values.get("Expansion").to_owned() };
         let diff = terms.first().map_or(Show::Diff, |first| Show::DiffForTerm(first.clone()));
         Ok(Effect::apply(command).and(Effect::Show(diff)))
     });

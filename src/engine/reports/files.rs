@@ -1,0 +1,68 @@
+//! The tree, the glossary and the prompts as they are printed.
+
+use anyhow::{Result, ensure};
+
+use crate::engine::Workspace;
+use crate::glossary::Format;
+use crate::grouping::{self, ModulePath};
+use crate::prompt::{Pages, Prompt, PromptId};
+
+#[derive(Clone, Copy)]
+pub enum TreeFormat {
+    Json,
+    /// With the ids of CodeWiki 1.
+    DottedJson,
+    Outline,
+    Mermaid,
+}
+
+pub fn tree(workspace: &Workspace, format: TreeFormat) -> String {
+    let (analysis, session, placement) =
+        (workspace.analysis(), workspace.session(), || workspace.prompts().placement());
+    match format {
+        TreeFormat::Json => session.tree.unwrapped().to_json(),
+        TreeFormat::DottedJson => session.tree.dotted(analysis).to_json(),
+        TreeFormat::Outline => {
+            grouping::outline(analysis, placement(), session.settings.max_token_per_module)
+        }
+        TreeFormat::Mermaid => grouping::mermaid(&session.settings.project, placement()),
+    }
+}
+
+/// The module that a user means by a path or, where it is unique, a bare name.
+pub fn find_module(workspace: &Workspace, name: &str) -> Result<ModulePath> {
+    workspace.session().tree.find(name)
+}
+
+pub fn glossary(workspace: &Workspace, format: Format) -> String {
+    workspace.session().glossary.write(format)
+}
+
+pub fn glossary_workbook(workspace: &Workspace) -> Result<Vec<u8>> {
+    workspace.session().glossary.to_xlsx()
+}
+
+/// The prompts of the module that `name` means, or else the one prompt of that name. With no name,
+/// all prompts, children before their parents.
+pub fn prompts_named(workspace: &Workspace, name: Option<&str>) -> Result<Vec<PromptId>> {
+    let prompts = workspace.prompts();
+    let Some(name) = name else { return Ok(prompts.ids()) };
+    let module = match prompts.ids().into_iter().find(|id| prompts.name(id) == name) {
+        Some(id) if id.part.is_some() => return Ok(vec![id]),
+        Some(id) => id.module,
+        None => find_module(workspace, name)?,
+    };
+    let ids = prompts.of_module(&module);
+    ensure!(!ids.is_empty(), "\"{module}\" has no prompt, since none of its code is present and in scope.");
+    Ok(ids)
+}
+
+pub fn prompt(workspace: &Workspace, id: &PromptId) -> Option<Prompt> {
+    workspace.prompts().build_with_pages(id, &Pages::new())
+}
+
+/// What building prompts has found wrong, beyond the warnings of the opening.
+pub fn prompt_warnings(workspace: &Workspace) -> Vec<String> {
+    let known = workspace.warnings();
+    workspace.prompts().warnings().into_iter().filter(|warning| !known.contains(warning)).collect()
+}

@@ -1,0 +1,9 @@
+//! Whole answers for the command line: reports, tables and files, for people and for scripts.
+
+pub mod check;
+pub mod code;
+pub mod dictionary;
+pub mod differences;
+pub mod explain;
+pub mod files;
+pub mod lint;
