@@ -6,7 +6,7 @@ use super::linking::{self, CodeFile, Import, Links, Project, Reference, Unit};
 use super::parsed::Facts;
 use super::reading::{Frontend, ReadFile};
 use super::{database, languages, mainframe, tables};
-use crate::facts::{Analysis, Component, ComponentId, ComponentIndex, FileIndex, Names, paths};
+use crate::facts::{Analysis, Component, ComponentId, ComponentIndex, FileIndex, Names};
 
 /// `files` are sorted by path.
 pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
@@ -36,6 +36,7 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
         }
         analysis.files.push(source);
     }
+    apply(languages::csharp_projects::read(analysis, &code), analysis, &mut code);
     apply(descriptors::read(analysis, &code), analysis, &mut code);
 
     let ((names, mentions), edges) = rayon::join(|| Names::new(words), || link(analysis, &code));
@@ -133,15 +134,7 @@ fn unit<'a>(analysis: &'a Analysis, code: &'a CodeFile) -> Unit<'a> {
 fn aliases(analysis: &Analysis) -> Vec<(&'static str, linking::Alias)> {
     let mut aliases = Vec::new();
     for language in languages::ALL {
-        for manifest in language.manifests {
-            for path in analysis.other_files.iter().filter(|path| paths::name(path) == manifest.file_name) {
-                let found = (manifest.aliases)(
-                    paths::folder(path),
-                    analysis.unmasked_other(path).unwrap_or_default(),
-                );
-                aliases.extend(found.into_iter().map(|alias| (language.family, alias)));
-            }
-        }
+        aliases.extend((language.aliases)(analysis).into_iter().map(|alias| (language.family, alias)));
     }
     aliases
 }

@@ -2,7 +2,7 @@
 
 use crate::facts::{ClueKind, ComponentKind, EntryKind, MemberKind};
 use crate::readers::linking::{Alias, Binding, Origin, Project};
-use crate::readers::syntax::{Holder, Language, Manifest, Mark, Modules, Node, Outline};
+use crate::readers::syntax::{Holder, Language, Mark, Modules, Node, Outline};
 
 pub static GO: Language = Language {
     finish: mark_field_keys,
@@ -16,7 +16,7 @@ pub static GO: Language = Language {
     patterns: "expression_list",
     modules: Modules::PerFolder,
     locate,
-    manifests: &[Manifest { file_name: "go.mod", aliases: module_name }],
+    aliases: |analysis| Alias::from_files(analysis, "go.mod", module_name),
     ..Language::new("go", || tree_sitter_go::LANGUAGE.into(), visit)
 };
 

@@ -1,11 +1,11 @@
 //! JavaScript with JSX, and all that TypeScript shares with it.
 
-use super::javascript_modules::{MANIFESTS, exports, imports, locate};
+use super::javascript_modules::{exports, imports, locate};
 use crate::facts::{ComponentKind, MemberKind, paths};
 use crate::readers::linking::Role;
 use crate::readers::syntax::{Holder, Language, Mark, Modules, Node, Outline};
 
-pub static JAVASCRIPT: Language = Language { manifests: MANIFESTS, ..BASE };
+pub static JAVASCRIPT: Language = Language { manifests: ..BASE };
 
 pub(super) const BASE: Language = Language {
     extensions: "js jsx mjs cjs",

@@ -1,56 +1,8 @@
-//! How JavaScript and TypeScript files import one another: ES modules, CommonJS, index files,
-//! workspace packages and the paths of a `tsconfig.json`.
-
-use serde_json::Value;
+//! How JavaScript and TypeScript files import one another: ES modules, CommonJS and index files.
 
 use crate::facts::{DependencyKind, paths};
-use crate::readers::linking::{Alias, Binding, Origin, Project};
-use crate::readers::syntax::{Manifest, Mark, Node, Outline};
-
-pub const MANIFESTS: &[Manifest] = &[
-    Manifest { file_name: "package.json", aliases: package_name },
-    Manifest { file_name: "tsconfig.json", aliases: configured_paths },
-    Manifest { file_name: "tsconfig.base.json", aliases: configured_paths },
-    Manifest { file_name: "jsconfig.json", aliases: configured_paths },
-];
-
-fn package_name(folder: &str, manifest: &str) -> Vec<Alias> {
-    let manifest: Value = serde_json::from_str(manifest).unwrap_or_default();
-    let Some(name) = manifest["name"].as_str() else { return Vec::new() };
-    let targets = ["src", "", "lib"].into_iter().chain(manifest["main"].as_str());
-    targets.filter_map(|target| Some(Alias::everywhere(name, &paths::join(folder, target)?))).collect()
-}
-
-fn configured_paths(folder: &str, manifest: &str) -> Vec<Alias> {
-    if is_too_deep(manifest) {
-        return Vec::new();
-    }
-    // These files allow comments and trailing commas.
-    let options = json5::from_str::<Value>(manifest).unwrap_or_default()["compilerOptions"].clone();
-    let base = options["baseUrl"].as_str();
-    let patterns = options["paths"].as_object().into_iter().flatten();
-    let pairs = patterns.filter_map(|(name, targets)| Some((name.as_str(), targets.get(0)?.as_str()?)));
-    let alias = |(name, target): (&str, &str)| {
-        let target =
-            paths::join(&paths::join(folder, base.unwrap_or_default())?, target.trim_end_matches('*'))?;
-        Some(Alias { name: name.trim_end_matches(['*', '/']).to_owned(), target, within: folder.to_owned() })
-    };
-    pairs.chain(base.map(|_| ("", ""))).filter_map(alias).collect()
-}
-
-/// The JSON5 parser recurses with no limit of its own.
-fn is_too_deep(json: &str) -> bool {
-    const MAX_DEPTH: usize = 128;
-    let mut depth = 0_usize;
-    json.bytes().any(|byte| {
-        match byte {
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > MAX_DEPTH
-    })
-}
+use crate::readers::linking::{Binding, Origin, Project};
+use crate::readers::syntax::{Mark, Node, Outline};
 
 pub fn locate(project: &Project<'_>, from: &str, import: &str) -> Option<String> {
     let file_at = |path: String| {
@@ -137,6 +89,28 @@ fn is_default_renamed(alias: Node<'_>) -> bool {
     alias.parent().is_some_and(|specifier| specifier.field("name").is_none())
 }
 
+/// What the code around `import("./x")` takes from that module. `value` is the call with its `await`
+/// and its first member.
+fn loaded_exports<'t>(value: Node<'t>) -> Vec<&'t str> {
+    let awaited =
+        value.parent().filter(|outer| outer.kind() == "parenthesized_expression").and_then(Node::parent);
+    let property = awaited.unwrap_or(value).field("property").map_or("default", Node::text);
+    let callback = value.parent().and_then(|call| call.field("arguments")?.first_child());
+    let Some(callback) = callback.filter(|_| property == "then") else {
+        return vec![if matches!(property, "then" | "catch") { "default" } else { property }];
+    };
+    let parameters = callback.field("parameter").or(callback.field("parameters"));
+    let Some(parameters) = parameters else { return vec!["default"] };
+    if parameters.text().contains('{') {
+        return parameters.identifiers().map(Node::text).collect();
+    }
+    let module = parameters.identifiers().next().map(Node::text);
+    let members = callback
+        .descendants()
+        .filter(|node| node.field("object").is_some_and(|it| Some(it.text()) == module));
+    members.filter_map(|member| member.field("property")).map(Node::text).collect()
+}
+
 fn require<'t>(out: &mut Outline<'t>, call: Node<'t>) {
     let Some(source) = call.field("arguments").and_then(Node::first_child).filter(|it| it.is_string()) else {
         return;
@@ -148,6 +122,13 @@ fn require<'t>(out: &mut Outline<'t>, call: Node<'t>) {
     let path = value.field("property").map_or("", Node::text);
     let Some(holder) = value.parent() else { return };
     let Some(pattern) = holder.field("name").filter(|_| holder.kind() == "variable_declarator") else {
+        if call.first_child().is_some_and(|callee| callee.text() == "import") {
+            for export in loaded_exports(value) {
+                let alias = format!("#{}#{export}", call.bytes().start);
+                out.import(call, origin.clone(), export, Binding::Name(alias.as_str().into()));
+                out.use_name(call, &alias);
+            }
+        }
         if holder.field("left").is_some_and(|target| target.text() == "module.exports") {
             out.mark(holder, Mark::Preamble);
             out.import(call, origin.clone(), path, Binding::Members);

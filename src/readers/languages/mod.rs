@@ -4,10 +4,12 @@
 mod c;
 mod cpp;
 mod csharp;
+pub mod csharp_projects;
 mod go;
 mod java;
 mod javascript;
 mod javascript_modules;
+mod javascript_paths;
 mod kotlin;
 mod php;
 mod python;

@@ -165,8 +165,34 @@ fn variable<'t>(out: &mut Outline<'t>, assignment: Node<'t>, holder: Option<Hold
     }
 }
 
+/// A type is quoted where it is not yet defined, or is imported only for the type checker.
+fn is_quoted_type(string: Node<'_>) -> bool {
+    let is_before = |outer: Node<'_>| outer.text_before(string).contains(',');
+    for outer in string.ancestors() {
+        let head = outer.first_child().and_then(|head| head.text().rsplit('.').next()).unwrap_or_default();
+        match outer.kind() {
+            "subscript" | "generic_type" if head == "Literal" || head == "Annotated" && is_before(outer) => {
+                return false;
+            }
+            "type"
+                if outer.parent().is_some_and(|it| !matches!(it.kind(), "type_parameter" | "union_type")) =>
+            {
+                return true;
+            }
+            "call" => return head == "cast" && !is_before(outer) || head == "TypeVar" && is_before(outer),
+            "block" | "expression_statement" => return false,
+            _ => {}
+        }
+    }
+    false
+}
+
 fn imports<'t>(out: &mut Outline<'t>, root: Node<'t>) {
     for node in root.descendants() {
+        if node.is_string() && is_quoted_type(node) {
+            let names = node.unquoted().split(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
+            names.filter(|name| !name.is_empty()).for_each(|name| out.use_name(node, name));
+        }
         if !matches!(node.kind(), "import_statement" | "import_from_statement" | "future_import_statement") {
             continue;
         }

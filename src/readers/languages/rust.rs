@@ -2,7 +2,7 @@
 
 use crate::facts::{ComponentKind, EntryKind, MemberKind, paths};
 use crate::readers::linking::{Alias, Binding, Origin, Project};
-use crate::readers::syntax::{Holder, Language, Manifest, Mark, Modules, Node, Outline};
+use crate::readers::syntax::{Holder, Language, Mark, Modules, Node, Outline};
 
 pub static RUST: Language = Language {
     extensions: "rs",
@@ -20,7 +20,7 @@ pub static RUST: Language = Language {
     modules: Modules::PerFile(module_of),
     has_module_paths: true,
     locate,
-    manifests: &[Manifest { file_name: "Cargo.toml", aliases: crate_name }],
+    aliases: |analysis| Alias::from_files(analysis, "Cargo.toml", crate_name),
     ..Language::new("rust", || tree_sitter_rust::LANGUAGE.into(), visit)
 };
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::facts::paths;
+use crate::facts::{Analysis, paths};
 
 /// A name under which a build file lets code import a folder or a file.
 #[derive(Debug)]
@@ -16,6 +16,14 @@ pub struct Alias {
 }
 
 impl Alias {
+    /// What `read` makes of the folder and the text of each file called `name`.
+    pub fn from_files(analysis: &Analysis, name: &str, read: fn(&str, &str) -> Vec<Self>) -> Vec<Self> {
+        let files = analysis.other_files.iter().filter(|path| paths::name(path) == name);
+        files
+            .flat_map(|path| read(paths::folder(path), analysis.unmasked_other(path).unwrap_or_default()))
+            .collect()
+    }
+
     pub fn everywhere(name: &str, target: &str) -> Self {
         Self { name: name.to_owned(), target: target.to_owned(), within: String::new() }
     }

@@ -3,7 +3,7 @@
 use super::grammar::NodeKinds;
 use super::outline::Rules;
 use super::{Holder, Node, Outline};
-use crate::facts::LanguageProfile;
+use crate::facts::{Analysis, LanguageProfile};
 use crate::readers::linking::{Alias, LinkRules, Modules, Project, Reference};
 
 /// Lists of node kinds are separated by spaces. A place is `parent` or `parent.field`, and stands
@@ -55,14 +55,8 @@ pub struct Language {
     pub locate: fn(&Project<'_>, &str, &str) -> Option<String>,
     /// Whether a reference reaches only what its file includes, directly or not.
     pub needs_include: fn(&Reference) -> bool,
-    pub manifests: &'static [Manifest],
-}
-
-/// A build file that gives folders the names by which they are imported.
-pub struct Manifest {
-    pub file_name: &'static str,
-    /// Takes the file's folder and text.
-    pub aliases: fn(&str, &str) -> Vec<Alias>,
+    /// The names by which build files let the code of its family import folders and files.
+    pub aliases: fn(&Analysis) -> Vec<Alias>,
 }
 
 impl Language {
@@ -97,7 +91,7 @@ impl Language {
             has_module_paths: false,
             locate: |_, _, _| None,
             needs_include: |_| false,
-            manifests: &[],
+            aliases: |_| Vec::new(),
         }
     }
 

@@ -11,7 +11,7 @@ mod references;
 mod sql;
 mod tree;
 
-pub use language::{Language, Manifest};
+pub use language::Language;
 pub use outline::{Holder, Mark, Outline};
 pub use parsing::parse;
 pub use tree::Node;

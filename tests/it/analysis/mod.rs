@@ -5,6 +5,7 @@ mod edges;
 mod java_ee;
 mod languages;
 mod source_trees;
+mod sql;
 
 use serde_json::Value;
 

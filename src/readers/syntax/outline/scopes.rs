@@ -2,7 +2,7 @@
 
 use super::{Outline, Pending};
 use crate::facts::{DependencyKind, Place};
-use crate::readers::linking::{Binding, Import, Links, Modules, Origin, Reference, Role};
+use crate::readers::linking::{Binding, Import, Links, Modules, Origin, Reference, Role, Start};
 use crate::readers::syntax::Node;
 
 impl<'t> Outline<'t> {
@@ -35,6 +35,12 @@ impl<'t> Outline<'t> {
     /// Makes the component that owns `node` depend on what a registry holds under `name`.
     pub fn look_up(&mut self, node: Node<'t>, registry: &str, name: &str, kind: DependencyKind) {
         self.refer(node, Reference::to_registry(registry, name, kind, Place::at(node.lines().start)));
+    }
+
+    /// Counts a name that is outside the syntax tree as if the code at `node` used it.
+    pub fn use_name(&mut self, node: Node<'t>, dotted: &str) {
+        let reference = Reference::from_top(dotted, DependencyKind::Uses, Place::at(node.lines().start));
+        self.refer(node, Reference { scope: self.scopes[node.index], start: Start::Scope, ..reference });
     }
 
     /// Gives `reference` to the component that owns `node`.
