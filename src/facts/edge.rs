@@ -92,7 +92,7 @@ impl Dependency {
 }
 
 /// A call or an include whose target is not in the folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Unresolved {
     pub from: ComponentIndex,
     pub kind: DependencyKind,

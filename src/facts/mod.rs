@@ -16,6 +16,7 @@ mod names;
 pub mod paths;
 mod place;
 mod source_file;
+mod unread;
 
 pub use access::{Access, ColumnUse, DataAccess, Mode, StoreKind, UseRole};
 pub use analysis::{Analysis, Skipped};
@@ -28,3 +29,4 @@ pub use language::LanguageProfile;
 pub use names::{Mention, NameId, Names};
 pub use place::{Lines, Place};
 pub use source_file::SourceFile;
+pub use unread::Unread;

@@ -14,7 +14,7 @@ use super::layout::{Layout, NodeIndex, ROOT};
 use super::parts::Plan;
 use super::prompts::State;
 use super::{PromptId, PromptKind, Tool};
-use crate::facts::{Analysis, ComponentIndex};
+use crate::facts::{Analysis, ComponentIndex, Unread};
 
 const MAX_NEIGHBOURS: usize = 20;
 
@@ -45,6 +45,8 @@ pub struct Place {
     pub used_by: Vec<Link>,
     pub has_more_neighbours: bool,
     pub note: String,
+    /// For the overview, the files that may hold logic and are not read as code, by kind.
+    pub unread: String,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -212,7 +214,15 @@ impl Surroundings<'_> {
             used_by: links(used_by),
             has_more_neighbours: uses.0.len().max(used_by.0.len()) > MAX_NEIGHBOURS,
             note: self.layout.note(self.node).to_owned(),
+            unread: if self.node == ROOT { self.unread() } else { String::new() },
         }
+    }
+
+    fn unread(&self) -> String {
+        const MAX_KINDS: usize = 12;
+        let mut kinds = self.analysis.unread();
+        kinds.retain(|kind| kind.may_hold_logic);
+        Unread::list(&kinds, MAX_KINDS)
     }
 
     fn link(&self, node: NodeIndex) -> Link {

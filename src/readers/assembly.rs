@@ -1,16 +1,19 @@
 //! Joins the files that were read one by one into an [`Analysis`].
 
+use rustc_hash::FxHashSet;
+
 use super::found::{Fact, Found};
 use super::java_ee::descriptors;
 use super::linking::{self, CodeFile, Import, Links, Project, Reference, Unit};
 use super::parsed::Facts;
 use super::reading::{Frontend, ReadFile};
-use super::{database, languages, mainframe, tables};
+use super::{database, languages, mainframe, plain, tables};
 use crate::facts::{Analysis, Component, ComponentId, ComponentIndex, FileIndex, Names};
 
 /// `files` are sorted by path.
 pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
     let (mut code, mut scanned, mut words) = (Vec::new(), Vec::new(), Vec::new());
+    let mut unparsed = Vec::new();
     analysis.components.reserve_exact(files.iter().map(|read| read.parsed.parts.len()).sum());
     for ReadFile { file: mut source, frontend, parsed } in files {
         let file = FileIndex(analysis.files.len() as u32);
@@ -32,7 +35,10 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
                 code.push(CodeFile { file, language: language.link_rules(), links });
             }
             (Facts::Mainframe(facts), _) => scanned.push((file, *facts)),
-            (Facts::Code(_), Frontend::Mainframe(_)) => {}
+            (Facts::Plain(named), _) => {
+                unparsed.extend(analysis.components_in(file).next().map(|only| (only, named)))
+            }
+            (Facts::Code(_), _) => {}
         }
         analysis.files.push(source);
     }
@@ -50,16 +56,21 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
             analysis.components[from.0 as usize].edges.push(edge);
         }
     }
-    apply(tables::link(analysis, code.iter().map(|code| code.file)), analysis, &mut code);
+    let files =
+        code.iter().map(|code| code.file).chain(unparsed.iter().map(|(index, _)| analysis[*index].file));
+    apply(tables::link(analysis, files), analysis, &mut code);
     let members = mainframe::link(analysis, scanned);
     (analysis.flows, analysis.logic) = (members.flows, members.logic);
     apply(members.found, analysis, &mut code);
+    apply(plain::link(analysis, &unparsed), analysis, &mut code);
     apply(database::link(analysis), analysis, &mut code);
     analysis.derive();
 }
 
 /// Adds what a reader found to the analysis, or to the links of its file.
 fn apply(found: Found, analysis: &mut Analysis, code: &mut [CodeFile]) {
+    let resolved = FxHashSet::from_iter(found.resolved);
+    analysis.unresolved.retain(|missing| !resolved.contains(missing));
     analysis.unresolved.extend(found.unresolved);
     analysis.warnings.extend(found.warnings);
     for (index, fact) in found.facts {

@@ -7,6 +7,8 @@ use crate::facts::{Access, Clue, ComponentIndex, Edge, EntryPoint, Mention, Unre
 pub struct Found {
     pub facts: Vec<(ComponentIndex, Fact)>,
     pub unresolved: Vec<Unresolved>,
+    /// Those of the analysis's unresolved names that it has found after all.
+    pub resolved: Vec<Unresolved>,
     pub warnings: Vec<String>,
 }
 

@@ -17,6 +17,7 @@ pub mod mainframe;
 mod options;
 mod parsed;
 mod pipeline;
+mod plain;
 mod reading;
 mod sql;
 mod syntax;

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::linking::Links;
-use super::mainframe;
+use super::{mainframe, plain};
 use crate::facts::{Access, Declaration, Lines};
 
 /// What a file says by itself. It depends only on the file's path and bytes, so it can be cached.
@@ -30,5 +30,6 @@ pub struct Part {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Facts {
     Code(Links),
+    Plain(Vec<plain::Named>),
     Mainframe(Box<mainframe::Facts>),
 }

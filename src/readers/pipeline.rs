@@ -150,5 +150,6 @@ fn nothing_to_read(analysis: &Analysis) -> String {
     );
     lines.extend(analysis.warnings.iter().map(|warning| format!("  {warning}")));
     lines.push(format!("  supported: {}", supported.join(", ")));
+    lines.push("  code in most other languages is read as plain text".to_owned());
     lines.join("\n")
 }

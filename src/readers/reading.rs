@@ -12,7 +12,7 @@ use super::discovery::origin::{self, Foreign};
 use super::encoding::{Encoding, source_text};
 use super::parsed::{Facts, Parsed, Part};
 use super::syntax::{self, Language};
-use super::{Options, languages, mainframe};
+use super::{Options, languages, mainframe, plain};
 use crate::base::text::mask::{Masker, Syntax};
 use crate::base::text::{counted, tokens};
 use crate::facts::lines::{self, LineIndex};
@@ -27,6 +27,7 @@ const MAX_LINE_BYTES: usize = 100_000;
 pub enum Frontend {
     Code(&'static Language),
     Mainframe(mainframe::Language),
+    Plain(plain::Language),
 }
 
 pub struct ReadFile {
@@ -63,13 +64,15 @@ impl Frontend {
         let code = languages::by_extension(path).find(|language| (language.claims)(path, text));
         let mainframe =
             || mainframe::Language::may_be(path).then(|| mainframe::Language::recognise(path, text))?;
-        code.map(Self::Code).or_else(|| mainframe().map(Self::Mainframe))
+        let plain = || plain::Language::of(path, text).filter(|_| !text.trim().is_empty());
+        code.map(Self::Code).or_else(|| mainframe().map(Self::Mainframe)).or_else(|| plain().map(Self::Plain))
     }
 
     fn name(self) -> &'static str {
         match self {
             Self::Code(language) => language.name,
             Self::Mainframe(language) => language.name(),
+            Self::Plain(language) => language.name,
         }
     }
 
@@ -77,6 +80,7 @@ impl Frontend {
         match self {
             Self::Code(language) => language.profile,
             Self::Mainframe(language) => language.profile(),
+            Self::Plain(language) => language.profile(),
         }
     }
 
@@ -84,8 +88,11 @@ impl Frontend {
         let mut parsed = match self {
             Self::Code(language) => syntax::read(language, path, text)?,
             Self::Mainframe(language) => from_scan(language.scan(path, text), text),
+            Self::Plain(language) => {
+                from_plain(plain::scan(language, path, &language.clean(text.to_owned())))
+            }
         };
-        if matches!(self, Self::Code(_)) && origin::is_test(path) {
+        if !self.profile().is_mainframe && origin::is_test(path) {
             parsed.parts.iter_mut().for_each(|part| part.declared.is_test = true);
         }
         Ok(parsed)
@@ -94,6 +101,7 @@ impl Frontend {
     fn syntax(self) -> Syntax {
         match self {
             Self::Mainframe(mainframe::Language::Jcl | mainframe::Language::Csd) => Syntax::Data,
+            Self::Plain(language) if language.is_command_language() => Syntax::Data,
             _ => Syntax::Program,
         }
     }
@@ -103,6 +111,7 @@ impl Frontend {
         match self {
             Self::Code(_) => text,
             Self::Mainframe(language) => language.clean(&text),
+            Self::Plain(language) => language.clean(text),
         }
     }
 }
@@ -121,6 +130,13 @@ fn from_scan(scanned: mainframe::Scanned, text: &str) -> Parsed {
         warnings: scanned.warnings,
         facts: Facts::Mainframe(Box::new(scanned.facts)),
     }
+}
+
+fn from_plain(scanned: plain::Scanned) -> Parsed {
+    let plain::Scanned { declared, licence, mentions, accesses, named } = scanned;
+    let spans = lines::share(vec![(declared.lines, 0)], 1, declared.lines.end, licence).remove(0);
+    let part = Part { declared, spans, mentions, accesses, tokens: 0 };
+    Parsed { parts: vec![part], warnings: Vec::new(), facts: Facts::Plain(named) }
 }
 
 impl Reader {
@@ -176,7 +192,9 @@ impl Reader {
     pub fn read(&self, path: &str, is_wanted: bool, cache: &Cache) -> Outcome {
         let text = match self.unmasked(path) {
             Ok(text) => text,
-            Err(reason) if Frontend::of(path, "").is_some() => return Outcome::Skipped(reason),
+            Err(reason) if Frontend::of(path, "").is_some() || plain::Language::is_certain(path) => {
+                return Outcome::Skipped(reason);
+            }
             Err(_) => return Outcome::NotSource,
         };
         let Some(frontend) = Frontend::of(path, &text) else { return Outcome::NotSource };
@@ -186,7 +204,10 @@ impl Reader {
             ));
         }
         match frontend {
-            Frontend::Code(_) if !is_wanted && let Some(foreign) = origin::foreign(path, &text) => {
+            _ if !is_wanted
+                && !frontend.profile().is_mainframe
+                && let Some(foreign) = origin::foreign(path, &text) =>
+            {
                 Outcome::SetAside(foreign, text.len())
             }
             _ => self

@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use crate::base::text::counted;
 use crate::facts::dictionary::{EdgeRow, edge_rows};
-use crate::facts::{Analysis, Component, ComponentId, ComponentKind, DataAccess, DependencyKind, Unresolved};
+use crate::facts::{
+    Analysis, Component, ComponentId, ComponentKind, DataAccess, DependencyKind, Unread, Unresolved,
+};
 
 pub struct Code(pub(in crate::engine) Analysis);
 
@@ -35,6 +37,7 @@ struct Report<'a> {
     skipped: Vec<SkippedRow<'a>>,
     unresolved: Vec<UnresolvedRow<'a>>,
     unused: Vec<&'a ComponentId>,
+    unread: Vec<Unread>,
 }
 
 #[derive(Serialize)]
@@ -42,6 +45,8 @@ struct FileRow<'a> {
     path: &'a str,
     language: &'a str,
     lines: u32,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    plain: bool,
 }
 
 #[derive(Serialize)]
@@ -84,6 +89,7 @@ impl<'a> Report<'a> {
             path: &it.path,
             language: it.language,
             lines: it.line_count,
+            plain: it.profile().is_plain,
         });
         let unresolved = analysis.unresolved.iter().map(|it| UnresolvedRow {
             from: &analysis[it.from].id,
@@ -106,6 +112,7 @@ impl<'a> Report<'a> {
                 .collect(),
             unresolved: unresolved.collect(),
             unused: unused(analysis).map(|component| &component.id).collect(),
+            unread: analysis.unread(),
         }
     }
 }
@@ -156,6 +163,10 @@ fn summary(analysis: &Analysis, shown: usize) -> String {
     let mut text =
         format!("{}: {}\n\n", analysis.name(), counts.map(|(count, noun)| counted(count, noun)).join(", "));
     text += &languages(analysis);
+    let unread = analysis.unread();
+    if !unread.is_empty() {
+        text += &format!("\nNot read as code: {}\n", Unread::list(&unread, shown));
+    }
 
     let started = analysis
         .components
@@ -197,11 +208,14 @@ fn languages(analysis: &Analysis) -> String {
     }
     let mut totals: Vec<_> = totals.into_iter().collect();
     totals.sort_by_key(|(_, [_, lines, _])| Reverse(*lines));
+    let width = totals.iter().map(|(name, _)| name.len()).fold(12, usize::max);
     let rows = totals.iter().map(|(name, [files, lines, components])| {
-        format!("  {name:<12}{files:>7}{lines:>11}{components:>12}\n")
+        let is_plain = analysis.files.iter().any(|file| file.language == *name && file.profile().is_plain);
+        let remark = if is_plain { "  plain: linked by names only" } else { "" };
+        format!("  {name:<width$}{files:>7}{lines:>11}{components:>12}{remark}\n")
     });
     format!(
-        "  {:<12}{:>7}{:>11}{:>12}\n{}",
+        "  {:<width$}{:>7}{:>11}{:>12}\n{}",
         "Language",
         "Files",
         "Lines",

@@ -9,7 +9,7 @@ mod walk;
 use std::path::Path;
 
 use self::patterns::Patterns;
-use super::{Options, languages, mainframe};
+use super::{Options, languages, mainframe, plain};
 use crate::facts::{Skipped, paths};
 
 /// What a source folder holds. Every list is sorted.
@@ -56,6 +56,8 @@ pub fn list(root: &Path, options: &Options) -> anyhow::Result<Listing> {
             continue;
         } else if languages::has_source_extension(&path) || mainframe::Language::may_be(&path) {
             listing.candidates.extend(is_included.then_some(Candidate { path, is_vendored, is_wanted }));
+        } else if is_included && (is_wanted || !is_vendored) && plain::may_be(&path) {
+            listing.candidates.push(Candidate { path, is_vendored, is_wanted });
         } else if (is_included || include.chooses_languages()) && (is_wanted || !is_vendored) {
             listing.other_files.push(path);
         }

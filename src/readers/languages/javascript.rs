@@ -5,7 +5,7 @@ use crate::facts::{ComponentKind, MemberKind, paths};
 use crate::readers::linking::Role;
 use crate::readers::syntax::{Holder, Language, Mark, Modules, Node, Outline};
 
-pub static JAVASCRIPT: Language = Language { manifests: ..BASE };
+pub static JAVASCRIPT: Language = Language { aliases: super::javascript_paths::aliases, ..BASE };
 
 pub(super) const BASE: Language = Language {
     extensions: "js jsx mjs cjs",

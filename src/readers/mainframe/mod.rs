@@ -33,6 +33,8 @@ use serde::{Deserialize, Serialize};
 use super::token;
 use crate::facts::{Declaration, LanguageProfile, Lines};
 
+pub(super) use comments::Comments;
+pub(super) use draft::member_name;
 pub use facts::Facts;
 pub use invariants::check_scanners;
 pub use link::link;
@@ -129,13 +131,13 @@ fn split_at_column(line: &str, column: usize) -> (&str, &str) {
 }
 
 /// `line` without the number that an editor left in columns 73 to 80.
-fn without_sequence_number(line: &str) -> &str {
+pub(super) fn without_sequence_number(line: &str) -> &str {
     let (code, tail) = split_at_column(line.trim_end(), 72);
     let is_number = tail.len() == 8 && tail.bytes().skip(3).all(|byte| byte.is_ascii_digit());
     if is_number { code } else { line }
 }
 
 /// The lines as one text, without their trailing blanks.
-fn joined(lines: impl IntoIterator<Item: AsRef<str>>) -> String {
+pub(super) fn joined(lines: impl IntoIterator<Item: AsRef<str>>) -> String {
     lines.into_iter().fold(String::new(), |text, line| text + line.as_ref().trim_end() + "\n")
 }

@@ -64,8 +64,8 @@ fn statements_give_their_tables_and_columns() {
             "r A(?X), r B(?X), r C()",
         ),
         (
-            "SELECT 1 FROM #work SELECT open FROM price UPDATE t SET a = 1 SET @n = 2 IF @n > 1 DELETE u",
-            "r PRICE(OPEN), w T(=A), w U()",
+            "SELECT 1 FROM #work SELECT print FROM price UPDATE t SET a = 1 SET @n = 2 IF @n > 1 DELETE u",
+            "r PRICE(PRINT), w T(=A), w U()",
         ),
         (
             "p (p_id NUMBER) IS BEGIN UPDATE t SET a = 1 WHERE id = p_id; EXECUTE IMMEDIATE 'DELETE FROM u'; END",

@@ -20,6 +20,9 @@ use crate::session::Session;
 pub struct Drift {
     /// Came since the save, and is neither placed nor out of scope.
     pub new: Vec<ComponentIndex>,
+    /// Unplaced too, but only seen because this release reads more than the one that saved. It is
+    /// offered for placing, and is no change to the code.
+    pub newly_read: Vec<ComponentIndex>,
     /// Ids in the tree that match no code.
     pub missing: Vec<ComponentId>,
     /// The tree has followed these already; a save settles them.
@@ -36,7 +39,7 @@ pub struct Move {
 
 impl Drift {
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        self.new.is_empty() && self.missing.is_empty() && self.moved.is_empty() && self.stale_terms.is_empty()
     }
 
     /// "1 new component, 2 stale terms".
@@ -125,8 +128,11 @@ impl Baseline {
         let missing: BTreeSet<_> = lost.map(|(id, _)| id.clone()).collect();
         let is_placed = |id| analysis.resolve(id).is_some_and(|index| placement.home(index).is_some());
         let moved = self.moves.iter().filter(|(_, to)| is_placed(to));
+        let arrived = placement.unassigned.iter().copied().filter(|index| self.arrived.contains(index));
+        let (newly_read, new) = arrived.partition(|&index| self.fingerprints.could_not_hold(analysis, index));
         Drift {
-            new: placement.unassigned.iter().copied().filter(|index| self.arrived.contains(index)).collect(),
+            new,
+            newly_read,
             missing: missing.into_iter().collect(),
             moved: moved.map(|(from, to)| Move { from: from.clone(), to: to.clone() }).collect(),
             stale_terms: self.stale_terms(analysis, &session.glossary).cloned().collect(),
@@ -166,6 +172,9 @@ impl Baseline {
     /// The baseline for a later analysis of the same folder, with all unsettled drift carried over.
     pub fn carried_to(&self, later: &Analysis, analysis: &Analysis, session: &Session) -> Self {
         let mut fingerprints = self.fingerprints(analysis, session);
+        if !self.fingerprints.components.is_empty() {
+            fingerprints.readers = self.fingerprints.readers;
+        }
         for index in
             session.placement(analysis).unassigned.iter().filter(|index| self.arrived.contains(index))
         {

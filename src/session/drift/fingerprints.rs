@@ -7,12 +7,17 @@ use serde::{Deserialize, Serialize};
 
 use super::declared::{Declarations, Declared};
 use super::sketch::Sketch;
-use crate::facts::{Analysis, ComponentId, ComponentIndex};
+use crate::facts::{Analysis, ComponentId, ComponentIndex, ComponentKind};
 use crate::session::Session;
+
+/// Goes up when a release reads code that the last one did not. The first release wrote no number.
+const READERS: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fingerprints {
+    /// The [`READERS`] that found `components`.
+    pub(super) readers: u32,
     /// Every component, placed or not, and those that the session lists but the code has lost.
     pub(super) components: BTreeMap<ComponentId, Sketch>,
     /// What the session's dotted ids and ids of members stood for.
@@ -34,6 +39,7 @@ impl Fingerprints {
         let declared =
             |identifier: &String| Some((identifier.clone(), declarations.fingerprint(identifier)?));
         let mut taken = Self {
+            readers: READERS,
             components: indices
                 .par_iter()
                 .map(|&index| (analysis[index].id.clone(), sketch(analysis, index)))
@@ -53,6 +59,18 @@ impl Fingerprints {
             }
         }
         taken
+    }
+
+    /// Whether the release that saved these would have passed `component` by.
+    pub(super) fn could_not_hold(&self, analysis: &Analysis, component: ComponentIndex) -> bool {
+        use ComponentKind::*;
+        const FIRST_LANGUAGES: &str = "c cpp csharp go java javascript kotlin php python ruby rust scala typescript \
+            jsp jsf cobol jcl bms csd sql natural";
+        let (language, kind) = (analysis.file_of(component).language, analysis[component].declared.kind);
+        let is_new_kind = matches!(kind, Routine | Package | Trigger) || language == "sql" && kind == File;
+        self.readers < READERS
+            && !self.components.is_empty()
+            && (is_new_kind || !FIRST_LANGUAGES.split(' ').any(|first| first == language))
     }
 
     /// The component that a session's id stood for.

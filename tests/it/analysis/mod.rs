@@ -4,6 +4,7 @@ mod cache;
 mod edges;
 mod java_ee;
 mod languages;
+mod plain;
 mod source_trees;
 mod sql;
 
