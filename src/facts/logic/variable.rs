@@ -102,7 +102,10 @@ impl Variables {
     /// All that a group holds, at any depth, and the conditions on it.
     pub fn inside(&self, group: VariableIndex) -> impl Iterator<Item = VariableIndex> {
         let following = (group.0 + 1..self.all.len() as u32).map(VariableIndex);
-        following.take_while(move |&it| self[it].parent.is_some_and(|parent| parent >= group))
+        // A 78 level may stand among the items without being one of them.
+        let items =
+            following.filter(|&it| self[it].kind != VariableKind::Constant || self[it].parent.is_some());
+        items.take_while(move |&it| self[it].parent.is_some_and(|parent| parent >= group))
     }
 
     /// The field that a condition tests. Any other variable is its own.

@@ -66,8 +66,10 @@ impl Draft {
     }
 
     pub fn mention(&mut self, name: &str) {
-        if !name.is_empty() && name != FILLER {
-            *self.mentions.entry(name.into()).or_default() += 1;
+        if let Some(count) = self.mentions.get_mut(name) {
+            *count += 1;
+        } else if !name.is_empty() && name != FILLER {
+            self.mentions.insert(name.into(), 1);
         }
     }
 

@@ -75,7 +75,7 @@ impl Reader<'_> {
         next
     }
 
-    /// The pairs that put one name for another. Any other may change a layout, which is noted.
+    /// The pairs that put one word for another. It is noted if any pair may change a layout.
     fn simple_pairs(&mut self, mut pairs: Vec<Replacement>) -> Vec<Replacement> {
         let is_name = |text: &str| {
             !is_reserved(text)
@@ -83,13 +83,14 @@ impl Reader<'_> {
                 && !text.contains([' ', '.'])
                 && !text.ends_with(')')
         };
-        let count = pairs.len();
-        pairs.retain(|it| {
-            (it.part != Part::Whole || is_name(&it.from))
-                && (is_name(&it.to) || it.to.is_empty() && it.part != Part::Whole)
-        });
+        let only_renames = |it: &Replacement| match it.part {
+            Part::Whole => is_name(&it.from) && is_name(&it.to),
+            _ => it.to.is_empty() || is_name(&it.to),
+        };
+        self.draft.unit.rewrites_entries |=
+            pairs.len() > MOST_SIMPLE_PAIRS || !pairs.iter().all(only_renames);
+        pairs.retain(|it| !it.from.contains(' ') && !it.to.contains(' '));
         pairs.truncate(MOST_SIMPLE_PAIRS);
-        self.draft.unit.rewrites_entries |= pairs.len() < count;
         pairs
     }
 }
@@ -138,6 +139,8 @@ fn replaced_text(tokens: &[Token], at: usize) -> Option<(CompactString, usize)> 
     while matches!(tokens.text(end), "OF" | "IN") && end + 1 < tokens.len() {
         end += 2;
     }
-    end = tokens.after_parentheses(end);
+    /// Subscripts are short, so those that are never closed are not searched to the end.
+    const LONGEST_SUBSCRIPTS: usize = 40;
+    end = tokens[..tokens.len().min(end + LONGEST_SUBSCRIPTS)].after_parentheses(end);
     Some((tokens[at..end].iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ").into(), end))
 }

@@ -16,6 +16,8 @@ use crate::readers::mainframe::statements::{
 };
 use crate::readers::mainframe::token::{Kind, Token, Tokens};
 
+const USE_WORDS: &[&str] = &["GLOBAL", "AFTER", "STANDARD", "EXCEPTION"];
+
 impl<'a> Reader<'a> {
     /// Reads `USING …`, which starts here if the program has parameters.
     pub fn procedure_header(&mut self, at: usize) -> usize {
@@ -117,7 +119,13 @@ impl<'a> Reader<'a> {
         } else {
             let has_two_verbs =
                 matches!((verb, tokens.text(start + 1)), ("XML" | "JSON", _) | ("EXIT", "PERFORM"));
-            *at = self.operands_end(start + 1 + usize::from(has_two_verbs));
+            // The `EXCEPTION` in a `USE` starts no phrase.
+            let first = if verb == "USE" {
+                tokens.skipping(start + 1, USE_WORDS)
+            } else {
+                start + 1 + usize::from(has_two_verbs)
+            };
+            *at = self.operands_end(first);
             let operands = &tokens[start + 1..*at];
             self.mention_all(&tokens[start..*at]);
             match verb {
@@ -137,6 +145,10 @@ impl<'a> Reader<'a> {
     }
 
     fn condition(&self, tokens: &[Token], subject: Option<&Expression>) -> Expression {
+        // The linker has no use for a condition.
+        if !self.keeps_statements {
+            return keyword("TRUE");
+        }
         let condition =
             Parser::new(tokens, operand).condition(subject, &|name| self.conditions.contains(name));
         condition.unwrap_or_else(|| Expression::Function("CONDITION".into(), values(tokens).into()))
@@ -236,6 +248,7 @@ impl<'a> Reader<'a> {
                     assign(statement, std::mem::take(&mut counter), start);
                 }
                 "UNTIL" if !clause.is_empty() => conditions.push(self.condition(clause, None)),
+                _ if clause.text(0) == "FOREVER" => {}
                 _ => statement.reads.extend(values(clause)),
             }
         }

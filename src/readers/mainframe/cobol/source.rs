@@ -195,6 +195,7 @@ fn format_directive(line: &str) -> Option<Format> {
 /// Lets the lines vote.
 fn guess_format(text: &str) -> Format {
     let (mut free, mut fixed, mut overlong, mut tagged) = (0, 0, 0, 0);
+    let mut last_tail = "";
     for line in text.lines().map(str::trim_end).filter(|line| !line.contains('\t')) {
         let (sequence, rest) = split_at_column(line, SEQUENCE_WIDTH);
         let first_word = sequence.split_whitespace().next().unwrap_or_default();
@@ -208,7 +209,8 @@ fn guess_format(text: &str) -> Format {
             free += 1;
         }
         let (code, tail) = split_at_column(rest, CODE_WIDTH);
-        let is_tag = tail.len() <= 8 && !tail.contains(['.', '\'', '"', ')']);
+        let is_repeated = std::mem::replace(&mut last_tail, tail) == tail && tail.len() == 8;
+        let is_tag = is_repeated || tail.len() <= 8 && !tail.contains(['.', '\'', '"', ')']);
         if is_tag && (tail.len() == 8 || code.ends_with(' ')) && !tail.is_empty() {
             tagged += 1;
         } else if !tail.is_empty() && !code.ends_with("  ") && !line.contains("*>") {

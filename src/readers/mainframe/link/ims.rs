@@ -22,8 +22,8 @@ pub fn is_ims_call(reference: &Reference) -> bool {
 /// Follows one program's calls in source order.
 #[derive(Default)]
 pub struct Segments {
-    /// The segments that each area was last used for. `REPL` and `DLET` name none of their own.
-    by_area: FxHashMap<Operand, Vec<CompactString>>,
+    /// The segments that each PCB and area were last used for. `REPL` and `DLET` name none of their own.
+    by_area: FxHashMap<(Operand, Operand), Vec<CompactString>>,
 }
 
 impl Segments {
@@ -56,9 +56,10 @@ impl Segments {
         if let Some(search) = searches.last() {
             let mut names: Vec<_> = texts(search).into_iter().filter_map(name).collect();
             names.dedup();
-            self.by_area.insert(area.clone(), names);
+            self.by_area.insert((pcb.clone(), area.clone()), names);
         }
-        let segments = self.by_area.get(area).filter(|segments| !segments.is_empty())?;
+        let segments =
+            self.by_area.get(&(pcb.clone(), area.clone())).filter(|segments| !segments.is_empty())?;
         let uses =
             operations.iter().flat_map(|&operation| segments.iter().map(move |it| (operation, it.clone())));
         Some(ImsCall { area: function + 2, uses: uses.collect() })

@@ -119,9 +119,12 @@ impl<'a> Job<'a> {
                         self.in_stream.insert(name, &all[all.len() - rest.len() - 1..][..=length]);
                         statements = &rest[length..];
                     } else {
-                        defaults.iter().for_each(|(name, value)| {
-                            _ = frame.symbols.insert(name.clone(), frame.substitute(value))
-                        });
+                        // An empty default waits for a value, which no job has given a procedure that is read alone.
+                        for (name, value) in
+                            defaults.iter().filter(|(_, value)| self.depth > 0 || !value.is_empty())
+                        {
+                            frame.symbols.insert(name.clone(), frame.substitute(value));
+                        }
                     }
                 }
                 JobStatement::End => {}

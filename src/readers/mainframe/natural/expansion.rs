@@ -1,11 +1,12 @@
 //! An object as the compiler sees it: with its data areas and copycode in place.
 
-use super::{lexer, split_definitions};
+use super::{drop_after_end, lexer, split_definitions};
 use crate::readers::mainframe::expansion::{Copier, PlacedToken};
 use crate::readers::mainframe::token::{Kind, Token, Tokens};
 
 pub fn expand(unit: usize, copier: &mut Copier) -> Vec<PlacedToken> {
-    let tokens = lexer::tokens(copier.text(unit)).0;
+    let mut tokens = lexer::tokens(copier.text(unit)).0;
+    drop_after_end(&mut tokens);
     with_members(&tokens, unit, copier)
 }
 

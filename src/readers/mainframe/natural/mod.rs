@@ -26,7 +26,8 @@ pub fn scan(file: &File) -> Scanned {
     if ddm::is_ddm(file.text) {
         return ddm::scan(file);
     }
-    let (tokens, comments) = lexer::tokens(file.text);
+    let (mut tokens, comments) = lexer::tokens(file.text);
+    drop_after_end(&mut tokens);
     let (definitions, body) = split_definitions(&tokens);
     let kind = kind(file, definitions, body);
     let mut draft = file.draft(kind);
@@ -70,6 +71,20 @@ pub fn clean(text: &str) -> String {
     joined(lexer::lines(text).map(|line| {
         if line.starts_with("* ") || line.starts_with("**") { without_padding(line) } else { line }
     }))
+}
+
+/// The compiler stops at `END`, and authors leave notes and sample output after it.
+fn drop_after_end(tokens: &mut Vec<Token>) {
+    let is_end = |&at: &usize| {
+        let is_apart = |other: usize| tokens.get(other).is_none_or(|it| it.line != tokens[at].line);
+        tokens.text(at) == "END"
+            && is_apart(at.wrapping_sub(1))
+            && is_apart(at + 1)
+            && !matches!(tokens.text(at + 1), "OF" | "TRANSACTION")
+    };
+    if let Some(end) = (0..tokens.len()).find(is_end) {
+        tokens.truncate(end + 1);
+    }
 }
 
 /// What stands between `DEFINE DATA` and `END-DEFINE`, and what follows.

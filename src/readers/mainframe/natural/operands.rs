@@ -40,6 +40,12 @@ pub fn operand(parser: &mut Parser) -> Option<Expression> {
             field.selection.get_or_insert_default().substring = parts.collect();
             Some(Expression::Field(field))
         }
+        "BREAK" => {
+            parser.at += 1;
+            parser.eat("OF");
+            parser.tokens.word(parser.at).filter(|word| is_variable(word))?;
+            Some(Expression::Function(word.into(), [Expression::Field(field(parser))].into()))
+        }
         "MASK" | "SCAN" => {
             parser.at += 1;
             let pattern = match parser.parentheses() {

@@ -22,6 +22,16 @@ fn sequence_columns_comments_and_continuations_are_not_code() {
 }
 
 #[test]
+fn a_tag_in_the_margin_may_hold_a_period_and_a_letter_marks_an_optional_line() {
+    let lines =
+        [" PROGRAM-ID. MAIN.", " PROCEDURE DIVISION.", " FIRST-ONE.", "YOPTIONAL-ONE.", "     GOBACK."];
+    let source: String = (1..).zip(lines).map(|(n, line)| format!("{n:06}{line:66}NC1014.2\n")).collect();
+    let analysis = analysed(&[("MAIN.CBL", &source)]);
+    let names: Vec<_> = analysis.named("MAIN").declared.members.iter().map(|it| it.name.as_str()).collect();
+    assert_eq!(names, ["FIRST-ONE"]);
+}
+
+#[test]
 fn a_continued_literal_runs_to_the_margin() {
     let source = fixed(&[" 01  T PIC X(60) VALUE 'AB", "-    'CD'."]);
     let analysis = analysed(&[("T.cpy", &source)]);

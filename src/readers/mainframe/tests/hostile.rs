@@ -14,7 +14,9 @@ const PIECES: &str = "\n|\n|\n       |\n      *|\n      -|\n//|\n//*|\n/*|\n*|.|
     SELECT|ASSIGN|EXEC|CICS|SQL|END-EXEC|XCTL PROGRAM|DECLARE|TABLE|FROM|INTO|FETCH|INSERT|CREATE TABLE|ALTER TABLE|ADD|COMMENT ON|\
     COLUMN|IS|\n//A JOB|\n//A PROC|\n//S EXEC|PGM=|PGM=IDCAMS|\n//SYSIN DD *|\n//A DD DSN=|DATA,DLM=|DFHMDI|\nA DFHMDF|POS=(1,2)|INITIAL=|\
     DEFINE|TRANSACTION(A)|NAME(A)|\nDEFINE DATA|END-DEFINE|USING|VIEW|REDEFINE|(A8/1:2)|SUBROUTINE|END-SUBROUTINE|CALLNAT|READ|UPDATE|\
-    002T|\nDB: FILE:|\n  1 AA B|Copyright|Function:|>>SOURCE FREE";
+    002T|\nDB: FILE:|\n  1 AA B|Copyright|Function:|>>SOURCE FREE|\
+    IF|ELSE|END-IF|EVALUATE|WHEN|OTHER|ALSO|PERFORM|UNTIL|END-PERFORM|GO TO|SECTION.|NOT|AT END|OR|AND|+|ADD|GIVING|COMPUTE|STRING|\
+    UNSTRING|INSPECT|FUNCTION|EXIT|RENAMES|78|'CBLTDLI'|DECIDE|FOR|FIND|LOOP|DO|:=|INCLUDE|\n// PEND|\n// SET A=|\n// INCLUDE MEMBER=A";
 
 fn source() -> impl Strategy<Value = String> {
     let piece = (prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), prop::bool::weighted(0.8));
@@ -46,15 +48,22 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(120))]
 
     #[test]
-    fn any_members_link_and_keep_every_file(texts in prop::array::uniform5(source())) {
-        let texts = texts.map(|text| text + " A");
+    fn any_members_link_and_keep_every_file(texts in prop::array::uniform5(source()), is_program: bool) {
+        let mut texts = texts.map(|text| text + " A");
+        texts[0].insert_str(0, if is_program { "PROGRAM-ID. A. PROCEDURE DIVISION. COPY B.\n" } else { "" });
         let paths = ["A.cbl", "B.cpy", "A.jcl", "B.NSP", "A.ddl"];
         let analysis = analysed(&paths.into_iter().zip(texts.iter().map(String::as_str)).collect::<Vec<_>>());
         for path in paths {
             prop_assert!(analysis.components.iter().any(|it| analysis[it.file].path == path), "{}", path);
+        }
+        for logic in analysis.indices().filter_map(|index| analysis.logic(index)) {
+            for span in logic.statements().map(|statement| statement.span) {
+                let is_in_file = span.lines.start <= span.lines.end && span.lines.end <= analysis[span.file].line_count;
+                prop_assert!(is_in_file && span.lines.start >= 1, "{:?}", span);
+            }
         }
     }
 }

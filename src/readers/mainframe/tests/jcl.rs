@@ -1,4 +1,5 @@
 use super::*;
+use crate::facts::DependencyKind;
 use crate::readers::mainframe::Language;
 
 fn batch_program(name: &str, open: &str, statement: &str) -> String {
@@ -25,7 +26,7 @@ fn online_and_batch_meet_at_the_data_set() {
     assert_eq!(analysis.targets_of("NIGHT"), ["POST", "RUN"]);
     let edges =
         analysis.named("SHOW").edges.iter().map(|it| (it.kind, analysis[it.target].declared.name.as_str()));
-    assert_eq!(edges.collect::<Vec<_>>(), [(crate::facts::DependencyKind::SharesData, "POST")]);
+    assert_eq!(edges.collect::<Vec<_>>(), [(DependencyKind::SharesData, "POST")]);
     assert_eq!(analysis.named("SHOW").declared.entry_point.as_deref(), Some("CICS transaction T1"));
 }
 
@@ -36,6 +37,20 @@ fn programs_that_only_share_a_dd_name_are_not_tied() {
         ("B.cbl", &batch_program("B", "INPUT", "")),
     ]);
     assert!(analysis.named("B").edges.is_empty());
+}
+
+#[test]
+fn a_compile_job_installs_its_program_and_an_empty_default_names_nothing() {
+    let procedure =
+        "//BUILD PROC MEM=,Q=\n//C EXEC PGM=IGYCRCTL\n//SYSIN DD DSN=SRC(&MEM)\n//LIST DD DSN=&Q..LIST\n";
+    let analysis = analysed(&[
+        ("BUILD.prc", procedure),
+        ("J.jcl", "//J JOB\n//S EXEC BUILD,MEM=A,Q=DEV\n"),
+        ("A.cbl", &program("A", "", "GOBACK")),
+    ]);
+    let kinds: Vec<_> = analysis.named("J").edges.iter().map(|edge| edge.kind).collect();
+    assert_eq!(kinds, [DependencyKind::Installs, DependencyKind::Calls]);
+    assert_eq!([analysis.stores_of("J").join(""), analysis.stores_of("BUILD").join("")], ["DEV.LIST w", ""]);
 }
 
 #[test]

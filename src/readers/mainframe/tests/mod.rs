@@ -3,6 +3,7 @@
 mod cobol;
 mod hostile;
 mod jcl;
+mod logic;
 mod natural;
 mod screens;
 mod sql;

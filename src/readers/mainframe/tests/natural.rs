@@ -15,7 +15,8 @@ const PROGRAM: &str = "0010 * Function: Lists the loans
 0120 DEFINE SUBROUTINE SHOW
 0130   INPUT USING MAP 'LOANM'
 0140 END-SUBROUTINE
-0150 END";
+0150 END
+0160 Notes may follow, such as CALLNAT 'NOTHING'";
 
 const DDM: &str = "DB: 001 FILE: 002  - LOAN-FILE
 T L DB Name                              F Leng  S D Remark
