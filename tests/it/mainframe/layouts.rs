@@ -18,9 +18,8 @@ fn constants_give_sizes() {
     let rack = "78 SLOTS VALUE 12.\n01 WIDTH CONSTANT AS 20.\n78 BOTH VALUE WIDTH * 2 + 1.\n78 UNCLEAR VALUE 1 + 2 * 3.
 01 RACK.\n 05 A PIC X(WIDTH).\n 05 B PIC X(3) OCCURS 1 TO SLOTS DEPENDING ON N.\n 05 C PIC X(BOTH).\n 05 D PIC X(UNCLEAR).";
     assert_eq!(places(&[("RACK.cpy", rack)], "A C D"), "A 0+20, C 56+41, D 97+?");
-    let area =
-        "DEFINE DATA LOCAL\n1 #MAX (I2) CONST <8>\n1 #REC\n2 #CODE (A5/0:#MAX,2)\n2 #LAST (A2)\nEND-DEFINE";
-    assert_eq!(places(&[("A.NSL", area)], "#LAST"), "#LAST 90+2");
+    let area = "DEFINE DATA LOCAL\n1 #MAX (I2) CONST <8>\n1 #MIN (I2) CONST <-1>\n1 #REC\n2 #CODE (A5/#MIN:#MAX,2)\n2 #LAST (A2)\nEND-DEFINE";
+    assert_eq!(places(&[("A.NSL", area)], "#LAST"), "#LAST 100+2");
 }
 
 #[test]

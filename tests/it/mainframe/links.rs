@@ -67,6 +67,13 @@ fn a_job_runs_as_the_system_would_run_it() {
 }
 
 #[test]
+fn control_statements_are_read_even_if_the_procedure_is_absent() {
+    let job = "//J JOB\n//S EXEC RUNDB2\n//GO.SYSTSIN DD DSN=LIVE.CNTL(RUNONE),DISP=SHR\n";
+    let report = Report::of(&[("J.jcl", job), ("RUNONE.cntl", " DSN SYSTEM(DB2A)\n RUN PROG(ONE)\n")]);
+    assert_eq!(report.uses("J"), ["ONE"]);
+}
+
+#[test]
 fn only_a_call_is_a_use() {
     let report = Report::of(&[
         ("BUILD.jcl", "//BUILD JOB\n//C EXEC PGM=IGYCRCTL\n//SYSIN DD DSN=SRC(ONE),DISP=SHR\n"),
@@ -108,7 +115,8 @@ fn ims_calls_name_their_segments() {
     let data = "COPY CODES.\n01 WARD-SSA.\n05 FILLER PIC X(9) VALUE 'WARD    ('.\n05 K PIC XX.\n01 BED-SSA PIC X(9) VALUE 'BED'.";
     let calls =
         "CALL 'CBLTDLI' USING N HOLD-IT PCB1 AREA1 WARD-SSA BED-SSA CALL 'CBLTDLI' USING DLI-REPL PCB1 AREA1
-CALL 'CBLTDLI' USING HOLD-IT PCB1 AREA2 WARD-SSA CALL 'CBLTDLI' USING DLI-ISRT IO-PCB AREA2 BED-SSA";
+CALL 'CBLTDLI' USING HOLD-IT PCB1 AREA2 WARD-SSA CALL 'CBLTDLI' USING DLI-ISRT IO-PCB AREA2 BED-SSA
+CALL 'CBLTDLI' USING DLI-ISRT GSAM-PCB AREA2";
     let report = Report::of(&[
         ("MAIN.cbl", &program("MAIN", data, calls)),
         ("CODES.cpy", "01 HOLD-IT PIC X(4) VALUE 'GHU'."),
@@ -121,7 +129,7 @@ CALL 'CBLTDLI' USING HOLD-IT PCB1 AREA2 WARD-SSA CALL 'CBLTDLI' USING DLI-ISRT I
 fn java_links_to_programs() {
     let cases = [
         "Program p = new Program(); p.setName(\"ONE     \"); queue.setName(\"TWO\"); p.link();",
-        "var p = new Program(); p.setName(Names.FIRST); p.link();",
+        "var p = new Program(); p.setName(\nNames.FIRST); p.link();",
         "run(\"ONE\"); }\nvoid run(String name) { Program p = new Program(); p.setName(name); p.link();",
     ];
     for code in cases {

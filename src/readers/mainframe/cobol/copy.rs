@@ -132,7 +132,12 @@ fn replaced_text(tokens: &[Token], at: usize) -> Option<(CompactString, usize)> 
                 at + 1,
             ));
         }
-        Kind::Verbatim => return Some((first.text.trim().replacen("// ", PARTIAL_MARK, 1).into(), at + 1)),
+        Kind::Verbatim => {
+            let text = first.text.trim().replacen("// ", PARTIAL_MARK, 1);
+            // The lexer spells a quoted tag with single quotes.
+            let text = if text.contains(['\'', ' ']) { text } else { text.replace('"', "'") };
+            return Some((text.into(), at + 1));
+        }
         _ => {}
     }
     let mut end = at + 1;

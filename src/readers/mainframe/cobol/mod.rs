@@ -63,7 +63,7 @@ fn has_copied_header(tokens: &[Token]) -> bool {
     else {
         return false;
     };
-    let starts_header = matches!(tokens.text(0), "COPY" | "IDENTIFICATION" | "ID");
+    let starts_header = matches!(tokens.text(0), "COPY" | "IDENTIFICATION" | "ID" | "CBL" | "PROCESS");
     starts_header
         && (0..first).any(|at| tokens.text(at) == "COPY")
         && (first..tokens.len()).any(|at| is_division(at, &["PROCEDURE"]))

@@ -48,12 +48,13 @@ impl<'a> ControlMembers<'a> {
     }
 
     /// The member in `LIBRARY(MEMBER)`, if it holds commands for this file of this utility. Of several,
-    /// one in a folder that is named like the library is meant.
-    pub fn find(&self, data_set: &str, utility: &str, dd_name: &str) -> Option<&ControlMember<'a>> {
+    /// one in a folder that is named like the library is meant. With no `utility`, the step calls an
+    /// absent procedure.
+    pub fn find(&self, data_set: &str, utility: Option<&str>, dd_name: &str) -> Option<&ControlMember<'a>> {
         let (library, _) = data_set.split_once('(')?;
         let kind = library.rsplit('.').next()?;
         let candidates = self.0.get(&member_name(data_set))?.iter().take(MOST_CANDIDATES);
-        let fitting = candidates.filter(|member| is_control(Some(utility), dd_name, &member.lines()));
+        let fitting = candidates.filter(|member| is_control(utility, dd_name, &member.lines()));
         fitting.min_by_key(|member| !paths::folder(member.path).to_uppercase().ends_with(kind))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::catalogue::Catalogue;
-use crate::facts::{Analysis, ComponentIndex, DependencyKind, Edge, Place, Unresolved};
+use crate::facts::{Analysis, ComponentIndex, DependencyKind, Edge, Lines, Place, Unresolved};
 use crate::readers::found::{Fact, Found};
 use crate::readers::mainframe::draft::upper;
 
@@ -66,7 +66,9 @@ fn link_class(class: ComponentIndex, catalogue: &Catalogue, analysis: &Analysis,
         None => {}
     };
     for (number, line) in lines() {
-        for naming in NAMING.captures_iter(line) {
+        let is_broken = line.trim_end().ends_with(['(', '=']);
+        let code = if is_broken { file.slice(Lines { start: number, end: number + 1 }) } else { line };
+        for naming in NAMING.captures_iter(code) {
             // Queues, files and containers have names too.
             if naming.get(1).is_some_and(|receiver| !programs.contains(&receiver.as_str())) {
                 continue;

@@ -109,8 +109,9 @@ impl StepRunner<'_> {
 
     /// What a file's control statements say, whether they are in the stream or in a library's member.
     fn commands(&mut self, step: &Step, file: &StepFile) -> Commands {
+        let utility = Some(step.runs.as_str()).filter(|_| !step.is_procedure);
         let member =
-            file.data_set.as_ref().and_then(|it| self.control_members.find(it, &step.runs, &file.dd_name));
+            file.data_set.as_ref().and_then(|it| self.control_members.find(it, utility, &file.dd_name));
         let Some(member) = member else {
             return Commands::read(&step.runs, file.commands.iter().map(|it| it.as_str()));
         };

@@ -112,7 +112,8 @@ fn read_attributes(
                 draft.clue(&item.name, ClueKind::Label, &header.unwrap_or_default(), token.line);
             }
             (Kind::Literal | Kind::Number | Kind::Word, _) if in_value => {
-                data.values.push(token.spelled().into());
+                let sign = if tokens.text(at - 1) == "-" && token.kind == Kind::Number { "-" } else { "" };
+                data.values.push(format!("{sign}{}", token.spelled()));
                 if let Some(value @ Operand::Literal(_)) = tokens.operand(at) {
                     draft.flow(value, &item.name, FlowKind::Copy, token.line);
                 }
