@@ -2,8 +2,8 @@
 
 use compact_str::{CompactString, format_compact};
 
+use super::builder::{self, ComponentBuilder, File, upper};
 use super::comments::{self, Comments, without_padding};
-use super::draft::{self, Draft, File, upper};
 use super::facts::Target;
 use super::operands::{Operands, list, unquoted};
 use super::screen::{Cell, Screen};
@@ -26,39 +26,45 @@ struct Macro<'a> {
 
 pub fn scan(file: &File) -> Scanned {
     let (macros, comments) = macros(file.text);
-    let mut draft = file.draft(ComponentKind::Map);
+    let mut builder = file.builder(ComponentKind::Map);
     let (mut map, mut screen) = (None, Screen::default());
     for statement in &macros {
         let name = &statement.label;
-        draft.mention(name);
+        builder.mention(name);
         match upper(statement.operation).as_str() {
             "DFHMSD" if !name.is_empty() => {
-                draft.declared.name = name.clone();
-                draft.define(Target::Map, name);
+                builder.declared.name = name.clone();
+                builder.define(Target::Map, name);
             }
             "DFHMDI" if !name.is_empty() => {
-                std::mem::take(&mut screen).label_fields(&mut draft);
-                draft.define(Target::Map, name);
+                std::mem::take(&mut screen).label_fields(&mut builder);
+                builder.define(Target::Map, name);
                 let (name, lines) = (name.clone(), statement.lines);
-                map = Some(draft.add_member(Member {
+                map = Some(builder.add_member(Member {
                     name,
                     kind: MemberKind::Type,
                     lines,
                     ..Member::default()
                 }));
             }
-            "DFHMDF" => add_field(statement, map, &comments, &mut screen, &mut draft),
+            "DFHMDF" => add_field(statement, map, &comments, &mut screen, &mut builder),
             _ => {}
         }
     }
-    screen.label_fields(&mut draft);
-    draft.define(Target::Map, &file.member);
-    let first_map = draft.declared.members.first().map_or(file.lines.end, |map| map.lines.start);
-    draft.declared.doc = comments.purpose(1, first_map, &file.member);
-    draft::finish([draft], &comments)
+    screen.label_fields(&mut builder);
+    builder.define(Target::Map, &file.member);
+    let first_map = builder.declared.members.first().map_or(file.lines.end, |map| map.lines.start);
+    builder.declared.doc = comments.purpose(1, first_map, &file.member);
+    builder::finish([builder], &comments)
 }
 
-fn add_field(field: &Macro, map: Option<u32>, comments: &Comments, screen: &mut Screen, draft: &mut Draft) {
+fn add_field(
+    field: &Macro,
+    map: Option<u32>,
+    comments: &Comments,
+    screen: &mut Screen,
+    builder: &mut ComponentBuilder,
+) {
     let operand = |keyword| field.operands.get(keyword);
     let initial = operand("INITIAL").map(unquoted).unwrap_or_default().replace("&&", "&");
     let width = operand("LENGTH").and_then(|it| it.parse().ok()).unwrap_or(initial.len() as u32);
@@ -71,15 +77,15 @@ fn add_field(field: &Macro, map: Option<u32>, comments: &Comments, screen: &mut 
             .insert(position, Cell { name: field.label.clone(), text, width, line: field.lines.start });
     }
     if let Some(map) = map {
-        draft.member(map).lines.end = field.lines.end;
+        builder.member(map).lines.end = field.lines.end;
     }
     if field.label.is_empty() {
         return;
     }
     let picture = operand("PICOUT").or(operand("PICIN")).map(unquoted);
     let occurs = operand("OCCURS").unwrap_or_default().into();
-    draft.unit.screen_fields.push(field.label.clone());
-    draft.add_member(Member {
+    builder.unit.screen_fields.push(field.label.clone());
+    builder.add_member(Member {
         name: field.label.clone(),
         lines: field.lines,
         type_name: picture.map_or(format_compact!("PIC X({width})"), |it| format_compact!("PIC {it}")),

@@ -2,8 +2,8 @@
 
 use compact_str::CompactString;
 
+use super::builder::{self, ComponentBuilder, File, upper};
 use super::comments::{Comments, sentence};
-use super::draft::{self, Draft, File, upper};
 use super::facts::{BindingKind, Target};
 use super::operands::options;
 use super::{Scanned, without_sequence_number};
@@ -15,15 +15,15 @@ pub fn scan(file: &File) -> Scanned {
     for (number, line) in lines.clone().filter(|(_, line)| line.starts_with('*')) {
         comments.add(number, line);
     }
-    let mut draft = file.draft(ComponentKind::Resources);
-    read(lines.clone(), &mut draft);
+    let mut builder = file.builder(ComponentKind::Resources);
+    read(lines.clone(), &mut builder);
     let first_command = lines.clone().find(|(_, line)| !line.starts_with('*') && !line.trim().is_empty());
-    draft.declared.doc = comments.purpose(1, first_command.map_or(file.lines.end, |it| it.0), &file.member);
-    draft::finish([draft], &comments)
+    builder.declared.doc = comments.purpose(1, first_command.map_or(file.lines.end, |it| it.0), &file.member);
+    builder::finish([builder], &comments)
 }
 
 /// Reads `DEFINE` commands, from a file of their own or from the input of a job.
-pub fn read<'a>(lines: impl Iterator<Item = (u32, &'a str)>, draft: &mut Draft) {
+pub fn read<'a>(lines: impl Iterator<Item = (u32, &'a str)>, builder: &mut ComponentBuilder) {
     let mut resource: Option<(CompactString, CompactString)> = None;
     let mut follows_define = false;
     let commands = lines.filter(|(_, line)| !line.starts_with('*'));
@@ -36,18 +36,18 @@ pub fn read<'a>(lines: impl Iterator<Item = (u32, &'a str)>, draft: &mut Draft) 
         {
             (resource, follows_define) = (None, keyword.starts_with("DEF") || keyword == "ALTER");
         } else if std::mem::take(&mut follows_define) {
-            draft.mention(&upper(value));
+            builder.mention(&upper(value));
             resource = Some((keyword, upper(value)));
         } else if let Some((kind, name)) = resource.as_ref().filter(|_| !value.is_empty()) {
             match keyword.as_str() {
                 "PROGRAM" | "PROG" if kind.starts_with("TRANS") => {
-                    draft.bind(BindingKind::Transaction, name, &upper(value), line);
-                    draft.refer_to(Target::DefinedProgram, &upper(value), line);
+                    builder.bind(BindingKind::Transaction, name, &upper(value), line);
+                    builder.refer_to(Target::DefinedProgram, &upper(value), line);
                 }
                 "DSNAME" | "DSN" if kind == "FILE" => {
-                    draft.bind(BindingKind::CicsFile, name, &upper(value), line)
+                    builder.bind(BindingKind::CicsFile, name, &upper(value), line)
                 }
-                "DESCRIPTION" | "DESC" => draft.clue(name, ClueKind::Descriptor, &sentence([value]), line),
+                "DESCRIPTION" | "DESC" => builder.clue(name, ClueKind::Descriptor, &sentence([value]), line),
                 _ => {}
             }
         }

@@ -95,14 +95,14 @@ impl<'a> Copier<'a> {
 
 /// Numbers the lines of the expanded text from 1, as a compiler's listing does.
 #[derive(Default)]
-pub struct Listing {
+pub struct LineMap {
     /// For each run of lines from one file, its first number here and where that line is.
     runs: Vec<(u32, UnitLine)>,
 }
 
-impl Listing {
+impl LineMap {
     pub fn new(placed: Vec<PlacedToken>) -> (Self, Vec<Token>) {
-        let (mut listing, mut number, mut last) = (Self::default(), 0, None::<UnitLine>);
+        let (mut line_map, mut number, mut last) = (Self::default(), 0, None::<UnitLine>);
         let renumber = |PlacedToken { token, unit }: PlacedToken| {
             match last {
                 Some((previous, line)) if previous == unit && line <= token.line => {
@@ -110,14 +110,14 @@ impl Listing {
                 }
                 _ => {
                     number += 1;
-                    listing.runs.push((number, (unit, token.line)));
+                    line_map.runs.push((number, (unit, token.line)));
                 }
             }
             last = Some((unit, token.line));
             Token { line: number, ..token }
         };
         let tokens = placed.into_iter().map(renumber).collect();
-        (listing, tokens)
+        (line_map, tokens)
     }
 
     fn run_of(&self, number: u32) -> usize {

@@ -5,10 +5,10 @@
 //! No scanner rejects its input: what it does not understand, it steps over.
 
 mod bms;
+mod builder;
 mod cobol;
 mod comments;
 mod csd;
-mod draft;
 pub mod ebcdic;
 mod expansion;
 mod facts;
@@ -33,8 +33,8 @@ use serde::{Deserialize, Serialize};
 use super::token;
 use crate::facts::{Declaration, LanguageProfile, Lines};
 
+pub(super) use builder::member_name;
 pub(super) use comments::Comments;
-pub(super) use draft::member_name;
 pub use facts::Facts;
 pub use invariants::check_scanners;
 pub use link::link;
@@ -83,7 +83,7 @@ impl Language {
         if text.trim().is_empty() {
             return Scanned::default();
         }
-        let file = draft::File::new(path, text);
+        let file = builder::File::new(path, text);
         match self {
             Self::Cobol => cobol::scan(&file),
             Self::Jcl => jcl::scan(&file),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use compact_str::CompactString;
 
-use super::draft::Draft;
+use super::builder::ComponentBuilder;
 use crate::facts::ClueKind;
 
 /// A row and a column.
@@ -24,13 +24,13 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn label_fields(&self, draft: &mut Draft) {
+    pub fn label_fields(&self, builder: &mut ComponentBuilder) {
         let caption_row = self.caption_row();
         for (position, field) in self.fields() {
             let label = self.beside(position).or_else(|| self.caption(position, caption_row?));
             if let Some(Cell { text: Some(text), line, .. }) = label.or_else(|| self.heading(position, field))
             {
-                draft.clue(&field.name, ClueKind::Label, text, *line);
+                builder.clue(&field.name, ClueKind::Label, text, *line);
             }
         }
     }

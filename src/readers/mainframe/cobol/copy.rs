@@ -5,7 +5,7 @@ use compact_str::{CompactString, format_compact};
 use super::lexer::PARTIAL_MARK;
 use super::reader::Reader;
 use super::reserved::is_reserved;
-use crate::readers::mainframe::draft::member_name;
+use crate::readers::mainframe::builder::member_name;
 use crate::readers::mainframe::facts::{Entry, Part, Replacement, Target};
 use crate::readers::mainframe::token::{Kind, Token, Tokens};
 
@@ -59,19 +59,19 @@ impl Reader<'_> {
         for replacement in named.filter(|it| !it.to.ends_with('-')) {
             self.mention_all(&[Token::word(&replacement.to, line)]);
         }
-        self.draft.mention(&name);
-        self.draft.refer_to(Target::Copybook, &name, line);
+        self.builder.mention(&name);
+        self.builder.refer_to(Target::Copybook, &name, line);
         let replacing = self.simple_pairs(replacing);
-        self.draft.unit.entries.push(Entry::Copy { name, replacing });
+        self.builder.unit.entries.push(Entry::Copy { name, replacing });
         Some(end)
     }
 
     /// `at` is the position after `REPLACE`. `REPLACE OFF` has no pairs.
     pub fn replace(&mut self, at: usize) -> usize {
         let (pairs, next) = replacements(self.tokens, self.tokens.skipping(at, &["ALSO"]));
-        self.draft.unit.rewrites_entries |= matches!(self.tokens.text(at), "ALSO" | "LAST");
+        self.builder.unit.rewrites_entries |= matches!(self.tokens.text(at), "ALSO" | "LAST");
         let pairs = self.simple_pairs(pairs);
-        self.draft.unit.entries.push(Entry::Replace(pairs));
+        self.builder.unit.entries.push(Entry::Replace(pairs));
         next
     }
 
@@ -87,7 +87,7 @@ impl Reader<'_> {
             Part::Whole => is_name(&it.from) && is_name(&it.to),
             _ => it.to.is_empty() || is_name(&it.to),
         };
-        self.draft.unit.rewrites_entries |=
+        self.builder.unit.rewrites_entries |=
             pairs.len() > MOST_SIMPLE_PAIRS || !pairs.iter().all(only_renames);
         pairs.retain(|it| !it.from.contains(' ') && !it.to.contains(' '));
         pairs.truncate(MOST_SIMPLE_PAIRS);

@@ -5,7 +5,7 @@ use compact_str::{CompactString, format_compact};
 use super::reader::{Division, Reader};
 use super::reserved::is_reserved;
 use crate::facts::{ClueKind, DataItem, FILLER, Lines, Member, MemberKind};
-use crate::readers::mainframe::draft::upper;
+use crate::readers::mainframe::builder::upper;
 use crate::readers::mainframe::facts::{Entry, Item, Usage};
 use crate::readers::mainframe::token::{Kind, Token, Tokens};
 
@@ -46,7 +46,7 @@ impl Reader<'_> {
         let lines = Lines { start: self.line(at), end: self.line(end - 1) };
         let parent = self.parent_of(level, lines.end);
         let has_picture = !item.picture.is_empty();
-        let member = self.draft.add_member(Member {
+        let member = self.builder.add_member(Member {
             name: name.into(),
             kind: match level {
                 CONDITION => MemberKind::Value,
@@ -67,20 +67,20 @@ impl Reader<'_> {
         match (level, parent) {
             (CONDITION, Some(field)) => {
                 if !item.value.is_empty() {
-                    let field = self.draft.member(field).name.clone();
-                    self.draft.unit.conditions.push((item.name.clone(), field, upper(item.value.trim())));
+                    let field = self.builder.member(field).name.clone();
+                    self.builder.unit.conditions.push((item.name.clone(), field, upper(item.value.trim())));
                 }
                 self.conditions.insert(item.name);
             }
             (CONDITION, None) => _ = self.conditions.insert(item.name),
             (CONSTANT, _) => {
                 let value = value.iter().map(|token| token.spelled()).collect::<Vec<_>>().join(" ");
-                self.draft.unit.entries.push(Entry::Constant { name: item.name, value: value.into() });
+                self.builder.unit.entries.push(Entry::Constant { name: item.name, value: value.into() });
             }
             (RENAMES, _) => {
                 let through = (0..clauses.len()).find(|&at| matches!(clauses.text(at), "THRU" | "THROUGH"));
                 let last = through.map_or(item.redefines.clone(), |at| clauses.text(at + 1).into());
-                self.draft.unit.entries.push(Entry::Renames { member, first: item.redefines, last });
+                self.builder.unit.entries.push(Entry::Renames { member, first: item.redefines, last });
             }
             _ => {
                 if let Some((_, records)) =
@@ -90,7 +90,7 @@ impl Reader<'_> {
                 }
                 self.match_column(&mut item, lines.start);
                 self.open_items.push((level, member));
-                self.draft.unit.entries.push(Entry::Item(Item { member: Some(member), ..item }));
+                self.builder.unit.entries.push(Entry::Item(Item { member: Some(member), ..item }));
             }
         }
         Some(end)
@@ -119,11 +119,11 @@ impl Reader<'_> {
             _ => self.open_items.retain(|&(open, _)| open < level),
         }
         for &(_, holder) in &self.open_items {
-            self.draft.member(holder).lines.end = last_line;
+            self.builder.member(holder).lines.end = last_line;
         }
         let &(_, parent) = self.open_items.last()?;
         if level != CONDITION {
-            self.draft.member(parent).kind = MemberKind::Type;
+            self.builder.member(parent).kind = MemberKind::Type;
         }
         Some(parent)
     }
@@ -134,7 +134,7 @@ impl Reader<'_> {
             0 => item.is_record |= !self.declared_columns.is_empty(),
             1 => {
                 let column = self.declared_columns.pop().unwrap_or_default();
-                self.draft.clue(&item.name, ClueKind::Column, &column, line);
+                self.builder.clue(&item.name, ClueKind::Column, &column, line);
             }
             _ => {}
         }

@@ -63,7 +63,7 @@ impl Reader<'_> {
             self.sql(body, statement);
             return end;
         }
-        self.draft.unit.is_online |= system == "CICS";
+        self.builder.unit.is_online |= system == "CICS";
         let mut command = Command::new(body);
         for (_, value) in &command.0 {
             self.mention_all(value);
@@ -87,10 +87,10 @@ impl Reader<'_> {
     }
 
     fn sql(&mut self, body: &[Token], statement: &mut Statement) {
-        if let Some(columns) = sql::declared_columns(body, self.draft) {
+        if let Some(columns) = sql::declared_columns(body, self.builder) {
             self.declared_columns = columns.into_iter().rev().collect();
         } else {
-            read_sql(statement, body, sql::read_statement(body, &mut self.cursors, self.draft));
+            read_sql(statement, body, sql::read_statement(body, &mut self.cursors, self.builder));
         }
     }
 }

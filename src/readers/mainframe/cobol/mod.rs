@@ -1,5 +1,6 @@
 //! COBOL programs and copybooks.
 
+mod boundaries;
 mod copy;
 mod data;
 mod exec;
@@ -18,8 +19,8 @@ pub use expansion::expand;
 pub use source::clean;
 
 use super::Scanned;
+use super::builder::{self, ComponentBuilder, File, upper};
 use super::comments::Comments;
-use super::draft::{self, Draft, File, upper};
 use super::facts::{Entry, Target};
 use super::statements::Procedure;
 use super::token::{Kind, Token, Tokens};
@@ -29,30 +30,30 @@ pub fn scan(file: &File) -> Scanned {
     let (lines, comments, marks) = source::read(file.text);
     let tokens = lexer::tokens(&lines);
     let programs = programs(&tokens);
-    let mut drafts: Vec<Draft> = Vec::new();
+    let mut builders: Vec<ComponentBuilder> = Vec::new();
     for (number, &tokens) in programs.iter().enumerate() {
-        let start = drafts.last().map_or(1, |previous| previous.declared.lines.end + 1).min(file.lines.end);
+        let start = builders.last().map_or(1, |previous| previous.declared.lines.end + 1).min(file.lines.end);
         let last_line = tokens.last().filter(|_| number + 1 < programs.len()).map(|token| token.line);
         let lines = Lines { start, end: last_line.unwrap_or(file.lines.end).max(start) };
-        let mut draft = component(file, tokens, lines, &comments);
-        draft.unit.marks = marks.within(lines);
-        drafts.push(draft);
+        let mut builder = component(file, tokens, lines, &comments);
+        builder.unit.marks = marks.within(lines);
+        builders.push(builder);
     }
     // Others know a member by its name in the library, whatever its PROGRAM-ID says.
-    let first = &mut drafts[0];
+    let first = &mut builders[0];
     if first.declared.kind == ComponentKind::Copybook {
         first.define(Target::Copybook, &file.member);
     } else {
         first.define(Target::Program, &file.member);
     }
-    draft::finish(drafts, &comments)
+    builder::finish(builders, &comments)
 }
 
 /// The data and the statements of a program whose copybooks are in place.
-pub fn read_expanded(tokens: &[Token], draft: &mut Draft) -> Procedure {
+pub fn read_expanded(tokens: &[Token], builder: &mut ComponentBuilder) -> Procedure {
     let identifier = (0..tokens.len()).find(|&at| is_identifier(tokens, at));
     let body = identifier.map_or(tokens, |at| after_identification(tokens.tail(at + 1)));
-    reader::read(body, &Comments::default(), draft, true)
+    reader::read(body, &Comments::default(), builder, true)
 }
 
 /// Whether this is a program whose first lines, with its name, come from a copybook.
@@ -86,44 +87,44 @@ fn programs(tokens: &[Token]) -> Vec<&[Token]> {
     parts
 }
 
-fn component(file: &File, tokens: &[Token], lines: Lines, comments: &Comments) -> Draft {
+fn component(file: &File, tokens: &[Token], lines: Lines, comments: &Comments) -> ComponentBuilder {
     let is_filed_as_copybook = matches!(file.extension.as_str(), "CPY" | "COPY" | "COPYBOOK" | "CPB" | "INC");
     let is_only_header =
         || is_filed_as_copybook && !(0..tokens.len()).any(|at| tokens.text(at) == "PROCEDURE");
     let identifier = (0..tokens.len()).find(|&at| is_identifier(tokens, at)).filter(|_| !is_only_header());
     let has_copied_header = identifier.is_none() && !is_filed_as_copybook && has_copied_header(tokens);
-    let mut draft = Draft::new(file.member.clone(), ComponentKind::Copybook, lines);
+    let mut builder = ComponentBuilder::new(file.member.clone(), ComponentKind::Copybook, lines);
     let mut body = tokens;
     if let Some(at) = identifier {
         let at = at + 1 + usize::from(tokens.of_kind(at + 1, Kind::Period).is_some());
         let name = tokens.word(at).or(tokens.of_kind(at, Kind::Literal)).map(str::trim);
         let name = name.filter(|name| !matches!(*name, "" | "COPY")).map_or(file.member.clone(), upper);
-        draft.define(Target::Program, &name);
-        (draft.declared.name, draft.declared.kind) = (name, ComponentKind::Program);
+        builder.define(Target::Program, &name);
+        (builder.declared.name, builder.declared.kind) = (name, ComponentKind::Program);
         body = after_identification(tokens.tail(at + usize::from(tokens.text(at) != "COPY")));
     }
-    let procedure = reader::read(body, comments, &mut draft, false);
-    draft.unit.parameters = procedure.parameters.into_iter().map(|parameter| parameter.name).collect();
+    let procedure = reader::read(body, comments, &mut builder, false);
+    builder.unit.parameters = procedure.parameters.into_iter().map(|parameter| parameter.name).collect();
     if has_copied_header {
-        draft.declared.kind = ComponentKind::Program;
-        if let Some(Entry::Copy { replacing, .. }) = draft.unit.entries.first()
+        builder.declared.kind = ComponentKind::Program;
+        if let Some(Entry::Copy { replacing, .. }) = builder.unit.entries.first()
             && let [name] = replacing.as_slice()
         {
-            draft.unit.defines.push((Target::Program, name.to.clone()));
+            builder.unit.defines.push((Target::Program, name.to.clone()));
         }
     }
-    drop_banners(&mut draft.declared.members, comments);
-    symbolic_map::fold(&mut draft, &file.member);
+    drop_banners(&mut builder.declared.members, comments);
+    symbolic_map::fold(&mut builder, &file.member);
 
     let is_header = |at: &usize| identifier.is_some() && body.text(*at) == "ENVIRONMENT";
     let header_end = if is_header(&0) { body.get(3).or(body.first()) } else { body.first() };
     let purpose =
-        comments.purpose(lines.start, header_end.map_or(lines.end, |it| it.line), &draft.declared.name);
-    if draft.declared.kind == ComponentKind::Copybook {
-        describe_record(&mut draft, &purpose);
+        comments.purpose(lines.start, header_end.map_or(lines.end, |it| it.line), &builder.declared.name);
+    if builder.declared.kind == ComponentKind::Copybook {
+        describe_record(&mut builder, &purpose);
     }
-    draft.declared.doc = purpose;
-    draft
+    builder.declared.doc = purpose;
+    builder
 }
 
 /// Skips the free text of `AUTHOR` and its like.
@@ -149,9 +150,9 @@ fn drop_banners(members: &mut [Member], comments: &Comments) {
 }
 
 /// The header of a copybook describes its record, and never the first of its loose fields.
-fn describe_record(draft: &mut Draft, purpose: &str) {
-    let is_alone = draft.declared.members.iter().filter(|member| member.parent.is_none()).count() == 1;
-    match draft.declared.members.first_mut() {
+fn describe_record(builder: &mut ComponentBuilder, purpose: &str) {
+    let is_alone = builder.declared.members.iter().filter(|member| member.parent.is_none()).count() == 1;
+    match builder.declared.members.first_mut() {
         Some(record) if is_alone && record.kind == MemberKind::Type && record.doc.is_empty() => {
             purpose.clone_into(&mut record.doc);
         }

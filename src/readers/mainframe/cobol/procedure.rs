@@ -1,11 +1,9 @@
 //! The shape of the procedure division: sections, paragraphs, and statements inside one another.
 
-use compact_str::{CompactString, format_compact};
-
-use super::copy::copy_statement;
+use super::boundaries::{event, has_event};
 use super::operands::{operand, values};
 use super::reader::{Division, Reader};
-use super::reserved::{is_reserved, is_verb};
+use super::reserved::is_reserved;
 use crate::facts::logic::{
     Action, Branch, Expression, Guard, Label, Operator, Routine, RoutineKind, Statement,
 };
@@ -26,7 +24,7 @@ impl<'a> Reader<'a> {
         let header = self.tokens.get(at..end).unwrap_or_default();
         self.mention_all(header);
         self.procedure.parameters = Clauses::new(header, &["USING", "RETURNING"], operand).fields(&["USING"]);
-        self.draft.unit.start = Some(self.line(at - 1));
+        self.builder.unit.start = Some(self.line(at - 1));
         end
     }
 
@@ -41,7 +39,7 @@ impl<'a> Reader<'a> {
         let doc = self.comments.of_routine(lines.start, name);
         let member =
             Member { name: name.into(), kind: MemberKind::Operation, lines, doc, ..Member::default() };
-        self.paragraph = Some(self.draft.add_member(member));
+        self.paragraph = Some(self.builder.add_member(member));
         if self.division == Division::Procedure {
             self.open_routine(
                 name,
@@ -71,7 +69,7 @@ impl<'a> Reader<'a> {
         let mut statement = self.statement(&mut at, 0);
         statement.ends_sentence = self.tokens.of_kind(at, Kind::Period).is_some();
         if !self.keeps_statements {
-            self.draft.note_effects(&[statement]);
+            self.builder.note_effects(&[statement]);
         } else if is_expected {
             if self.procedure.routines.is_empty() || self.expects_entry {
                 self.open_routine("", RoutineKind::Main, statement.span.lines.start);
@@ -278,32 +276,6 @@ impl<'a> Reader<'a> {
             statement.branches.push(self.branch(guard, line, at, depth));
         }
     }
-
-    fn starts_statement(&self, at: usize) -> bool {
-        match self.tokens.text(at) {
-            "NEXT" => self.tokens.text(at + 1) == "SENTENCE",
-            "XML" | "JSON" => matches!(self.tokens.text(at + 1), "GENERATE" | "PARSE"),
-            word => is_verb(word),
-        }
-    }
-
-    fn ends_operands(&self, at: usize) -> bool {
-        let Some(token) = self.tokens.get(at) else { return true };
-        match (token.kind, token.text.as_str()) {
-            (Kind::Period, _) | (Kind::Word, "ELSE" | "WHEN" | "THEN" | "COPY") => true,
-            (Kind::Symbol, "+" | "-") => copy_statement(self.tokens, at).is_some(),
-            (Kind::Word, word) => {
-                self.starts_statement(at)
-                    || word.starts_with("END-") && is_reserved(word)
-                    || event(self.tokens, at).is_some()
-            }
-            _ => false,
-        }
-    }
-
-    fn operands_end(&self, start: usize) -> usize {
-        (start..self.tokens.len()).find(|&at| self.ends_operands(at)).unwrap_or(self.tokens.len())
-    }
 }
 
 fn also(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
@@ -325,35 +297,4 @@ pub fn performed(tokens: &[Token]) -> Option<(Action, usize)> {
     let through = routine_name(tokens, next + 1).filter(|_| matches!(tokens.text(next), "THRU" | "THROUGH"));
     let (last, next) = through.unwrap_or_else(|| (first.clone(), next));
     Some((Action::Perform(Box::new([first, last])), next))
-}
-
-/// The phrase such as `NOT AT END` that starts here, in full, and the position after it.
-fn event(tokens: &[Token], at: usize) -> Option<(CompactString, usize)> {
-    let is_negated = tokens.text(at) == "NOT";
-    let at = at + usize::from(is_negated);
-    let at = at + usize::from(matches!(tokens.text(at), "AT" | "ON"));
-    let (event, length) = match tokens.text(at) {
-        "END" => ("AT END", 1),
-        "END-OF-PAGE" | "EOP" => ("AT END-OF-PAGE", 1),
-        "INVALID" => ("INVALID KEY", 1 + usize::from(tokens.text(at + 1) == "KEY")),
-        "SIZE" if tokens.text(at + 1) == "ERROR" => ("ON SIZE ERROR", 2),
-        "OVERFLOW" => ("ON OVERFLOW", 1),
-        "EXCEPTION" => ("ON EXCEPTION", 1),
-        "NO" if tokens.text(at + 1) == "DATA" => ("NO DATA", 2),
-        "WITH" if tokens.text(at + 1) == "DATA" => ("WITH DATA", 2),
-        _ => return None,
-    };
-    Some((if is_negated { format_compact!("NOT {event}") } else { event.into() }, at + length))
-}
-
-fn has_event(verb: &str, event: &str) -> bool {
-    match event.trim_start_matches("NOT ") {
-        "AT END" => matches!(verb, "READ" | "RETURN" | "SEARCH"),
-        "AT END-OF-PAGE" => verb == "WRITE",
-        "INVALID KEY" => matches!(verb, "READ" | "WRITE" | "REWRITE" | "DELETE" | "START"),
-        "ON SIZE ERROR" => matches!(verb, "ADD" | "SUBTRACT" | "MULTIPLY" | "DIVIDE" | "COMPUTE"),
-        "ON OVERFLOW" => matches!(verb, "STRING" | "UNSTRING" | "CALL"),
-        "ON EXCEPTION" => matches!(verb, "CALL" | "ACCEPT" | "XML" | "JSON"),
-        _ => verb == "RECEIVE",
-    }
 }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::operands::values;
 use super::reserved::is_reserved;
+use crate::readers::mainframe::builder::ComponentBuilder;
 use crate::readers::mainframe::comments::Comments;
-use crate::readers::mainframe::draft::Draft;
 use crate::readers::mainframe::facts::Operand;
 use crate::readers::mainframe::sql::Cursors;
 use crate::readers::mainframe::statements::{Procedure, operand_of};
@@ -25,9 +25,9 @@ pub enum Division {
 pub struct Reader<'a> {
     pub tokens: &'a [Token],
     pub comments: &'a Comments,
-    pub draft: &'a mut Draft,
+    pub builder: &'a mut ComponentBuilder,
     pub division: Division,
-    /// Whether the statements are kept in `procedure`. If not, their effects are noted in `draft`.
+    /// Whether the statements are kept in `procedure`. If not, their effects are noted in `builder`.
     pub keeps_statements: bool,
     pub procedure: Procedure,
     /// Whether the next routine is the one that the program starts with.
@@ -43,11 +43,16 @@ pub struct Reader<'a> {
     pub declared_columns: Vec<CompactString>,
 }
 
-pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft, keeps_statements: bool) -> Procedure {
+pub fn read(
+    tokens: &[Token],
+    comments: &Comments,
+    builder: &mut ComponentBuilder,
+    keeps_statements: bool,
+) -> Procedure {
     let mut reader = Reader {
         tokens,
         comments,
-        draft,
+        builder,
         division: Division::Unknown,
         keeps_statements,
         procedure: Procedure::default(),
@@ -62,7 +67,7 @@ pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft, keeps_stat
     while at < tokens.len() {
         let next = reader.take(at).clamp(at + 1, tokens.len());
         if let Some(paragraph) = reader.paragraph {
-            reader.draft.member(paragraph).lines.end = tokens[next - 1].line;
+            reader.builder.member(paragraph).lines.end = tokens[next - 1].line;
         }
         at = next;
     }
@@ -140,7 +145,7 @@ impl<'a> Reader<'a> {
         let assigned = tokens.skipping(assign + 1, &["TO", "USING", "EXTERNAL", "DYNAMIC", "DISK"]);
         let value = values(tokens.get(assigned..=assigned).unwrap_or_default()).pop();
         let name = value.as_ref().and_then(operand_of);
-        self.draft.unit.files.push((file.into(), name.unwrap_or_else(|| Operand::Literal(file.into()))));
+        self.builder.unit.files.push((file.into(), name.unwrap_or_else(|| Operand::Literal(file.into()))));
     }
 
     /// The user's own word at this position.
@@ -157,7 +162,7 @@ impl<'a> Reader<'a> {
                 && !is_reserved(&token.text)
                 && tokens.text(at.wrapping_sub(1)) != "FUNCTION"
             {
-                self.draft.mention(&token.text);
+                self.builder.mention(&token.text);
             }
         }
     }

@@ -6,18 +6,18 @@ use rustc_hash::FxHashSet;
 
 use crate::facts::{ComponentKind, FILLER, Member};
 use crate::readers::mainframe::bms::folded;
-use crate::readers::mainframe::draft::Draft;
+use crate::readers::mainframe::builder::ComponentBuilder;
 use crate::readers::mainframe::facts::{Entry, Target};
 
-pub fn fold(draft: &mut Draft, member_name: &str) {
-    let fields = screen_fields(&draft.declared.members);
+pub fn fold(builder: &mut ComponentBuilder, member_name: &str) {
+    let fields = screen_fields(&builder.declared.members);
     if fields.is_empty() {
         return;
     }
     let is_field = |name: &str| fields.contains(name);
     let mut numbers: Vec<Option<u32>> = Vec::new();
     let mut in_map = false;
-    let members = std::mem::take(&mut draft.declared.members);
+    let members = std::mem::take(&mut builder.declared.members);
     let records_with_fields = records_with_fields(&members, is_field);
     for (number, mut member) in members.into_iter().enumerate() {
         if member.parent.is_none() {
@@ -31,21 +31,21 @@ pub fn fold(draft: &mut Draft, member_name: &str) {
         member.parent = member.parent.and_then(|parent| numbers[parent as usize]);
         member.is_stored |= field.is_some();
         member.name = field.unwrap_or(member.name);
-        numbers.push(is_kept.then(|| draft.add_member(member)));
+        numbers.push(is_kept.then(|| builder.add_member(member)));
     }
-    for entry in &mut draft.unit.entries {
+    for entry in &mut builder.unit.entries {
         if let Entry::Item(item) = entry {
             item.member = item.member.and_then(|member| numbers[member as usize]);
         }
     }
-    draft.mentions.retain(|name, _| folded(name, is_field).is_none() || is_field(name));
+    builder.mentions.retain(|name, _| folded(name, is_field).is_none() || is_field(name));
     for field in &fields {
-        draft.mention(field);
+        builder.mention(field);
     }
-    draft.unit.screen_fields = fields.into_iter().collect();
-    draft.unit.screen_fields.sort_unstable();
-    if draft.declared.kind == ComponentKind::Copybook {
-        draft.refer_to(Target::Map, member_name, draft.declared.lines.start);
+    builder.unit.screen_fields = fields.into_iter().collect();
+    builder.unit.screen_fields.sort_unstable();
+    if builder.declared.kind == ComponentKind::Copybook {
+        builder.refer_to(Target::Map, member_name, builder.declared.lines.start);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::facts::logic::{
     AccessMethod, Action, CallKind, Exit, Expression, Field, FlowKind, Guard, Label, Operation, Operator,
     Statement,
 };
-use crate::readers::mainframe::draft::upper;
+use crate::readers::mainframe::builder::upper;
 use crate::readers::mainframe::facts::{Mode, Target};
 use crate::readers::mainframe::statements::{
     Clauses, access, assign, assign_as, branch, call, into_fields, keyword, new_statement, read_arithmetic,
@@ -68,7 +68,7 @@ impl Reader<'_> {
             }
             "ENTRY" => {
                 if let Some(name) = tokens.of_kind(0, Kind::Literal) {
-                    self.draft.define(Target::Program, &upper(name));
+                    self.builder.define(Target::Program, &upper(name));
                 }
                 if self.procedure.parameters.is_empty() {
                     self.procedure.parameters = into_fields(values(tokens));

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use compact_str::CompactString;
 use regex::Regex;
 
-use crate::readers::mainframe::draft::upper;
+use crate::readers::mainframe::builder::upper;
 use crate::readers::mainframe::facts::Mode;
 use crate::readers::mainframe::operands::options;
 use crate::readers::mainframe::token::Keywords;

@@ -4,8 +4,8 @@ use compact_str::CompactString;
 
 use super::control;
 use crate::facts::Lines;
+use crate::readers::mainframe::builder::upper;
 use crate::readers::mainframe::comments::Comments;
-use crate::readers::mainframe::draft::upper;
 use crate::readers::mainframe::operands::{Operands, unquoted};
 use crate::readers::mainframe::token::take_while;
 use crate::readers::mainframe::{split_at_column, without_sequence_number};

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use super::statement::{Listing, Statement};
 use crate::facts::{Member, MemberKind};
-use crate::readers::mainframe::draft::{Draft, upper};
+use crate::readers::mainframe::builder::{ComponentBuilder, upper};
 use crate::readers::mainframe::facts::{JobStatement, Mode, Step, StepFile};
 use crate::readers::mainframe::operands::{list, unquoted};
 use crate::readers::mainframe::{csd, sql};
@@ -13,7 +13,7 @@ use crate::readers::mainframe::{csd, sql};
 const STEP_KEYWORDS: &[&str] =
     &["PROC", "PGM", "PARM", "COND", "REGION", "TIME", "ACCT", "ADDRSPC", "DYNAMNBR", "MEMLIMIT"];
 
-pub fn read(listing: &Listing, draft: &mut Draft) {
+pub fn read(listing: &Listing, builder: &mut ComponentBuilder) {
     // The member number of the latest step, and what it runs.
     let mut current: Option<(u32, CompactString)> = None;
     for statement in &listing.statements {
@@ -31,27 +31,27 @@ pub fn read(listing: &Listing, draft: &mut Draft) {
             }
             "EXEC" => {
                 let step = step(statement);
-                current = Some((add_member(statement, &step, listing, draft), step.runs.clone()));
+                current = Some((add_member(statement, &step, listing, builder), step.runs.clone()));
                 JobStatement::Step(step)
             }
             "DD" => {
                 let file = file(statement);
                 if file.data_set.as_ref().is_some_and(|it| !it.is_empty()) && !is_system_file(&file.dd_name) {
-                    draft.mention(&file.dd_name);
+                    builder.mention(&file.dd_name);
                 }
                 if let Some((member, runs)) = &current {
-                    draft.member(*member).lines.end = statement.lines.end;
+                    builder.member(*member).lines.end = statement.lines.end;
                     match runs.as_str() {
-                        "DFHCSDUP" => csd::read(statement.input.iter().copied(), draft),
+                        "DFHCSDUP" => csd::read(statement.input.iter().copied(), builder),
                         "IDCAMS" => {}
-                        _ => sql::read_input(&statement.input, draft),
+                        _ => sql::read_input(&statement.input, builder),
                     }
                 }
                 JobStatement::File(file)
             }
             _ => continue,
         };
-        draft.unit.job_statements.push(read);
+        builder.unit.job_statements.push(read);
     }
 }
 
@@ -72,15 +72,15 @@ fn step(statement: &Statement) -> Step {
     }
 }
 
-fn add_member(statement: &Statement, step: &Step, listing: &Listing, draft: &mut Draft) -> u32 {
+fn add_member(statement: &Statement, step: &Step, listing: &Listing, builder: &mut ComponentBuilder) -> u32 {
     let runs = CompactString::from(started_by_parameter(step).unwrap_or(&step.runs));
     let name = if step.name.is_empty() { runs.clone() } else { step.name.clone() };
-    draft.mention(&name);
+    builder.mention(&name);
     if !runs.contains('&') {
-        draft.mention(&runs);
+        builder.mention(&runs);
     }
     let (lines, doc) = (statement.lines, listing.comments.above(statement.lines.start));
-    draft.add_member(Member {
+    builder.add_member(Member {
         name,
         kind: MemberKind::Operation,
         lines,

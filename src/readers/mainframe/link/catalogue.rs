@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use crate::facts::{Analysis, ComponentIndex, ComponentKind, DependencyKind, FileIndex};
-use crate::readers::mainframe::draft::member_name;
+use crate::readers::mainframe::builder::member_name;
 use crate::readers::mainframe::facts::{BindingKind, Facts, Target, Unit};
 
 struct Listed {

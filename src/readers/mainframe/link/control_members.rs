@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use crate::facts::{Analysis, ComponentIndex, ComponentKind, paths};
-use crate::readers::mainframe::draft::member_name;
+use crate::readers::mainframe::builder::member_name;
 use crate::readers::mainframe::jcl::is_control;
 use crate::readers::mainframe::without_sequence_number;
 

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::catalogue::Catalogue;
 use crate::facts::{Analysis, ComponentIndex, DependencyKind, Edge, Lines, Place, Unresolved};
 use crate::readers::found::{Fact, Found};
-use crate::readers::mainframe::draft::upper;
+use crate::readers::mainframe::builder::upper;
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")

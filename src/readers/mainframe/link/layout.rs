@@ -7,7 +7,7 @@ use super::scope::{Scope, ScopeItem};
 use crate::readers::mainframe::facts::Usage;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
+pub struct ItemPlace {
     /// The position of the group that holds the item.
     pub parent: Option<usize>,
     /// The position of the record whose storage it is in, through any `REDEFINES`.
@@ -40,7 +40,7 @@ struct Group {
 
 impl Scope<'_> {
     /// One place for each item.
-    pub fn lay_out(&self) -> Vec<Place> {
+    pub fn lay_out(&self) -> Vec<ItemPlace> {
         let mut places = Vec::with_capacity(self.items.len());
         let top = Group {
             at: None,
@@ -57,7 +57,7 @@ impl Scope<'_> {
     }
 
     /// The unit, the member number and the place of each item and each 66 level.
-    pub fn member_places(&self, places: &[Place]) -> impl Iterator<Item = (usize, u32, MemberPlace)> {
+    pub fn member_places(&self, places: &[ItemPlace]) -> impl Iterator<Item = (usize, u32, MemberPlace)> {
         let items = self.items.iter().zip(places).filter_map(|(it, place)| {
             let record = self.items[place.record].item.member;
             Some((
@@ -97,7 +97,7 @@ fn place_items(
     items: &[ScopeItem],
     group: Group,
     start: Option<u64>,
-    places: &mut Vec<Place>,
+    places: &mut Vec<ItemPlace>,
 ) -> Option<u64> {
     let mut end = start;
     let mut siblings = FxHashMap::<&str, usize>::default();
@@ -115,10 +115,10 @@ fn place_items(
         let own_record =
             if depth(next) == 1 { at } else { group.at.map_or(first, |parent| places[parent].record) };
         let (record, offset) = redefined.map_or((own_record, end), |place| (place.record, place.offset));
-        places.push(Place { parent: group.at, record, offset, length: None, boundary: 0 });
+        places.push(ItemPlace { parent: group.at, record, offset, length: None, boundary: 0 });
         place_item(items, group, places);
 
-        let Place { offset, length, boundary, .. } = places[at];
+        let ItemPlace { offset, length, boundary, .. } = places[at];
         if let Some(parent) = group.at {
             places[parent].boundary = places[parent].boundary.max(boundary);
         }
@@ -132,7 +132,7 @@ fn place_items(
 }
 
 /// Finds the length of the last item in `places`, placing any items that it holds.
-fn place_item(items: &[ScopeItem], group: Group, places: &mut Vec<Place>) {
+fn place_item(items: &[ScopeItem], group: Group, places: &mut Vec<ItemPlace>) {
     let at = places.len() - 1;
     let (item, level, offset) = (&items[at].item, depth(&items[at]), places[at].offset);
     let own = Group {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalogue::Catalogue;
 use super::constants::Constants;
-use super::layout::Place;
+use super::layout::ItemPlace;
 use crate::facts::logic::FlowKind;
 use crate::facts::{ComponentKind, FILLER};
 use crate::readers::mainframe::facts::{Entry, Item, Operand, Replacement, ValueFlow};
@@ -171,7 +171,7 @@ impl<'a> Scope<'a> {
 
     /// The units and member numbers of the items that are kept in a file or table: those of a record
     /// that is read or written, that such a record is moved to or from, or that a copybook calls one.
-    pub fn stored(&self, places: &[Place], catalogue: &Catalogue) -> Vec<(u32, u32)> {
+    pub fn stored(&self, places: &[ItemPlace], catalogue: &Catalogue) -> Vec<(u32, u32)> {
         let units = || self.units.iter().map(|&unit| &catalogue[unit]);
         let in_files: FxHashSet<_> = self
             .items

@@ -11,7 +11,7 @@ use super::catalogue::Catalogue;
 use super::control_members::ControlMembers;
 use super::jobs::{DataSets, ReadyStep};
 use crate::facts::{ComponentKind, DependencyKind, Edge, Place};
-use crate::readers::mainframe::draft::member_name;
+use crate::readers::mainframe::builder::member_name;
 use crate::readers::mainframe::facts::{Mode, Step, StepFile, Store, Target};
 use crate::readers::mainframe::jcl::{
     Commands, is_build_tool, is_system_file, is_utility, started_by_parameter,

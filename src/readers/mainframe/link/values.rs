@@ -9,11 +9,11 @@ use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalogue::Catalogue;
-use super::layout::Place;
+use super::layout::ItemPlace;
 use super::scope::Scope;
 use crate::facts::FILLER;
 use crate::facts::logic::FlowKind;
-use crate::readers::mainframe::draft::upper;
+use crate::readers::mainframe::builder::upper;
 use crate::readers::mainframe::facts::{Operand, Store};
 
 /// The assignments and constants that are looked at for one variable.
@@ -24,7 +24,7 @@ const MOST_VALUES: usize = 256;
 
 pub struct Values<'a> {
     scope: &'a Scope<'a>,
-    places: &'a [Place],
+    places: &'a [ItemPlace],
     catalogue: &'a Catalogue,
     /// Built on first use, since many components have no variable to follow.
     index: OnceCell<Index<'a>>,
@@ -51,7 +51,7 @@ struct Index<'a> {
 }
 
 impl<'a> Values<'a> {
-    pub fn new(scope: &'a Scope<'a>, places: &'a [Place], catalogue: &'a Catalogue) -> Self {
+    pub fn new(scope: &'a Scope<'a>, places: &'a [ItemPlace], catalogue: &'a Catalogue) -> Self {
         let steps_left = MOST_STEPS_IN_ALL / catalogue.units_in_file(scope.units[0]);
         Self { scope, places, catalogue, steps_left, index: OnceCell::new(), known: FxHashMap::default() }
     }
@@ -220,7 +220,7 @@ impl<'a> Values<'a> {
     fn overlaid(&self, variable: usize, constant: usize) -> impl Iterator<Item = CompactString> {
         let text = &self.scope.items[constant].item.value;
         let occurrences = || {
-            let Place { offset, length, .. } = self.places[variable];
+            let ItemPlace { offset, length, .. } = self.places[variable];
             let start = self.places[constant].offset?;
             let mut holders = std::iter::successors(Some(variable), |&at| self.places[at].parent);
             let table = holders.find_map(|at| Some((self.places[at].length?, self.scope.items[at].occurs?)));

@@ -197,7 +197,7 @@ impl<'a> Binder<'a> {
     }
 
     fn line(&self, number: u32) -> u32 {
-        self.expanded.listing.place(number).map_or(number, |(_, line)| line)
+        self.expanded.line_map.place(number).map_or(number, |(_, line)| line)
     }
 }
 

@@ -7,8 +7,8 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::draft::Draft;
-use super::expansion::{Copier, Listing, UnitLine};
+use super::builder::ComponentBuilder;
+use super::expansion::{Copier, LineMap, UnitLine};
 use super::link::{Catalogue, Resolved};
 use super::statements::{DEEPEST_NESTING, Procedure};
 use super::{Language, cobol, natural};
@@ -53,13 +53,13 @@ impl LogicReader for Programs {
     }
 }
 
-/// A unit that was read with its copybooks in place. Its lines are numbered as in `listing`.
+/// A unit that was read with its copybooks in place. Its lines are numbered as in `line_map`.
 pub struct Expanded<'a> {
     unit: usize,
     catalogue: &'a Catalogue,
     analysis: &'a Analysis,
-    listing: Listing,
-    draft: Draft,
+    line_map: LineMap,
+    builder: ComponentBuilder,
     procedure: Procedure,
     uncopied: Vec<(UnitLine, String)>,
     /// Whether a limit on copying was reached.
@@ -72,19 +72,19 @@ impl<'a> Expanded<'a> {
         let language = analysis.file_of(catalogue.component(unit)).language;
         let is_cobol = language == Language::Cobol.name();
         (is_cobol || language == Language::Natural.name()).then_some(())?;
-        let (mut copier, mut draft) = (Copier::new(unit, catalogue, analysis), Draft::default());
-        let (listing, tokens) = Listing::new(if is_cobol {
+        let (mut copier, mut builder) = (Copier::new(unit, catalogue, analysis), ComponentBuilder::default());
+        let (line_map, tokens) = LineMap::new(if is_cobol {
             cobol::expand(unit, &mut copier)
         } else {
             natural::expand(unit, &mut copier)
         });
         let procedure = if is_cobol {
-            cobol::read_expanded(&tokens, &mut draft)
+            cobol::read_expanded(&tokens, &mut builder)
         } else {
-            natural::read_expanded(&tokens, &mut draft)
+            natural::read_expanded(&tokens, &mut builder)
         };
         let (uncopied, is_incomplete) = (copier.gaps, copier.is_incomplete);
-        Some(Self { unit, catalogue, analysis, listing, draft, procedure, uncopied, is_incomplete })
+        Some(Self { unit, catalogue, analysis, line_map, builder, procedure, uncopied, is_incomplete })
     }
 
     /// The offset and length of each data item, under the member that declares it.
@@ -103,7 +103,7 @@ impl<'a> Expanded<'a> {
 
     /// Where the lines with these numbers are.
     fn span(&self, lines: Lines) -> Span {
-        let (unit, lines) = self.listing.lines(lines).unwrap_or((self.unit, lines));
+        let (unit, lines) = self.line_map.lines(lines).unwrap_or((self.unit, lines));
         self.span_in(unit, lines)
     }
 

@@ -10,7 +10,7 @@ use crate::readers::mainframe::link::{MemberPlace, Scope};
 
 /// The places of the data items, by their numbers among the expanded program's members.
 pub fn places(expanded: &Expanded) -> Vec<(u32, MemberPlace)> {
-    let scope = Scope::of_entries(&expanded.draft.unit.entries);
+    let scope = Scope::of_entries(&expanded.builder.unit.entries);
     scope.member_places(&scope.lay_out()).map(|(_, member, place)| (member, place)).collect()
 }
 
@@ -20,7 +20,7 @@ pub fn declared(expanded: &Expanded) -> Variables {
     let first_record: FxHashMap<_, _> =
         files.iter().flat_map(|(_, records)| records.iter().map(|it| (it, &records[0]))).collect();
     let (mut variables, mut indices) = (Variables::default(), Vec::<Option<VariableIndex>>::new());
-    for (number, member) in (0..).zip(&expanded.draft.declared.members) {
+    for (number, member) in (0..).zip(&expanded.builder.declared.members) {
         let kind = match member.kind {
             MemberKind::Field => VariableKind::Field,
             MemberKind::Type => VariableKind::Group,
@@ -53,8 +53,8 @@ pub fn declared(expanded: &Expanded) -> Variables {
 pub fn declaration(expanded: &Expanded, number: u32) -> Option<MemberIndex> {
     /// The members on one line that are told apart by name.
     const MOST_ON_A_LINE: usize = 16;
-    let own = &expanded.draft.declared.members[number as usize];
-    let (unit, line) = expanded.listing.place(own.lines.start)?;
+    let own = &expanded.builder.declared.members[number as usize];
+    let (unit, line) = expanded.line_map.place(own.lines.start)?;
     let component = expanded.catalogue.component(unit);
     let members = &expanded.analysis[component].declared.members;
     let screen_fields = &expanded.catalogue[unit].screen_fields;

@@ -3,13 +3,13 @@
 use super::format;
 use crate::facts::logic::{Field, FlowKind};
 use crate::facts::{ClueKind, DataItem, FILLER, Lines, Member, MemberKind};
+use crate::readers::mainframe::builder::ComponentBuilder;
 use crate::readers::mainframe::comments::{self, Comments};
-use crate::readers::mainframe::draft::Draft;
 use crate::readers::mainframe::facts::{Entry, Item, Operand, Target, Usage};
 use crate::readers::mainframe::token::{Kind, Token, Tokens, quoted};
 
 /// Returns the parameters, as far as they are declared here and not in a data area.
-pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft) -> Vec<Field> {
+pub fn read(tokens: &[Token], comments: &Comments, builder: &mut ComponentBuilder) -> Vec<Field> {
     let (mut open_groups, mut parameters, mut in_parameters) = (Vec::new(), Vec::new(), false);
     let mut at = 0;
     while at < tokens.len() {
@@ -23,10 +23,10 @@ pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft) -> Vec<Fie
             _ => {}
         }
         if let Some(area) = tokens.word(at + 1).filter(|_| tokens.text(at) == "USING") {
-            draft.refer_to(Target::Copybook, area, tokens[at].line);
-            draft.unit.entries.push(Entry::Copy { name: area.into(), replacing: Vec::new() });
+            builder.refer_to(Target::Copybook, area, tokens[at].line);
+            builder.unit.entries.push(Entry::Copy { name: area.into(), replacing: Vec::new() });
         } else if let Some(level) = level(tokens, at) {
-            add_field(level, &tokens[at + 1..end], &mut open_groups, comments, draft);
+            add_field(level, &tokens[at + 1..end], &mut open_groups, comments, builder);
         }
         at = end;
     }
@@ -49,7 +49,7 @@ fn add_field(
     tokens: &[Token],
     open_groups: &mut Vec<(u8, u32)>,
     comments: &Comments,
-    draft: &mut Draft,
+    builder: &mut ComponentBuilder,
 ) {
     let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return };
     let lines = Lines { start: first.line, end: last.line };
@@ -61,29 +61,29 @@ fn add_field(
         (FILLER, gap) => item.usage = gap.strip_suffix('X').and_then(|it| it.parse().ok()).map(Usage::Bytes),
         (view, "VIEW") => {
             let ddm = tokens.text(tokens.skipping(2, &["OF"]));
-            draft.refer_to(Target::Table, ddm, lines.start);
-            draft.flow(Operand::Literal(ddm.into()), view, FlowKind::Copy, lines.start);
+            builder.refer_to(Target::Table, ddm, lines.start);
+            builder.flow(Operand::Literal(ddm.into()), view, FlowKind::Copy, lines.start);
             if view != ddm {
-                draft.clue(view, ClueKind::Column, ddm, lines.start);
+                builder.clue(view, ClueKind::Column, ddm, lines.start);
             }
             (member.type_name, item.is_record) = (["VIEW OF ", ddm].into_iter().collect(), true);
         }
-        _ => read_attributes(tokens, &mut item, &mut member, &mut data, draft),
+        _ => read_attributes(tokens, &mut item, &mut member, &mut data, builder),
     }
     open_groups.retain(|&(open, _)| open < level);
     for &(_, group) in open_groups.iter() {
-        let group = draft.member(group);
+        let group = builder.member(group);
         (group.kind, group.lines.end) = (MemberKind::Type, lines.end);
     }
     if let (MemberKind::Constant, [value]) = (member.kind, data.values.as_slice()) {
-        draft.unit.entries.push(Entry::Constant { name: item.name.clone(), value: value.into() });
+        builder.unit.entries.push(Entry::Constant { name: item.name.clone(), value: value.into() });
     }
     data.redefines = item.redefines.clone();
     let parent = open_groups.last().map(|&(_, group)| group);
     let number =
-        draft.add_member(Member { name: item.name.clone(), parent, data: Some(Box::new(data)), ..member });
+        builder.add_member(Member { name: item.name.clone(), parent, data: Some(Box::new(data)), ..member });
     open_groups.push((level, number));
-    draft.unit.entries.push(Entry::Item(Item { member: Some(number), ..item }));
+    builder.unit.entries.push(Entry::Item(Item { member: Some(number), ..item }));
 }
 
 fn read_attributes(
@@ -91,7 +91,7 @@ fn read_attributes(
     item: &mut Item,
     member: &mut Member,
     data: &mut DataItem,
-    draft: &mut Draft,
+    builder: &mut ComponentBuilder,
 ) {
     if let Some(text) = tokens.of_kind(1, Kind::Verbatim).filter(|text| !text.contains('=')) {
         let (format, bounds) =
@@ -109,13 +109,13 @@ fn read_attributes(
             (Kind::Word, "DYNAMIC") => data.usage = token.text.clone(),
             (Kind::Verbatim, text) => {
                 let header = text.find("HD='").and_then(|at| header(&quoted(&text[at + 3..]).0));
-                draft.clue(&item.name, ClueKind::Label, &header.unwrap_or_default(), token.line);
+                builder.clue(&item.name, ClueKind::Label, &header.unwrap_or_default(), token.line);
             }
             (Kind::Literal | Kind::Number | Kind::Word, _) if in_value => {
                 let sign = if tokens.text(at - 1) == "-" && token.kind == Kind::Number { "-" } else { "" };
                 data.values.push(format!("{sign}{}", token.spelled()));
                 if let Some(value @ Operand::Literal(_)) = tokens.operand(at) {
-                    draft.flow(value, &item.name, FlowKind::Copy, token.line);
+                    builder.flow(value, &item.name, FlowKind::Copy, token.line);
                 }
             }
             _ => {}

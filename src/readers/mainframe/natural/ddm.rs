@@ -4,8 +4,8 @@ use compact_str::format_compact;
 
 use super::{data, format, lexer};
 use crate::facts::{ClueKind, ComponentKind, DataItem, Lines, Member, MemberKind};
+use crate::readers::mainframe::builder::{self, ComponentBuilder, File, upper};
 use crate::readers::mainframe::comments::{Comments, sentence};
-use crate::readers::mainframe::draft::{self, Draft, File, upper};
 use crate::readers::mainframe::facts::Target;
 use crate::readers::mainframe::{Scanned, split_at_column};
 
@@ -14,38 +14,38 @@ pub fn is_ddm(text: &str) -> bool {
 }
 
 pub fn scan(file: &File) -> Scanned {
-    let mut draft = file.draft(ComponentKind::Table);
+    let mut builder = file.builder(ComponentKind::Table);
     let mut comments = Comments::default();
     let mut open_groups: Vec<(u8, u32)> = Vec::new();
     for (number, line) in (1..).zip(lexer::lines(file.text)) {
         if line.starts_with("DB:") {
             let name = line.split_once(" - ").and_then(|(_, rest)| rest.split_whitespace().next());
-            draft.declared.name = name.map_or(file.member.clone(), upper);
+            builder.declared.name = name.map_or(file.member.clone(), upper);
         } else if let Some(comment) = line.strip_prefix('*') {
             comments.add(number, if comment.starts_with("**") { "" } else { comment });
         } else if let Some(header) = line.trim_start().strip_prefix("HD=").and_then(data::header) {
-            let field = draft.declared.members.last().map(|field| field.name.clone()).unwrap_or_default();
-            draft.clue(&field, ClueKind::Label, &header, number);
+            let field = builder.declared.members.last().map(|field| field.name.clone()).unwrap_or_default();
+            builder.clue(&field, ClueKind::Label, &header, number);
             // The comment on the field goes on below its header.
             comments.add(number, "");
         } else if let Some((level, field)) = field(line, number) {
             open_groups.retain(|&(open, _)| open < level);
-            draft.mention(&field.name);
+            builder.mention(&field.name);
             let parent = open_groups.last().map(|&(_, group)| group);
-            open_groups.push((level, draft.add_member(Member { parent, ..field })));
+            open_groups.push((level, builder.add_member(Member { parent, ..field })));
         }
     }
-    describe(&mut draft, &comments);
-    let name = draft.declared.name.clone();
-    draft.mention(&name);
-    draft.define(Target::Table, &name);
-    draft.define(Target::Table, &file.member);
-    draft::finish([draft], &comments)
+    describe(&mut builder, &comments);
+    let name = builder.declared.name.clone();
+    builder.mention(&name);
+    builder.define(Target::Table, &name);
+    builder.define(Target::Table, &file.member);
+    builder::finish([builder], &comments)
 }
 
 /// In a DDM, a field's comment stands below it.
-fn describe(draft: &mut Draft, comments: &Comments) {
-    let declared = &mut draft.declared;
+fn describe(builder: &mut ComponentBuilder, comments: &Comments) {
+    let declared = &mut builder.declared;
     let first_field = declared.members.first().map_or(declared.lines.end, |field| field.lines.start);
     declared.doc = comments.purpose(1, first_field, &declared.name);
     for field in &mut declared.members {

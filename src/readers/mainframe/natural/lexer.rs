@@ -1,7 +1,7 @@
 //! Lines of NATURAL to tokens and comments.
 
+use crate::readers::mainframe::builder::upper;
 use crate::readers::mainframe::comments::Comments;
-use crate::readers::mainframe::draft::upper;
 use crate::readers::mainframe::token::{Kind, Token, quoted, take_one, take_while};
 
 /// The lines without the four-digit numbers that the mainframe editor gives them.

@@ -2,12 +2,12 @@
 
 use super::reserved::is_name;
 use crate::facts::FILLER;
+use crate::readers::mainframe::builder::ComponentBuilder;
 use crate::readers::mainframe::comments;
-use crate::readers::mainframe::draft::Draft;
 use crate::readers::mainframe::screen::{Cell, Screen};
 use crate::readers::mainframe::token::{Kind, Token, Tokens};
 
-pub fn read(tokens: &[Token], draft: &mut Draft) {
+pub fn read(tokens: &[Token], builder: &mut ComponentBuilder) {
     let (mut screen, mut row) = (Screen::default(), 1);
     for (at, token) in tokens.iter().enumerate() {
         row += u32::from(tokens.text(at) == "/");
@@ -20,8 +20,8 @@ pub fn read(tokens: &[Token], draft: &mut Draft) {
             screen.cells.insert((row, column), Cell { name: name.into(), text, width, line: token.line });
         }
     }
-    screen.label_fields(draft);
-    for field in draft.declared.members.iter_mut().filter(|field| field.name != FILLER) {
+    screen.label_fields(builder);
+    for field in builder.declared.members.iter_mut().filter(|field| field.name != FILLER) {
         field.is_stored = true;
     }
 }

@@ -1,5 +1,6 @@
 //! NATURAL programs, subprograms, subroutines, data areas, copycode, maps and DDMs.
 
+mod boundaries;
 mod data;
 mod ddm;
 mod expansion;
@@ -14,8 +15,8 @@ mod verbs;
 
 pub use expansion::expand;
 
+use super::builder::{self, ComponentBuilder, File};
 use super::comments::{Comments, without_padding};
-use super::draft::{self, Draft, File};
 use super::facts::Target;
 use super::statements::Procedure;
 use super::token::{Kind, Token, Tokens};
@@ -30,41 +31,41 @@ pub fn scan(file: &File) -> Scanned {
     drop_after_end(&mut tokens);
     let (definitions, body) = split_definitions(&tokens);
     let kind = kind(file, definitions, body);
-    let mut draft = file.draft(kind);
-    draft.unit.parameters =
-        data::read(definitions, &comments, &mut draft).into_iter().map(|it| it.name).collect();
-    draft.unit.start = body.first().map(|token| token.line);
-    mentions::read(body, &mut draft);
-    for routine in procedure::read(body, &comments, &mut draft).routines {
-        draft.note_effects(&routine.body);
+    let mut builder = file.builder(kind);
+    builder.unit.parameters =
+        data::read(definitions, &comments, &mut builder).into_iter().map(|it| it.name).collect();
+    builder.unit.start = body.first().map(|token| token.line);
+    mentions::read(body, &mut builder);
+    for routine in procedure::read(body, &comments, &mut builder).routines {
+        builder.note_effects(&routine.body);
     }
     for token in tokens.iter().filter(|token| token.kind == Kind::Word && reserved::is_name(&token.text)) {
-        draft.mention(&token.text);
+        builder.mention(&token.text);
     }
     let target = match kind {
         ComponentKind::Map => {
-            map::read(body, &mut draft);
+            map::read(body, &mut builder);
             Target::Map
         }
         ComponentKind::DataArea | ComponentKind::Copybook => Target::Copybook,
         ComponentKind::Subroutine | ComponentKind::Function => Target::Subroutine,
         _ => Target::Program,
     };
-    draft.define(target, &file.member);
+    builder.define(target, &file.member);
     // The header of a data area stands inside its DEFINE DATA. That of a map is the editor's own.
     let first_code = if kind == ComponentKind::DataArea { definitions.get(1) } else { tokens.first() };
     if kind != ComponentKind::Map {
-        draft.declared.doc =
+        builder.declared.doc =
             comments.purpose(1, first_code.map_or(file.lines.end, |it| it.line), &file.member);
     }
-    draft::finish([draft], &comments)
+    builder::finish([builder], &comments)
 }
 
 /// The data and the statements of an object whose data areas and copycode are in place.
-pub fn read_expanded(tokens: &[Token], draft: &mut Draft) -> Procedure {
+pub fn read_expanded(tokens: &[Token], builder: &mut ComponentBuilder) -> Procedure {
     let ((definitions, body), comments) = (split_definitions(tokens), Comments::default());
-    let parameters = data::read(definitions, &comments, draft);
-    Procedure { parameters, ..procedure::read(body, &comments, draft) }
+    let parameters = data::read(definitions, &comments, builder);
+    Procedure { parameters, ..procedure::read(body, &comments, builder) }
 }
 
 pub fn clean(text: &str) -> String {

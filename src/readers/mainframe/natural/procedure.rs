@@ -1,6 +1,4 @@
 //! The shape of a NATURAL object: its subroutines, and statements inside one another.
-//!
-//! Nothing marks the end of a statement, so its operands run up to the next verb, label or assignment.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,37 +8,20 @@ use crate::facts::logic::{
     Action, Branch, Exit, Expression, Field, Guard, Operator, Routine, RoutineKind, Statement,
 };
 use crate::facts::{ComponentKind, Lines, Member, MemberKind};
+use crate::readers::mainframe::builder::ComponentBuilder;
 use crate::readers::mainframe::comments::Comments;
-use crate::readers::mainframe::draft::Draft;
 use crate::readers::mainframe::facts::Target;
 use crate::readers::mainframe::statements::{
     Clauses, DEEPEST_NESTING, Parser, Procedure, assign, branch, combined, into_fields, keyword,
     new_statement, repeated, span,
 };
-use crate::readers::mainframe::token::{Keywords, Kind, Token, Tokens};
-
-/// The words that start a statement wherever they stand.
-static VERBS: Keywords = Keywords::new(|| {
-    "ACCEPT ADD ASSIGN BACKOUT CALL CALLNAT COMPRESS COMPUTE DECIDE DEFINE DISPLAY DIVIDE DOWNLOAD EJECT END ESCAPE EXAMINE
-     EXPAND FETCH FIND GET HISTOGRAM IF IGNORE INCLUDE INPUT MOVE MULTIPLY NEWPAGE PERFORM PRINT READ REDUCE REINPUT
-     REJECT RESET RESIZE SEPARATE STOP STORE SUBTRACT TERMINATE UPLOAD WRITE"
-        .split_whitespace()
-        .collect()
-});
-
-/// Those that are also parts of other statements, so that they start one only at the start of a line.
-static LINE_VERBS: Keywords = Keywords::new(|| {
-    "AT BEFORE CLOSE COMMIT DELETE FOR FORMAT INSERT LIMIT ON OPTIONS REDEFINE RELEASE REPEAT ROLLBACK RUN SELECT SET
-     SKIP SORT STACK UNTIL UPDATE WHILE"
-        .split_whitespace()
-        .collect()
-});
+use crate::readers::mainframe::token::{Kind, Token, Tokens};
 
 pub struct Reader<'a> {
-    tokens: &'a [Token],
+    pub tokens: &'a [Token],
     at: usize,
     comments: &'a Comments,
-    pub draft: &'a mut Draft,
+    pub builder: &'a mut ComponentBuilder,
     procedure: Procedure,
     /// In reporting mode a branch is one statement or `DO … DOEND`, and `LOOP` closes a loop.
     is_reporting: bool,
@@ -54,7 +35,7 @@ pub struct Reader<'a> {
 }
 
 /// The first routine is the main program.
-pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft) -> Procedure {
+pub fn read(tokens: &[Token], comments: &Comments, builder: &mut ComponentBuilder) -> Procedure {
     let has = |words: &[&str]| (0..tokens.len()).any(|at| words.contains(&tokens.text(at)));
     let line = |token: Option<&Token>| token.map_or(1, |it| it.line);
     let main = Routine {
@@ -65,7 +46,7 @@ pub fn read(tokens: &[Token], comments: &Comments, draft: &mut Draft) -> Procedu
         tokens,
         at: 0,
         comments,
-        draft,
+        builder,
         procedure: Procedure { routines: vec![main], ..Procedure::default() },
         is_reporting: !(0..tokens.len())
             .any(|at| is_block_end(tokens.text(at)) && tokens.text(at) != "END-ALL")
@@ -105,7 +86,7 @@ impl<'a> Reader<'a> {
         self.tokens.text(self.at)
     }
 
-    fn line(&self, at: usize) -> u32 {
+    pub fn line(&self, at: usize) -> u32 {
         self.tokens.get(at).or(self.tokens.last()).map_or(1, |token| token.line)
     }
 
@@ -180,11 +161,11 @@ impl<'a> Reader<'a> {
     fn subroutine(&mut self, name: &str, next: usize) {
         let start = self.line(self.at);
         self.at = next;
-        if matches!(self.draft.declared.kind, ComponentKind::Subroutine | ComponentKind::Copybook) {
-            self.draft.define(Target::Subroutine, name);
+        if matches!(self.builder.declared.kind, ComponentKind::Subroutine | ComponentKind::Copybook) {
+            self.builder.define(Target::Subroutine, name);
         }
         let (lines, doc) = (Lines { start, end: start }, self.comments.of_routine(start, name));
-        let member = self.draft.add_member(Member {
+        let member = self.builder.add_member(Member {
             name: name.into(),
             kind: MemberKind::Operation,
             lines,
@@ -194,7 +175,7 @@ impl<'a> Reader<'a> {
         let body = self.block();
         self.eat(|word| matches!(word, "END-SUBROUTINE" | "RETURN"));
         let span = span(start, self.line(self.at - 1));
-        self.draft.member(member).lines = span.lines;
+        self.builder.member(member).lines = span.lines;
         self.procedure.routines.push(Routine { body, ..Routine::new(name, RoutineKind::Subroutine, span) });
     }
 
@@ -290,69 +271,6 @@ impl<'a> Reader<'a> {
             statement.branches.push(branch(guard, line, self.line(self.at - 1), body));
         }
         self.eat(|word| word == "END-DECIDE");
-    }
-
-    fn starts_line(&self, at: usize) -> bool {
-        at == 0 || self.line(at - 1) < self.line(at)
-    }
-
-    fn is_label(&self, at: usize) -> bool {
-        let next = self.tokens.text(at + 2);
-        self.tokens.text(at + 1) == "."
-            && self.tokens.word(at).is_some()
-            && self.starts_line(at)
-            && (VERBS.contains(next) || LINE_VERBS.contains(next) || self.starts_line(at + 2))
-    }
-
-    /// The position of the `:=`, if an assignment starts here.
-    fn assignment_sign(&self, at: usize) -> Option<usize> {
-        /// An index is short, so one that is never closed is not searched to the end.
-        const LONGEST_INDEX: usize = 40;
-        let tokens = &self.tokens[..self.tokens.len().min(at + LONGEST_INDEX)];
-        tokens.word(at).filter(|word| is_variable(word) || word.starts_with('*'))?;
-        let sign = tokens.after_parentheses(if tokens.text(at + 1) == "." { at + 3 } else { at + 1 });
-        (tokens.text(sign) == ":=").then_some(sign)
-    }
-
-    /// Whether the word here belongs to a statement around the current one.
-    fn closes(&self, at: usize) -> bool {
-        match self.tokens.text(at) {
-            "ELSE" | "WHEN" | "NONE" | "VALUE" | "LOOP" | "DOEND" => true,
-            "ANY" | "ALL" | "VALUES" | "RETURN" => self.starts_line(at),
-            word => is_block_end(word),
-        }
-    }
-
-    fn operands_end(&self, verb: &str, start: usize) -> usize {
-        let tokens = self.tokens;
-        let is_sql = matches!(verb, "SELECT" | "INSERT" | "UPDATE" | "DELETE");
-        let ends = |&at: &usize| {
-            let (word, previous) = (tokens.text(at), tokens.text(at.wrapping_sub(1)));
-            let is_own = match word {
-                _ if previous == "." && !self.starts_line(at) => true,
-                "VALUE" => matches!(verb, "DECIDE" | "HISTOGRAM") && (!self.starts_line(at) || at == start),
-                "END" => previous == "AT",
-                "IF" => matches!(previous, "ACCEPT" | "REJECT"),
-                "FOR" | "DELETE" => {
-                    verb == "EXAMINE" && (word == "DELETE" || at < start + 6) || previous == "DECIDE"
-                }
-                "SET" | "VALUES" | "ON" => is_sql,
-                "SELECT" => verb == "INSERT" || previous == "(",
-                _ => false,
-            };
-            let is_verb = VERBS.contains(word)
-                || LINE_VERBS.contains(word) && (self.starts_line(at) || matches!(previous, "THEN" | "ELSE"));
-            let is_target = previous != "."
-                && !(at == start && matches!(verb, "COMPUTE" | "FOR" | "ASSIGN") && previous != ":="
-                    || previous == "ROUNDED");
-            !is_own
-                && (is_verb
-                    || matches!(word, "THEN" | "DO")
-                    || self.closes(at)
-                    || self.is_label(at)
-                    || is_target && previous != ":=" && self.assignment_sign(at).is_some())
-        };
-        (start..tokens.len()).find(ends).unwrap_or(tokens.len())
     }
 }
 

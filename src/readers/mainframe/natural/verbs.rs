@@ -175,7 +175,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read_sql(&mut self, statement: &mut Statement, tokens: &[Token]) {
-        read_sql(statement, tokens, sql::read_statement(tokens, &mut sql::Cursors::default(), self.draft));
+        read_sql(statement, tokens, sql::read_statement(tokens, &mut sql::Cursors::default(), self.builder));
         // NATURAL's variables need no colon before them.
         let clauses = Clauses::new(tokens, &["INTO", "FROM", "WHERE", "SET", "VALUES"], operand);
         if statement.assignments.is_empty() && statement.verb == "SELECT" {

@@ -4,8 +4,8 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use crate::facts::{ClueKind, ComponentKind, DataItem, Lines, Member};
+use crate::readers::mainframe::builder::ComponentBuilder;
 use crate::readers::mainframe::comments::{Comments, sentence};
-use crate::readers::mainframe::draft::Draft;
 use crate::readers::mainframe::facts::Target;
 use crate::readers::sql::words::{name, unqualified};
 use crate::readers::sql::{Cursors, read_tokens};
@@ -13,22 +13,22 @@ use crate::readers::token::{Kind, Token, Tokens};
 
 pub struct Schema<'a> {
     comments: &'a Comments,
-    pub tables: Vec<Draft>,
+    pub tables: Vec<ComponentBuilder>,
     by_name: FxHashMap<CompactString, usize>,
     /// Each column's member number, by table and name.
     columns: FxHashMap<(usize, CompactString), u32>,
     /// What statements say of tables that are defined elsewhere.
-    pub loose: Draft,
+    pub loose: ComponentBuilder,
 }
 
 /// The columns of a program's `DECLARE name TABLE (…)`, if that is what the statement is.
-pub fn declared_columns(tokens: &[Token], draft: &mut Draft) -> Option<Vec<CompactString>> {
+pub fn declared_columns(tokens: &[Token], builder: &mut ComponentBuilder) -> Option<Vec<CompactString>> {
     let (table, after) = unqualified(tokens, 1)
         .filter(|&(_, after)| tokens.text(0) == "DECLARE" && tokens.text(after) == "TABLE")?;
-    draft.refer_to(Target::Table, table, tokens[0].line);
-    draft.mention(table);
+    builder.refer_to(Target::Table, table, tokens[0].line);
+    builder.mention(table);
     let columns = tokens.in_parentheses(after + 1).comma_separated().into_iter().filter_map(|it| it.word(0));
-    Some(columns.inspect(|column| draft.mention(column)).map(Into::into).collect())
+    Some(columns.inspect(|column| builder.mention(column)).map(Into::into).collect())
 }
 
 pub fn span(tokens: &[Token]) -> Lines {
@@ -37,7 +37,7 @@ pub fn span(tokens: &[Token]) -> Lines {
 }
 
 impl<'a> Schema<'a> {
-    pub fn new(comments: &'a Comments, loose: Draft) -> Self {
+    pub fn new(comments: &'a Comments, loose: ComponentBuilder) -> Self {
         Self {
             comments,
             tables: Vec::new(),
@@ -67,11 +67,11 @@ impl<'a> Schema<'a> {
         let table = tokens.word(head - 1).filter(|table| head - 1 > kind && !table.starts_with('#'))?;
         let number = *self.by_name.entry(table.into()).or_insert(self.tables.len());
         if number == self.tables.len() {
-            let mut draft = Draft::new(table.into(), ComponentKind::Table, span(tokens));
-            draft.declared.doc = self.comments.above(tokens[0].line);
-            draft.define(Target::Table, table);
-            draft.mention(table);
-            self.tables.push(draft);
+            let mut builder = ComponentBuilder::new(table.into(), ComponentKind::Table, span(tokens));
+            builder.declared.doc = self.comments.above(tokens[0].line);
+            builder.define(Target::Table, table);
+            builder.mention(table);
+            self.tables.push(builder);
         }
         for definition in tokens.in_parentheses(head).comma_separated() {
             self.add_column(number, definition);
@@ -189,12 +189,12 @@ impl<'a> Schema<'a> {
             values: allowed_values(tokens),
             ..DataItem::default()
         };
-        let draft = &mut self.tables[table];
+        let builder = &mut self.tables[table];
         let lines = span(tokens);
-        let is_below_header = lines.start > draft.declared.lines.start;
+        let is_below_header = lines.start > builder.declared.lines.start;
         let remark = || if is_below_header { self.comments.remark(lines) } else { String::new() };
-        draft.mention(column);
-        let member = draft.add_member(Member {
+        builder.mention(column);
+        let member = builder.add_member(Member {
             name: column.into(),
             lines,
             type_name: column_type(tokens.tail(1)),

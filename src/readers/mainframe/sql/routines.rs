@@ -3,8 +3,8 @@
 use super::ddl::span;
 use super::statement::read_statements;
 use crate::facts::{ComponentKind, EntryKind, EntryPoint, Member, MemberKind, Place};
+use crate::readers::mainframe::builder::ComponentBuilder;
 use crate::readers::mainframe::comments::Comments;
-use crate::readers::mainframe::draft::Draft;
 use crate::readers::mainframe::facts::Target;
 use crate::readers::sql::Cursors;
 use crate::readers::sql::words::{Dotted, name, unqualified};
@@ -43,32 +43,33 @@ impl<'a> Head<'a> {
     }
 }
 
-/// Adds the routine to `drafts`. A package's body joins the specification just before it.
-pub fn read(head: &Head, tokens: &[Token], comments: &Comments, drafts: &mut Vec<Draft>) {
+/// Adds the routine to `builders`. A package's body joins the specification just before it.
+pub fn read(head: &Head, tokens: &[Token], comments: &Comments, builders: &mut Vec<ComponentBuilder>) {
     let lines = span(tokens);
-    let is_same = |last: &mut Draft| last.declared.name == head.name && last.declared.kind == head.kind;
-    let mut draft = drafts.pop_if(is_same).unwrap_or_else(|| {
-        let mut draft = Draft::new(head.name.into(), head.kind, lines);
-        draft.declared.doc = comments.of_routine(lines.start, head.name);
-        draft.define(Target::Program, head.name);
-        draft.mention(head.name);
-        draft
+    let is_same =
+        |last: &mut ComponentBuilder| last.declared.name == head.name && last.declared.kind == head.kind;
+    let mut builder = builders.pop_if(is_same).unwrap_or_else(|| {
+        let mut builder = ComponentBuilder::new(head.name.into(), head.kind, lines);
+        builder.declared.doc = comments.of_routine(lines.start, head.name);
+        builder.define(Target::Program, head.name);
+        builder.mention(head.name);
+        builder
     });
-    draft.declared.lines.end = lines.end;
+    builder.declared.lines.end = lines.end;
     let body = tokens.tail(head.end);
-    let calls = read_statements(body, &mut Cursors::default(), &mut draft).calls;
-    draft.declared.routine_calls.extend(calls);
-    add_calls(body, &mut draft);
+    let calls = read_statements(body, &mut Cursors::default(), &mut builder).calls;
+    builder.declared.routine_calls.extend(calls);
+    add_calls(body, &mut builder);
     match head.kind {
-        ComponentKind::Package => add_operations(body, comments, &mut draft),
-        ComponentKind::Trigger => add_event(body, &mut draft),
+        ComponentKind::Package => add_operations(body, comments, &mut builder),
+        ComponentKind::Trigger => add_event(body, &mut builder),
         _ => {}
     }
-    drafts.push(draft);
+    builders.push(builder);
 }
 
 /// Most dialects call a routine by its bare name, so every name that could be a call is kept.
-fn add_calls(tokens: &[Token], draft: &mut Draft) {
+fn add_calls(tokens: &[Token], builder: &mut ComponentBuilder) {
     for at in 0..tokens.len() {
         let before = tokens.text(at.wrapping_sub(1));
         let is_other = matches!(
@@ -81,15 +82,15 @@ fn add_calls(tokens: &[Token], draft: &mut Draft) {
                 || tokens.text(called.end) == ";"
                     && matches!(before, ";" | "BEGIN" | "THEN" | "ELSE" | "LOOP"))
         {
-            draft.declared.routine_calls.push((called.text(), tokens[at].line));
+            builder.declared.routine_calls.push((called.text(), tokens[at].line));
         }
     }
 }
 
 /// The procedures and functions of a package. Each lasts until the next.
-fn add_operations(tokens: &[Token], comments: &Comments, draft: &mut Draft) {
+fn add_operations(tokens: &[Token], comments: &Comments, builder: &mut ComponentBuilder) {
     let is_start = |token: &Token| matches!(&*token.text, "PROCEDURE" | "FUNCTION");
-    let announced = std::mem::take(&mut draft.declared.members);
+    let announced = std::mem::take(&mut builder.declared.members);
     let docs: rustc_hash::FxHashMap<_, _> =
         announced.iter().map(|member| (member.name.as_str(), &member.doc)).collect();
     for routine in tokens.chunk_by(|_, next| !is_start(next)).filter(|routine| is_start(&routine[0])) {
@@ -99,8 +100,8 @@ fn add_operations(tokens: &[Token], comments: &Comments, draft: &mut Draft) {
         if let Some(&announced) = docs.get(name).filter(|_| doc.is_empty()) {
             doc.clone_from(announced);
         }
-        draft.define(Target::Program, name);
-        draft.add_member(Member {
+        builder.define(Target::Program, name);
+        builder.add_member(Member {
             name: name.into(),
             kind: MemberKind::Operation,
             lines,
@@ -111,7 +112,7 @@ fn add_operations(tokens: &[Token], comments: &Comments, draft: &mut Draft) {
 }
 
 /// The database starts a trigger, when its table is changed.
-fn add_event(tokens: &[Token], draft: &mut Draft) {
+fn add_event(tokens: &[Token], builder: &mut ComponentBuilder) {
     let head = (0..tokens.len())
         .take_while(|&at| !matches!(tokens.text(at), "AS" | "BEGIN" | "DECLARE" | "EXECUTE" | "EACH"));
     let events: Vec<_> = head
@@ -121,10 +122,10 @@ fn add_event(tokens: &[Token], draft: &mut Draft) {
         .collect();
     let Some(on) = head.clone().find(|&at| tokens.text(at) == "ON") else { return };
     let Some((table, _)) = unqualified(tokens, on + 1) else { return };
-    draft.refer_to(Target::Table, table, tokens[on].line);
+    builder.refer_to(Target::Table, table, tokens[on].line);
     let name = match events.join(" or ") {
         events if events.is_empty() => format!("trigger on {table}"),
         events => format!("trigger on {events} of {table}"),
     };
-    draft.declared.entry_points.push(EntryPoint::new(EntryKind::Other, &name, Place::at(tokens[on].line)));
+    builder.declared.entry_points.push(EntryPoint::new(EntryKind::Other, &name, Place::at(tokens[on].line)));
 }

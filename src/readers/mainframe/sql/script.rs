@@ -4,8 +4,8 @@ use super::ddl::Schema;
 use super::routines::{self, Head};
 use super::statement::read_statements;
 use crate::facts::{ComponentKind, Member, MemberKind};
+use crate::readers::mainframe::builder::{self, ComponentBuilder, File};
 use crate::readers::mainframe::comments::Comments;
-use crate::readers::mainframe::draft::{self, Draft, File};
 use crate::readers::mainframe::facts::Target;
 use crate::readers::mainframe::{Scanned, without_sequence_number};
 use crate::readers::sql::{Cursors, lexer};
@@ -13,36 +13,36 @@ use crate::readers::token::{Token, Tokens};
 
 pub fn scan(file: &File) -> Scanned {
     let (tokens, comments) = tokens((1..).zip(file.text.lines().map(without_sequence_number)));
-    let (mut schema, mut drafts) = (Schema::new(&comments, file.draft(ComponentKind::File)), Vec::new());
+    let (mut schema, mut builders) = (Schema::new(&comments, file.builder(ComponentKind::File)), Vec::new());
     for statement in statements(&tokens) {
         match Head::of(statement) {
-            Some(head) => routines::read(&head, statement, &comments, &mut drafts),
+            Some(head) => routines::read(&head, statement, &comments, &mut builders),
             None => schema.read(statement),
         }
     }
     let Schema { tables, mut loose, .. } = schema;
-    drafts.extend(tables);
-    drafts.sort_by_key(|draft| draft.declared.lines.start);
+    builders.extend(tables);
+    builders.sort_by_key(|builder| builder.declared.lines.start);
     let header = comments.purpose(1, tokens.first().map_or(1, |token| token.line), &file.member);
-    match drafts.as_mut_slice() {
+    match builders.as_mut_slice() {
         [] => {
             loose.declared.doc = header;
             loose.declared.routine_calls =
                 read_statements(&tokens, &mut Cursors::default(), &mut loose).calls;
-            drafts.push(loose);
+            builders.push(loose);
         }
         [only] if only.declared.doc.is_empty() => only.declared.doc = header,
         _ => {}
     }
-    draft::finish(drafts, &comments)
+    builder::finish(builders, &comments)
 }
 
 /// Adds the tables that a job creates in its input to that job, as members.
-pub fn read_input(input: &[(u32, &str)], job: &mut Draft) {
+pub fn read_input(input: &[(u32, &str)], job: &mut ComponentBuilder) {
     let (tokens, comments) = tokens(input.iter().copied());
-    let mut schema = Schema::new(&comments, Draft::default());
+    let mut schema = Schema::new(&comments, ComponentBuilder::default());
     statements(&tokens).into_iter().for_each(|statement| schema.read(statement));
-    for Draft { declared, .. } in schema.tables {
+    for ComponentBuilder { declared, .. } in schema.tables {
         job.define(Target::Table, &declared.name);
         job.mention(&declared.name);
         let (name, lines, doc) = (declared.name, declared.lines, declared.doc);

@@ -7,7 +7,7 @@ use crate::facts::logic::{
     AccessMethod, Action, Assignment, CallKind, Expression, FlowKind, Operation, Operator, Statement,
     StoreAccess,
 };
-use crate::readers::mainframe::draft::{Draft, upper};
+use crate::readers::mainframe::builder::{ComponentBuilder, upper};
 use crate::readers::mainframe::facts::{Mode, Operand, Reference, Store, Target};
 
 /// A name that is built from more parts is not followed.
@@ -52,7 +52,7 @@ pub fn store_of(access: &StoreAccess) -> Option<(Store, Operand)> {
     Some((store, operand_of(&access.name)?))
 }
 
-impl Draft {
+impl ComponentBuilder {
     /// Notes the effects of `body`, at any depth.
     pub fn note_effects(&mut self, body: &[Statement]) {
         for statement in Statement::all_in(body) {

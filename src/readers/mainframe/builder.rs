@@ -27,8 +27,8 @@ impl<'a> File<'a> {
         Self { text, member: member_name(path), extension: upper(extension), lines }
     }
 
-    pub fn draft(&self, kind: ComponentKind) -> Draft {
-        Draft::new(self.member.clone(), kind, self.lines)
+    pub fn builder(&self, kind: ComponentKind) -> ComponentBuilder {
+        ComponentBuilder::new(self.member.clone(), kind, self.lines)
     }
 }
 
@@ -42,7 +42,7 @@ pub fn member_name(path: &str) -> CompactString {
 }
 
 #[derive(Default)]
-pub struct Draft {
+pub struct ComponentBuilder {
     pub declared: Declaration,
     pub unit: Unit,
     pub mentions: FxHashMap<CompactString, u32>,
@@ -50,7 +50,7 @@ pub struct Draft {
     known_flows: FxHashSet<(Operand, CompactString, FlowKind)>,
 }
 
-impl Draft {
+impl ComponentBuilder {
     pub fn new(name: CompactString, kind: ComponentKind, lines: Lines) -> Self {
         Self { declared: Declaration { name, kind, lines, ..Declaration::default() }, ..Self::default() }
     }
@@ -118,11 +118,11 @@ impl Draft {
     }
 }
 
-/// What the drafts of one file come to. A repeated name gets a number.
-pub fn finish(drafts: impl IntoIterator<Item = Draft>, comments: &Comments) -> Scanned {
+/// What the builders of one file come to. A repeated name gets a number.
+pub fn finish(builders: impl IntoIterator<Item = ComponentBuilder>, comments: &Comments) -> Scanned {
     let mut scanned = Scanned { licence: comments.licence(), ..Scanned::default() };
     let mut times_seen = FxHashMap::<CompactString, u32>::default();
-    for Draft { mut declared, mut unit, mentions, .. } in drafts {
+    for ComponentBuilder { mut declared, mut unit, mentions, .. } in builders {
         let times = times_seen.entry(declared.name.clone()).or_default();
         *times += 1;
         if *times > 1 {
