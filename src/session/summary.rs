@@ -26,6 +26,7 @@ pub struct Summary {
     pub terms_removed: Vec<String>,
     /// The keys of `session.toml` that changed, and `templates` and `threads`.
     pub settings: Vec<String>,
+    pub clashes_found: Vec<String>,
     pub clashes_settled: Vec<String>,
 }
 
@@ -35,8 +36,11 @@ impl Summary {
         let (terms_changed, terms_removed) = terms.partition(|identifier| new.glossary.contains(identifier));
         let mut summary =
             Self { terms_changed, terms_removed, settings: changed_settings(old, new), ..Self::default() };
-        let settled = old.describe(&old.clashes_since(new));
-        summary.clashes_settled = settled.into_iter().map(|clash| clash.subject).collect();
+        let only_in = |session: &Session, other| -> Vec<String> {
+            let clashes = session.describe(&session.clashes_since(other));
+            clashes.into_iter().map(|clash| clash.subject.replacen("The ", "the ", 1)).collect()
+        };
+        (summary.clashes_found, summary.clashes_settled) = (only_in(new, old), only_in(old, new));
         if old.tree != new.tree {
             summary.compare_trees(&old.tree, &new.tree);
         }
@@ -87,6 +91,7 @@ impl Summary {
             line("term", "changed", &self.terms_changed),
             line("term", "removed", &self.terms_removed),
             line("setting", "changed", &self.settings),
+            line("clash", "found", &self.clashes_found),
             line("clash", "settled", &self.clashes_settled),
         ];
         lines.into_iter().flatten().collect()

@@ -96,6 +96,11 @@ fn two_columns(path: &Path, source: Source) -> Result<Vec<Row>, FileError> {
         let cause = "it has more than two columns, and no headings that say which to read";
         return Err(wide.error(path, cause, "Head two of them \"Abbreviation\" and \"Meaning\"."));
     }
+    let is_numbering = |at| rows.iter().skip(1).all(|row| row.cell(at).parse::<u32>().is_ok());
+    if rows.len() > 1 && (0..2).any(is_numbering) {
+        let cause = "one of its two columns holds only numbers";
+        return Err(rows[0].error(path, cause, "Give it the columns \"Abbreviation\" and \"Meaning\"."));
+    }
     // Of two columns, one heading is enough to tell them apart.
     let is_heading = |cell: &str| {
         ["abbreviation", "abbreviations", "short", "short form"].contains(&&*cell.to_lowercase())

@@ -125,6 +125,19 @@ fn a_conflict_becomes_a_clash_even_once_it_is_committed() {
 }
 
 #[test]
+fn a_key_that_git_merged_in_twice_is_mended() {
+    let shop = committed_shop();
+    replace(&shop, GLOSSARY, ",\n  \"rejected\": {}", "");
+    let by_hand = |shop: &Sandbox| {
+        replace(shop, GLOSSARY, "  \"entries\"", "  \"rejected\": [\"tmp\"],\n  \"entries\"")
+    };
+    assert!(merges(&shop, by_hand, import("Fax,Fax,rejected")));
+    assert!(shop.error(&["check"]).contains("\"rejected\" is repeated"));
+    shop.stdout(&["merge"]);
+    assert_eq!(read_json(&shop, GLOSSARY)["rejected"].as_object().unwrap().len(), 2);
+}
+
+#[test]
 fn a_class_that_was_moved_to_two_modules_is_reported() {
     let shop = committed_shop();
     assert!(merges(&shop, move_order("People"), move_order("Devices")));

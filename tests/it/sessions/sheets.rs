@@ -180,4 +180,6 @@ fn an_abbreviation_sheet_is_read_by_its_headings() {
     assert_eq!(shop.json(&explain)["business_name"], "Zone quota reserve");
     shop.write("short.csv", "1,zq,zone quota\n2,rsv,reserve\n");
     assert!(shop.error(&explain).contains("short.csv, line 1: it has more than two columns"));
+    shop.write("short.csv", "No,Abbreviation\n1,zq\n2,rsv\n");
+    assert!(shop.error(&explain).contains("holds only numbers"));
 }
