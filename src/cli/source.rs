@@ -124,6 +124,19 @@ impl SourceFlags {
     }
 
     pub fn open_with(&self, options: &OpenOptions) -> Result<Workspace> {
+        let workspace = self.open_to_settle(options)?;
+        if let [first, rest @ ..] = &workspace.query(query::Clashes)[..] {
+            let count = crate::base::text::counted(rest.len() + 1, "clash");
+            output::note(format_args!(
+                "warning: our side is used in {count} (the first is against {}); see `codebrief check`",
+                first.from
+            ));
+        }
+        Ok(workspace)
+    }
+
+    /// With no warning about clashes, for a command that lists them itself.
+    pub fn open_to_settle(&self, options: &OpenOptions) -> Result<Workspace> {
         let workspace = output::with_progress(|progress| Workspace::open(options, progress))?;
         output::warn(&workspace.query(query::Warnings), self.verbose);
         Ok(workspace)

@@ -40,11 +40,13 @@ pub enum Command {
         base: Option<String>,
     },
     SettleAll(Side),
+    /// Settles the clash at this position among `query::Clashes`.
+    Settle(usize, Side),
     Undo,
     Redo,
     Recover,
     DiscardRecovery,
-    /// With a side for each conflict of the last save plan.
+    /// With a side for each clash of the last save plan.
     Save(Vec<Side>),
     /// A name, or the path of a folder.
     SaveAs(String),
@@ -184,6 +186,9 @@ fn perform(workspace: &mut Workspace, command: Command, progress: &Progress) -> 
             .map(|()| Outcome::edit(format!("Merged {other}"), None)),
         Command::SettleAll(side) => {
             workspace.settle_all(side).map(|()| Outcome::edit("Settled every clash", None))
+        }
+        Command::Settle(index, side) => {
+            workspace.settle(index, side).map(|()| Outcome::edit("Settled a clash", None))
         }
         Command::Undo => {
             Ok(Outcome::done(format!("Undid: {}", workspace.undo().context("Nothing to undo.")?)))

@@ -14,7 +14,7 @@ use crate::glossary::{Glossary, Returned};
 use crate::grouping;
 use crate::session::git_conflict::{self, Resolved};
 use crate::session::store::{self, Stored};
-use crate::session::{Conflict, Session, Side, Versions, guessed_base, merge, merge_sheet};
+use crate::session::{Session, ShownClash, Side, Versions, guessed_base, merge, merge_sheet};
 
 /// A component that is the own code of several modules.
 #[derive(Clone, Debug, Serialize)]
@@ -91,11 +91,11 @@ impl Workspace {
     }
 
     /// What merges have left to settle, in the order that [`Self::settle`] counts in.
-    pub(super) fn clashes(&self) -> Vec<Conflict> {
+    pub(super) fn clashes(&self) -> Vec<ShownClash> {
         self.session().describe(&self.session().clashes)
     }
 
-    pub(super) fn unsaved_clashes(&self) -> Vec<Conflict> {
+    pub(super) fn unsaved_clashes(&self) -> Vec<ShownClash> {
         self.session().describe(&self.session().clashes_since(self.saved()))
     }
 

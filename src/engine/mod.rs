@@ -79,8 +79,8 @@ pub struct Workspace {
     revision: u64,
     /// `None` for a user with no home folder.
     recovery: Option<Arc<RecoveryFiles>>,
-    /// The conflicts of the last save plan, which the user's choices answer.
-    asked: Arc<Mutex<Vec<Conflict>>>,
+    /// The clashes of the last save plan, which the user's choices answer.
+    asked: Arc<Mutex<Vec<ShownClash>>>,
     miner: mining::LazyMiner,
     advice: tree::AdviceCache,
     definitions: definitions::Definitions,

@@ -28,7 +28,7 @@ use crate::prompt::strategies::Strategies;
 use crate::prompt::term::TermPrompt;
 use crate::prompt::{Comparison, Prompt, PromptId};
 use crate::session::threads::{Subject, Threads};
-use crate::session::{Conflict, Drift, Summary};
+use crate::session::{Drift, ShownClash, Summary};
 use crate::wiki::{self, Estimate, GenerateOptions};
 
 pub trait Query {
@@ -73,8 +73,8 @@ queries! {
     Sessions -> Vec<(String, PathBuf)> = Workspace::sessions;
     RequireSession -> Result<()> = Workspace::require_session;
     SaveWarnings -> Vec<String> = Workspace::save_warnings;
-    Clashes -> Vec<Conflict> = Workspace::clashes;
-    UnsavedClashes -> Vec<Conflict> = Workspace::unsaved_clashes;
+    Clashes -> Vec<ShownClash> = Workspace::clashes;
+    UnsavedClashes -> Vec<ShownClash> = Workspace::unsaved_clashes;
     InstallMergeDriver -> Result<()> = Workspace::install_merge_driver;
     ExportToCodeWiki<'a>(folder: &'a Path, force: bool) -> Result<Exported> = Workspace::export_to_codewiki;
 

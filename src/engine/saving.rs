@@ -11,7 +11,7 @@ use crate::base::files::{Boundary, write_atomic};
 use crate::base::text::counted;
 use crate::glossary::Format;
 use crate::session::store::{self, Changes, Stored, Texts, Update, Writer};
-use crate::session::{Arrival, Baseline, Conflict, SAVED_SESSION, Session, Side, Summary, Versions, merge};
+use crate::session::{Arrival, Baseline, SAVED_SESSION, Session, ShownClash, Side, Summary, Versions, merge};
 
 /// The session's folder as we last read or wrote it.
 pub(super) struct Disk {
@@ -45,7 +45,7 @@ pub struct SavePlan {
     /// Whether someone else changed the session since we read it. The save merges their changes.
     pub disk_changed: bool,
     /// The clashes that the merge would leave. [`Workspace::save_resolving`] can settle them at once.
-    pub conflicts: Vec<Conflict>,
+    pub clashes: Vec<ShownClash>,
     /// What else the user should know first.
     pub warnings: Vec<String>,
 }
@@ -57,7 +57,7 @@ struct Prepared {
     changes: Changes,
     /// What someone else saved since we read the folder.
     arrival: Option<Arrival>,
-    conflicts: Vec<Conflict>,
+    clashes: Vec<ShownClash>,
 }
 
 impl Workspace {
@@ -67,9 +67,9 @@ impl Workspace {
     }
 
     pub(super) fn plan_save(&self) -> Result<SavePlan> {
-        let Prepared { texts, changes, arrival, conflicts, .. } = self.prepare(&[])?;
+        let Prepared { texts, changes, arrival, clashes, .. } = self.prepare(&[])?;
         let disk_changed = arrival.is_some();
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&conflicts);
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&clashes);
         let mut warnings = self.save_warnings();
         if !self.is_on_disk() && !texts.is_empty() && !disk_changed {
             warnings.push(format!("this replaces the saved session \"{}\"", self.session_name()));
@@ -78,7 +78,7 @@ impl Workspace {
             summary: Summary::between(self.saved(), self.session()),
             paths: changes.keys().map(|name| self.folder().join(name)).collect(),
             disk_changed,
-            conflicts,
+            clashes,
             warnings,
         })
     }
@@ -123,7 +123,7 @@ impl Workspace {
         store::refuse_overwrite(self.folder(), &texts)?;
         let theirs =
             if store::digest(&texts) == self.disk.digest { None } else { parse(&self.location, &texts)? };
-        let (mut session, mut conflicts, mut arrival) = (self.session().clone(), Vec::new(), None);
+        let (mut session, mut clashes, mut arrival) = (self.session().clone(), Vec::new(), None);
         let their_baseline = theirs.as_ref().map(|theirs| {
             let (baseline, mut theirs) = theirs.on(self.analysis());
             self.baseline.follow(&mut theirs);
@@ -133,12 +133,12 @@ impl Workspace {
             baseline
         });
         if let Some(arrival) = &arrival {
-            let mut clashes = session.clashes_since(self.session());
-            clashes.retain(|clash| !arrival.theirs.clashes.contains(clash));
-            conflicts = session.describe(&clashes);
+            let mut found = session.clashes_since(self.session());
+            found.retain(|clash| !arrival.theirs.clashes.contains(clash));
+            clashes = session.describe(&found);
             // A choice answers only the clash that was shown.
-            if *self.asked.lock().unwrap_or_else(PoisonError::into_inner) == conflicts {
-                for (clash, side) in clashes.iter().zip(choices) {
+            if *self.asked.lock().unwrap_or_else(PoisonError::into_inner) == clashes {
+                for (clash, side) in found.iter().zip(choices) {
                     session.settle(clash, *side, &self.sign_off())?;
                 }
             }
@@ -154,7 +154,7 @@ impl Workspace {
             old: theirs.as_ref().or(self.disk.stored.as_ref()).filter(|_| !texts.is_empty()),
         };
         let changes = update.changes();
-        Ok(Prepared { stored, texts, changes, arrival, conflicts })
+        Ok(Prepared { stored, texts, changes, arrival, clashes })
     }
 
     /// The state that our edits, and anyone else's, started from. Before the first save our flags

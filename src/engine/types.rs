@@ -16,7 +16,7 @@ pub use crate::prompt::strategies::{Strategies, Strategy};
 pub use crate::prompt::term::TermPrompt;
 pub use crate::prompt::{Comparison, Prompt, PromptId};
 pub use crate::session::threads::{Subject, Thread, Threads};
-pub use crate::session::{Conflict, DocType, Drift, Side, Summary};
+pub use crate::session::{DocType, Drift, ShownClash, Side, Summary};
 pub use crate::wiki::{GenerateOptions, Report as WikiReport, Rewrite};
 
 /// The difference between two texts.

@@ -75,7 +75,7 @@ impl Subject {
 
 /// A clash in a person's words, with our side as it is now.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Conflict {
+pub struct ShownClash {
     pub subject: String,
     pub ours: String,
     pub theirs: String,

@@ -13,7 +13,7 @@ mod summary;
 mod term_state;
 pub mod threads;
 
-pub use clash::{Conflict, SAVED_SESSION, Side};
+pub use clash::{SAVED_SESSION, ShownClash, Side};
 pub use drift::{Baseline, Drift, Fingerprints, Move};
 pub use history::{Arrival, History};
 pub use merge::{Versions, guessed_base, merge, merge_sheet};

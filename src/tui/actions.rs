@@ -146,6 +146,8 @@ actions! {
         CompareSession "compare-session" "" "" "Compare with another session",
         CompareRevision "compare-revision" "" "" "Compare with a git revision of this session",
         ImportGlossary "import-glossary" "" "" "Import the edits in a CSV or JSON glossary",
+        MergeSession "merge-session" "" "" "Take another session's work into this one",
+        SettleClashes "settle-clashes" "" "" "Settle the clashes that a merge left",
         ImportAbbreviations "import-abbreviations" "" "" "Import a list of abbreviations",
         Report "report" "w" "" "Show warnings, drift, skipped files and unresolved calls",
     }

@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let workspace = args.source.open()?;
+    let workspace = args.source.flags.open_to_settle(&args.source.options())?;
     output::warn(&workspace.query(query::DefinitionWarnings)?, args.source.flags.verbose);
     let check = workspace.query(query::Check(args.require_reviewed))?;
     if args.json {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::engine::{self, Command, Conflict, Side, query};
+use crate::engine::{self, Command, ShownClash, Side, query};
 
 pub const SETTLING: &str =
     "ours is kept; settle in the workbench, or with `codebrief merge --keep ours|theirs`";
@@ -43,7 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         return Ok(Outcome::findings_if(!is_merged));
     }
     let resolved = engine::resolve_git_conflict(&args.source.options())?;
-    let mut workspace = args.source.open()?;
+    let mut workspace = args.source.flags.open_to_settle(&args.source.options())?;
     workspace.query(query::RequireSession)?;
     if args.install_driver {
         workspace.query(query::InstallMergeDriver)?;
@@ -94,12 +94,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 /// For a command whose standard output holds something else.
-pub fn report_clashes(clashes: &[Conflict]) -> Outcome {
+pub fn report_clashes(clashes: &[ShownClash]) -> Outcome {
     listing(clashes).lines().for_each(output::note);
     Outcome::findings_if(!clashes.is_empty())
 }
 
-fn listing(clashes: &[Conflict]) -> String {
+fn listing(clashes: &[ShownClash]) -> String {
     if clashes.is_empty() {
         return String::new();
     }
@@ -107,8 +107,8 @@ fn listing(clashes: &[Conflict]) -> String {
     format!("{} ({SETTLING}):\n{lines}", counted(clashes.len(), "clash"))
 }
 
-pub fn clash_lines(clash: &Conflict) -> String {
+pub fn clash_lines(clash: &ShownClash) -> String {
     let indented = |text: &str| text.replace('\n', "\n            ");
-    let Conflict { subject, ours, theirs, from } = clash;
+    let ShownClash { subject, ours, theirs, from } = clash;
     format!("{subject}, against {from}\n    ours:   {}\n    theirs: {}", indented(ours), indented(theirs))
 }

@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut workspace = args.source.flags.open_with(&args.source.options_to_create())?;
+    let mut workspace = args.source.flags.open_to_settle(&args.source.options_to_create())?;
     let drift = workspace.query(query::Unsettled);
     if args.drop_missing {
         workspace.apply(Command::DropMissing)?;

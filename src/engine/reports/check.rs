@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::engine::Workspace;
 use crate::engine::merging::Repeated;
 use crate::facts::ComponentId;
-use crate::session::{Conflict, Move};
+use crate::session::{Move, ShownClash};
 
 #[derive(Serialize)]
 pub struct Check {
@@ -17,7 +17,7 @@ pub struct Check {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub in_several_modules: Vec<Repeated>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub clashes: Vec<Conflict>,
+    pub clashes: Vec<ShownClash>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unreviewed_modules: Option<Vec<String>>,
     #[serde(skip)]

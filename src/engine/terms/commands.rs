@@ -61,7 +61,10 @@ pub fn perform(workspace: &mut Workspace, command: TermCommand) -> Result<Outcom
             import_abbreviations(workspace, &glossary::read_abbreviations(&path)?)
         }
         TermCommand::Import(path) => {
-            workspace.merge_glossary(&path).map(|_| Outcome::edit("Imported the glossary's edits", None))
+            let before = workspace.session().clone();
+            workspace.merge_glossary(&path)?;
+            let changed = counted(before.glossary.differences(&workspace.session().glossary).len(), "term");
+            Ok(Outcome::edit(format!("Imported the edits to {changed}"), None))
         }
     }
 }

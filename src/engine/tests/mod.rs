@@ -101,7 +101,7 @@ fn two_workbenches_merge_and_ask_only_about_conflicts() {
     rename(&mut ours, "Sales", "Trade");
     rename(&mut ours, "People", "Staff");
 
-    assert_eq!(ours.plan_save().unwrap().conflicts[0].subject, "The name of module Trade");
+    assert_eq!(ours.plan_save().unwrap().clashes[0].subject, "The name of module Trade");
     ours.save_resolving(&[Side::Theirs]).unwrap();
     assert_eq!(module_names(ours.session()), ["Orders", "Staff"]);
     assert_eq!(ours.session().glossary.get("custNm").unwrap().business_name, "Buyer");

@@ -16,7 +16,7 @@ use crate::glossary::Status;
 use crate::grouping::{ModuleId, ModulePath, Occurrence, TreeEdit};
 use crate::projection::Projection;
 use crate::session::Session;
-use crate::session::clash::{Clash, Conflict, Side, Subject};
+use crate::session::clash::{Clash, ShownClash, Side, Subject};
 use crate::session::outline::Outline;
 use crate::session::term_state::TermState;
 
@@ -53,12 +53,12 @@ impl Session {
             .collect()
     }
 
-    pub fn describe(&self, clashes: &[Clash]) -> Vec<Conflict> {
+    pub fn describe(&self, clashes: &[Clash]) -> Vec<ShownClash> {
         if clashes.is_empty() {
             return Vec::new();
         }
         let outline = self.outline();
-        let describe = |clash: &Clash| Conflict {
+        let describe = |clash: &Clash| ShownClash {
             subject: title(&clash.subject, &outline),
             ours: shown(&clash.subject, &self.held(&outline, &clash.subject), &outline),
             theirs: shown(&clash.subject, &clash.theirs, &outline),

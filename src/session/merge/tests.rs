@@ -4,7 +4,7 @@ use super::*;
 use crate::base::sign_off::SignOff;
 use crate::glossary::{Entry, Wording};
 use crate::grouping::{ModulePath, ModuleTree, TreeEdit};
-use crate::session::{Conflict, Side, Summary};
+use crate::session::{ShownClash, Side, Summary};
 
 fn base() -> Session {
     let tree = r#"{"A": {"components": ["a1", "a2", "a3"], "owner": "x"},
@@ -54,7 +54,7 @@ fn shown(session: &Session) -> String {
 }
 
 /// The merge with every clash settled for `side`, and those clashes.
-fn settled(ours: &Session, theirs: &Session, side: Side) -> (Session, Vec<Conflict>) {
+fn settled(ours: &Session, theirs: &Session, side: Side) -> (Session, Vec<ShownClash>) {
     let mut merged = merge(Versions { base: &base(), ours, theirs }, "them");
     let clashes = merged.clashes.clone();
     let shown = merged.describe(&clashes);
@@ -83,7 +83,7 @@ fn two_homes_for_one_component_are_a_question() {
     let (merged, conflicts) = settled(&moved("a1", "B"), &moved("a1", "C"), Side::Theirs);
     assert_eq!(
         conflicts,
-        [Conflict {
+        [ShownClash {
             subject: "The module of a1".into(),
             ours: "B".into(),
             theirs: "C".into(),

@@ -24,8 +24,9 @@ pub fn greet(shared: &Shared) -> Effect {
     Effect::Several(vec![news, offer_recovery(shared), prepare_definitions()])
 }
 
+/// With nothing to recover, it asks about any clashes.
 fn offer_recovery(shared: &Shared) -> Effect {
-    let Some(recovery) = shared.query(query::Recoverable) else { return Effect::Nothing };
+    let Some(recovery) = shared.query(query::Recoverable) else { return super::clashes::ask() };
     let mut page = summarised(&recovery.summary);
     let when = recovery.at.replace('T', " at ").replace('Z', " UTC");
     page.section(format!("Last edited {when}."), shared.theme.muted);
@@ -64,12 +65,17 @@ pub fn report(shared: &Shared) -> Effect {
         .absent
         .into_iter()
         .map(|(name, users)| format!("{name}, in {}", Vec::from_iter(users).join(", ")));
+    let clashes = shared.query(query::Clashes);
     let mut page = Document::default();
     let mut list = |title, items: Vec<String>| page.list(title, items, shared.theme.heading);
     list("New, with a suggested home", drift.new.iter().enumerate().map(with_home).collect());
     list("Missing", drift.missing.iter().map(ToString::to_string).collect());
     list("Moved, and followed", drift.moved.iter().map(|it| format!("{} → {}", it.from, it.to)).collect());
     list("Stale terms", drift.stale_terms.clone());
+    list(
+        "Clashes",
+        clashes.iter().map(|clash| format!("{}, against {}", clash.subject, clash.from)).collect(),
+    );
     list("Warnings", gaps.warnings);
     list(
         "Skipped files",
@@ -88,6 +94,9 @@ pub fn report(shared: &Shared) -> Effect {
     }
     if !drift.stale_terms.is_empty() {
         report = report.answer(KeyCode::Char('t'), "review stale terms", Effect::ListStaleTerms);
+    }
+    if !clashes.is_empty() {
+        report = report.answer(KeyCode::Char('c'), "settle clashes", Effect::Do(Action::SettleClashes));
     }
     Effect::open(report)
 }

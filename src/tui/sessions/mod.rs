@@ -1,6 +1,7 @@
 //! The flows that concern the session as a whole: saving and quitting, other sessions, drift and
 //! recovery, and its settings.
 
+mod clashes;
 mod drift;
 mod others;
 mod saving;
@@ -14,7 +15,7 @@ pub use others::load;
 use super::actions::Action;
 use super::effect::Effect;
 use super::shared::Shared;
-use crate::engine::Command;
+use crate::engine::{Command, query};
 
 /// `has_job` says whether a model is at work, which leaving the session would stop.
 pub fn update(action: Action, shared: &Shared, has_job: bool) -> Effect {
@@ -37,6 +38,9 @@ pub fn update(action: Action, shared: &Shared, has_job: bool) -> Effect {
         Action::CompareSession => others::ask_compare_session(shared),
         Action::CompareRevision => others::ask_compare_revision(shared),
         Action::ImportGlossary => others::ask_import_glossary(shared),
+        Action::MergeSession => others::ask_merge_session(shared),
+        Action::SettleClashes if shared.query(query::Clashes).is_empty() => Effect::say("Nothing clashes."),
+        Action::SettleClashes => clashes::ask(),
         _ => Effect::Nothing,
     }
 }

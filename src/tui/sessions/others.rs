@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
+use super::clashes;
 use super::saving::{Leaving, leave};
 use crate::base::progress::Progress;
-use crate::engine::{OpenOptions, Snapshot, TermCommand, Workspace, query};
+use crate::engine::{Command, OpenOptions, Snapshot, TermCommand, Workspace, query};
 use crate::tui::dialogs::{Choice, Form, Picker};
 use crate::tui::effect::{Effect, Mode};
 use crate::tui::paths::{shown_path, typed_path};
@@ -57,6 +58,12 @@ pub fn ask_compare_session(shared: &Shared) -> Effect {
     })
 }
 
+pub fn ask_merge_session(shared: &Shared) -> Effect {
+    choose_session(shared, "Merge another session into this one", |other| {
+        Effect::apply_slowly("Merging", Command::MergeSession { other, base: None }, |_| Ok(clashes::ask()))
+    })
+}
+
 pub fn ask_compare_revision(shared: &Shared) -> Effect {
     let form = Form::new("Compare with a git revision", |values| {
         let revision = values.get("Revision").to_owned();
@@ -76,8 +83,11 @@ fn compare_with(
 }
 
 pub fn ask_import_glossary(shared: &Shared) -> Effect {
-    let form =
-        Form::new("Import a glossary", |values| Ok(Effect::apply(TermCommand::Import(values.path("File")?))));
+    let form = Form::new("Import a glossary", |values| {
+        Ok(Effect::apply_slowly("Importing", TermCommand::Import(values.path("File")?), |_| {
+            Ok(clashes::ask())
+        }))
+    });
     let advice =
         "A spreadsheet or JSON. Takes the terms that were edited, accepted, rejected or added there.";
     Effect::open(form.line("File", "").explained(&shared.theme, advice))

@@ -1,13 +1,13 @@
-//! Saving, with a preview and a question for each conflict, and quitting.
+//! Saving, with a preview and a question for each clash, and quitting.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use crossterm::event::KeyCode;
-use ratatui::text::{Line, Span};
 
+use super::clashes::{Reach, question};
 use crate::base::text::counted;
-use crate::engine::{Command, Conflict, SavePlan, Side, Summary, Workspace, query};
+use crate::engine::{Command, SavePlan, ShownClash, Side, Summary, Workspace, query};
 use crate::tui::actions::Action;
 use crate::tui::dialogs::{Form, Question};
 use crate::tui::effect::{Effect, Mode, Request};
@@ -40,7 +40,7 @@ pub fn ask_save(then: Option<Leaving>) -> Effect {
     };
     Effect::job("Checking what to save", Mode::Exclusive, plan, |(plan, prompts), shared| {
         let question = Question::new("Save the session", preview(&shared.theme, &plan, prompts))
-            .answer(KeyCode::Enter, "save", resolve(plan.conflicts, Vec::new(), then))
+            .answer(KeyCode::Enter, "save", resolve(plan.clashes, Vec::new(), then))
             .answer(KeyCode::Char('a'), "save as", Effect::Do(Action::SaveAs))
             .answer(KeyCode::Char('m'), "modules alone", Effect::Do(Action::SaveGrouping))
             .answer(KeyCode::Char('g'), "glossary alone", Effect::Do(Action::SaveGlossary));
@@ -57,10 +57,10 @@ fn preview(theme: &Theme, plan: &SavePlan, prompts: usize) -> Document {
         page.push("No edits.");
     }
     if plan.disk_changed {
-        let rest = match plan.conflicts.len() {
+        let rest = match plan.clashes.len() {
             0 => "Those changes will be merged with yours.".to_owned(),
             count => {
-                format!("It will be merged, and you will be asked about {}.", counted(count, "conflict"))
+                format!("It will be merged, and you will be asked about {}.", counted(count, "clash"))
             }
         };
         page.section(format!("The session has changed on disk. {rest}"), theme.warning);
@@ -82,29 +82,18 @@ pub fn summarised(summary: &Summary) -> Document {
     page
 }
 
-/// Asks about the next conflict, or saves once each has its answer.
-fn resolve(conflicts: Vec<Conflict>, sides: Vec<Side>, then: Option<Leaving>) -> Effect {
+/// Asks about the next clash, or saves once each has its answer.
+fn resolve(clashes: Vec<ShownClash>, sides: Vec<Side>, then: Option<Leaving>) -> Effect {
     Effect::later(move |shared| {
-        let Some(conflict) = conflicts.get(sides.len()) else { return Ok(save(Command::Save(sides), then)) };
-        let mut page = Document::default();
-        page.section(conflict.subject.clone(), shared.theme.heading);
-        for (label, text) in [("Mine     ", &conflict.ours), ("On disk  ", &conflict.theirs)] {
-            page.push("");
-            page.push_with(Span::styled(label, shared.theme.muted), Line::from(text.clone()));
+        let left = clashes.len() - sides.len();
+        if left == 0 {
+            return Ok(save(Command::Save(sides), then));
         }
-        let left = conflicts.len() - sides.len();
-        let choose = |side, count| {
-            resolve(conflicts.clone(), [sides.clone(), vec![side; count]].concat(), then.clone())
-        };
-        let mut question =
-            Question::new(format!("Conflict {} of {}", sides.len() + 1, conflicts.len()), page)
-                .answer(KeyCode::Char('m'), "keep mine", choose(Side::Ours, 1))
-                .answer(KeyCode::Char('d'), "take the disk's", choose(Side::Theirs, 1));
-        if left > 1 {
-            question = question.answer(KeyCode::Char('M'), "all mine", choose(Side::Ours, left));
-            question = question.answer(KeyCode::Char('D'), "all disk", choose(Side::Theirs, left));
-        }
-        Ok(Effect::open(question))
+        let question = question(&shared.theme, &clashes, sides.len(), |side, reach| {
+            let count = if matches!(reach, Reach::All) { left } else { 1 };
+            resolve(clashes.clone(), [sides.clone(), vec![side; count]].concat(), then.clone())
+        });
+        Ok(Effect::open(question.answer(KeyCode::Char('l'), "later", save(Command::Save(sides), then))))
     })
 }
 
@@ -115,7 +104,11 @@ fn save(command: Command, then: Option<Leaving>) -> Effect {
         Ok((workspace, outcome))
     };
     Effect::job("Saving", Mode::Writing, write, |(saved, outcome), shared| {
-        let said = Effect::Say(format!("Saved to {}", shown_path(&saved.query(query::Status).folder)));
+        let open = match saved.query(query::Clashes).len() {
+            0 => String::new(),
+            count => format!(", with {} to settle", counted(count, "clash")),
+        };
+        let said = Effect::Say(format!("Saved to {}{open}", shown_path(&saved.query(query::Status).folder)));
         let rebased = if shared.changes.pinned.is_none() { Effect::Pin(None) } else { Effect::Nothing };
         let next = then.map_or(Effect::Nothing, Leaving::go);
         Ok(Effect::Several(vec![Effect::Adopt(Box::new(saved), outcome), rebased, said, next]))

@@ -95,6 +95,7 @@ fn a_clash_keeps_ours_shows_both_and_lasts_until_it_is_settled() {
             let ran = shop.run(&[command]);
             assert!(ran.code == 1 && (ran.stdout + &ran.stderr).contains("Their price"), "{command}");
         }
+        assert!(shop.run(&["group"]).stderr.contains("our side is used in 1 clash"));
         shop.stdout(&["merge", "--keep", "theirs"]);
         assert_eq!(term(&shop, "ordAmt")["business_name"], "Their price");
         assert_eq!(contents(&shop.path(SESSION)).len(), 4);

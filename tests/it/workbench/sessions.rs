@@ -59,11 +59,36 @@ fn two_workbenches_merge_and_ask_about_a_conflict() {
     let sandbox = shop();
     let (mut first, mut second) = (open(&sandbox, &[]), open(&sandbox, &[]));
     first.press("r").answer("Selling").press("2").find("dueAmt").press("e").answer("Debt").save_and_quit();
-    second.press("2").find("dueAmt").press("e").answer("Arrears").press("s").see("1 conflict").press("enter");
-    second.see("Conflict 1 of 1").see("Debt").press("m").see("Saved to").see("Selling");
+    second.press("2").find("dueAmt").press("e").answer("Arrears").press("s").see("1 clash").press("enter");
+    second.see("Clash 1 of 1").see("Debt").press("o").see("Saved to").see("Selling");
     assert_eq!(
         (&term(&sandbox, "dueAmt")["business_name"], &*outline(&sandbox)[0]),
         (&"Arrears".into(), "Selling: Invoice Order")
+    );
+}
+
+#[test]
+fn a_clash_with_a_sheet_waits_in_the_session_until_it_is_settled() {
+    let sandbox = shop();
+    sandbox.write("../back.csv", "term,name\ndueAmt,Debt\n");
+    let mut terminal = open(&sandbox, &[]);
+    terminal
+        .press("2")
+        .find("dueAmt")
+        .press("e")
+        .answer("Arrears")
+        .run("import-glossary")
+        .answer("../back.csv");
+    terminal
+        .see("Theirs, from back.csv")
+        .press("esc")
+        .run("save-as")
+        .answer("later")
+        .see("with 1 clash to settle");
+    open(&sandbox, &["--session", "later"]).see("Clash 1 of 1").press("t").see("Settled").save_and_quit();
+    assert_eq!(
+        sandbox.json(&["glossary", "--session", "later"])["entries"]["dueAmt"]["business_name"],
+        "Debt"
     );
 }
 
