@@ -64,7 +64,8 @@ pub fn perform(workspace: &mut Workspace, command: TermCommand) -> Result<Outcom
             let before = workspace.session().clone();
             workspace.merge_glossary(&path)?;
             let changed = counted(before.glossary.differences(&workspace.session().glossary).len(), "term");
-            Ok(Outcome::edit(format!("Imported the edits to {changed}"), None))
+            let found = counted(workspace.session().clashes_since(&before).len(), "clash");
+            Ok(Outcome::edit(format!("Imported the glossary: {changed} changed, {found} found"), None))
         }
     }
 }
