@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::qualified::{Qualified, owners};
-use crate::facts::{Analysis, ComponentIndex, Lines, Member, MemberKind};
+use crate::facts::{Analysis, ComponentIndex, ComponentKind, Lines, Member, MemberKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -27,7 +27,7 @@ pub struct TermDeclaration {
 }
 
 /// A component, or one of its members.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site {
     pub component: ComponentIndex,
     pub member: Option<u32>,
@@ -65,12 +65,15 @@ impl Site {
     }
 
     /// Sorts the most telling declaration first: real code before tests, a component before a
-    /// member, and stored or commented data before the rest.
+    /// member, a program before the job that compiles it, and stored or commented data before the rest.
     pub fn precedence(self, analysis: &Analysis) -> impl Ord + use<> {
         let member = self.member(analysis);
+        let component = &analysis[self.component].declared;
+        let is_job = matches!(component.kind, ComponentKind::Job | ComponentKind::Procedure);
         let tells = (
-            !analysis[self.component].declared.is_test,
+            !component.is_test,
             member.is_none(),
+            !is_job,
             member.is_some_and(|member| member.is_stored),
             member.is_some_and(|member| member.kind != MemberKind::Operation),
             !self.doc(analysis).is_empty(),

@@ -25,7 +25,7 @@ pub struct Entry {
     pub extra: serde_json::Map<String, serde_json::Value>,
 }
 
-/// How an entry belongs to a concept. With the default, it is the main spelling of its own.
+/// How an entry belongs to a concept. With the default, its business name says which.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Link {
     /// The identifier of the concept's main spelling.

@@ -3,6 +3,7 @@
 
 pub mod definitions;
 
+mod concept;
 mod declarations;
 mod entry;
 mod files;
@@ -13,7 +14,8 @@ mod phrases;
 mod qualified;
 mod terms;
 
-pub use declarations::{Place, Site, TermDeclaration, declaration, declarations, sites};
+pub use concept::Concept;
+pub use declarations::{Site, TermDeclaration, declaration, declarations, sites};
 pub use entry::{Band, Category, Confidence, Entry, Link, Status, Wording};
 pub use files::{Content, Fingerprint, Format, Returned, read_abbreviations};
 pub use miner::{Abbreviation, Evidence, Miner, MiningOptions};

@@ -11,7 +11,9 @@ use super::excerpt::{Shown, mentions, words};
 use super::outline::Outline;
 use super::signature::{own_signature, signature};
 use crate::facts::{Analysis, ComponentIndex};
-use crate::glossary::{Band, Entry, Glossary, Qualified, Status, components_using, owners, terms_in};
+use crate::glossary::{
+    Band, Concept, Entry, Glossary, Qualified, Status, components_using, owners, terms_in,
+};
 
 #[derive(Serialize)]
 pub struct Term {
@@ -22,9 +24,15 @@ pub struct Term {
     category: &'static str,
     confidence: f64,
     unsure: bool,
+    /// Whether the definition is one that nobody has reviewed.
+    guessed: bool,
+    /// The concept's other spellings in this code, each with its qualifier.
+    spellings: Vec<String>,
+    /// Its values in this code, each with its name.
+    named_values: Vec<String>,
 }
 
-/// At most `limit` entries that occur in the prompt's code or its borrowed declarations. They are
+/// At most `limit` concepts that occur in the prompt's code or its borrowed declarations. They are
 /// chosen reviewed first and then by usefulness, and listed by identifier so that an edit moves none.
 pub fn terms(
     analysis: &Analysis,
@@ -45,23 +53,71 @@ pub fn terms(
     let lent: Vec<_> = lent.cloned().collect();
     entries.extend(lent);
 
-    entries.retain(|entry| entry.is_reviewed() || !entry.only_restates());
-    entries.sort_by_key(|entry| Reverse((entry.is_reviewed(), entry.status == Status::Edited)));
-    entries.truncate(limit);
-    entries.sort_by_cached_key(|entry| (entry.identifier.to_lowercase(), entry.identifier.clone()));
-    entries.iter().map(|entry| Term::new(entry)).collect()
+    let mut concepts: Vec<Concept> = Concept::gather(&entries).into_iter().flat_map(by_wording).collect();
+    concepts.retain(|concept| concept.main().is_reviewed() || !only_restates(concept));
+    concepts
+        .sort_by_key(|concept| Reverse((concept.main().is_reviewed(), concept.status() == Status::Edited)));
+    concepts.truncate(limit);
+    let mut terms: Vec<Term> = concepts.iter().map(Term::new).collect();
+    terms.sort_by_cached_key(|term| (term.identifier.to_lowercase(), term.identifier.clone()));
+    terms
+}
+
+/// A spelling that has no link or is worded otherwise than the rest, and a value that a person has
+/// reviewed or defined, each get a line of their own.
+fn by_wording(concept: Concept) -> Vec<Concept> {
+    let main = concept.main().clone();
+    let agrees = |entry: &Arc<Entry>| {
+        Arc::ptr_eq(entry, &main) || !entry.link.concept.is_empty() && entry.is_worded_like(&main)
+    };
+    let (mut spellings, others): (Vec<_>, Vec<_>) = concept.spellings.into_iter().partition(agrees);
+    let is_plain = |value: &Arc<Entry>| !value.is_reviewed() && value.definition.is_empty();
+    let (mut values, own_lines): (Vec<_>, Vec<_>) = concept.values.into_iter().partition(is_plain);
+    let order = |entry: &Arc<Entry>| {
+        (entry.identifier != entry.concept_key(), !entry.link.qualifier.is_empty(), entry.identifier.clone())
+    };
+    spellings.sort_by_cached_key(order);
+    values.retain(|value| !value.only_restates());
+    values.sort_by_cached_key(order);
+    let alone = others
+        .into_iter()
+        .chain(own_lines)
+        .map(|entry| Concept { spellings: vec![entry], values: Vec::new() });
+    std::iter::once(Concept { spellings, values }).chain(alone).collect()
+}
+
+/// Whether a reader of the code learns nothing from it, because each spelling holds the whole name.
+fn only_restates(concept: &Concept) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let name = letters(concept.name());
+    let holds_name =
+        |entry: &Arc<Entry>| entry.definition.trim().is_empty() && letters(&entry.identifier).contains(&name);
+    concept.values.is_empty()
+        && match &concept.spellings[..] {
+            [only] if only.link.concept.is_empty() => only.only_restates(),
+            all => all.iter().all(holds_name),
+        }
 }
 
 impl Term {
-    fn new(entry: &Entry) -> Self {
+    fn new(concept: &Concept) -> Self {
+        let (entry, first, others) = (concept.main(), &concept.spellings[0], &concept.spellings[1..]);
+        let spelling = |other: &Arc<Entry>| match other.link.qualifier.as_str() {
+            words if words.contains(char::is_alphabetic) => format!("{} ({words})", other.identifier),
+            _ => other.identifier.clone(),
+        };
+        let value = |value: &Arc<Entry>| format!("{} = {}", value.identifier, value.business_name);
         Self {
-            identifier: entry.identifier.clone(),
-            business_name: entry.business_name.clone(),
+            identifier: first.identifier.clone(),
+            business_name: if others.is_empty() { &first.business_name } else { concept.name() }.to_owned(),
             definition: entry.definition.trim().to_owned(),
             synonyms: entry.synonyms.clone(),
             category: entry.category.as_str(),
             confidence: entry.confidence.value(),
             unsure: !entry.is_reviewed() && entry.confidence.band() != Band::Green,
+            guessed: !entry.is_reviewed() && !entry.definition.trim().is_empty(),
+            spellings: others.iter().map(spelling).collect(),
+            named_values: concept.values.iter().map(value).collect(),
         }
     }
 }

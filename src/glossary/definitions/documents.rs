@@ -50,11 +50,7 @@ struct Passage {
 impl Documents {
     /// The Markdown and text files beside the code.
     pub fn of_repository(analysis: &Analysis) -> Self {
-        let mut paths: Vec<&String> = analysis.other_files.iter().filter(|path| is_document(path)).collect();
-        paths.sort_by_key(|path| path.matches('/').count());
-        let texts =
-            paths.into_iter().filter_map(|path| Some((path.clone(), analysis.read_other(path).ok()?)));
-        Self::index(texts, 0.6)
+        Self::index(repository_texts(analysis), 0.6)
     }
 
     /// The files that the user named, who thereby vouches for them.
@@ -132,6 +128,13 @@ impl Documents {
     }
 }
 
+/// The path and text of each document beside the code, those nearest the root first.
+pub fn repository_texts(analysis: &Analysis) -> impl Iterator<Item = (String, String)> {
+    let mut paths: Vec<&String> = analysis.other_files.iter().filter(|path| is_document(path)).collect();
+    paths.sort_by_key(|path| path.matches('/').count());
+    paths.into_iter().filter_map(|path| Some((path.clone(), analysis.read_other(path).ok()?)))
+}
+
 fn is_document(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
     let is_prose = name.rsplit_once('.').map_or(name == "readme", |(_, end)| EXTENSIONS.contains(&end));
@@ -147,7 +150,7 @@ fn read_within(root: &Path, relative: &str) -> Result<String, FileError> {
 }
 
 /// Each sentence, list item and table row, with the line on which it starts.
-fn sentences(text: &str) -> Vec<(u32, String)> {
+pub fn sentences(text: &str) -> Vec<(u32, String)> {
     let mut sentences = Vec::new();
     for (first_line, block) in blocks(text) {
         // A line end would end a sentence; a space keeps every offset.

@@ -16,6 +16,7 @@ mod usage;
 
 pub use context::{Level, SessionContext, Source, TermContext};
 pub use documents::Documents;
+pub(super) use documents::{repository_texts, sentences};
 pub use linter::{Finding, Linter};
 pub use lists::text_list;
 pub use rule::{Priority, Rule, RuleSet};

@@ -1,15 +1,8 @@
 //! What a comment says about the thing that it stands on, if anything.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-
-use super::own_words::{Word, lower, lower_pieces};
-use super::survey::Declared;
+use super::word::{Word, are_related, is_telling, lower, lower_pieces};
 use crate::base::text::prose::{first_sentence, is_licence};
-use crate::base::text::words::{abbreviates, is_filler, pieces, singular};
-use crate::facts::Analysis;
-use crate::glossary::declarations::Site;
+use crate::base::text::words::{is_filler, pieces, singular};
 
 const LONGEST_SUMMARY: usize = 240;
 
@@ -72,38 +65,10 @@ const NOTE_STARTS: [&str; 22] = [
 ];
 
 /// Words with which a comment can repeat a name and still say nothing.
-const EMPTY_WORDS: [&str; 30] = [
-    "attribute",
-    "class",
-    "constant",
-    "constructor",
-    "create",
-    "data",
-    "default",
-    "definition",
-    "field",
-    "function",
-    "get",
-    "getter",
-    "hold",
-    "implementation",
-    "instance",
-    "interface",
-    "member",
-    "method",
-    "new",
-    "object",
-    "property",
-    "represent",
-    "representing",
-    "return",
-    "section",
-    "set",
-    "setter",
-    "store",
-    "value",
-    "variable",
-];
+const EMPTY_WORDS: &str = "attribute class cobol constant constructor copybook create data declaration default \
+    definition entity field file function get getter hold implementation instance interface layout length lrecl \
+    member method new object property recln record represent representing return section set setter store \
+    structure table value variable";
 
 /// The start of a comment, which is all that is worth counting words in.
 pub fn opening(doc: &str) -> &str {
@@ -159,7 +124,8 @@ pub fn gist(description: &str, most_words: usize) -> Option<String> {
     let is_in = |list: &[&str], word: &str| list.contains(&lower(word).as_str());
     // "Shop - Delete user" starts with the system's name, and "Bill payment - Pay in full" with its own.
     let clause = description.split(" - ").find(|part| part.trim().contains(' ')).unwrap_or(description);
-    let clause = clause.split(['(', '[', ';', ':']).next()?.trim_end_matches(['.', ' ']);
+    let outside_brackets: String = clause.split(['(', ')']).step_by(2).collect();
+    let clause = outside_brackets.split(['[', ';', ':']).next()?.trim_end_matches(['.', ' ']);
     let mut words: Vec<_> = clause.split_whitespace().collect();
     let has_lead_in = words.first().is_some_and(|first| is_in(&["this", "the", "a", "an"], first));
     words.drain(..words.iter().take_while(|word| has_lead_in && is_in(&LEAD_IN, word)).count());
@@ -253,6 +219,43 @@ fn is_prose(text: &str) -> bool {
         && !is_licence(text)
         && !is_code(text)
         && !is_heading(&lower)
+        && !is_change_note(&lower)
+        && !is_storage_note(&lower)
+}
+
+/// "Added 15/01/18", "was x(8)".
+fn is_change_note(lower: &str) -> bool {
+    const STARTS: [&str; 10] = [
+        "added ",
+        "changed ",
+        "chg ",
+        "moved ",
+        "removed ",
+        "renamed ",
+        "was ",
+        "not used",
+        "unused",
+        "no longer ",
+    ];
+    let is_date = |word: &str| {
+        let parts: Vec<&str> =
+            word.trim_matches(|c: char| !c.is_alphanumeric()).split(['/', '.', '-']).collect();
+        parts.len() == 3
+            && parts.iter().all(|part| part.len() > 1 && part.bytes().all(|b| b.is_ascii_digit()))
+    };
+    STARTS.iter().any(|start| lower.starts_with(start)) || lower.split(' ').any(is_date)
+}
+
+/// "9(8) comp", "rec size 300 bytes": how it is held, and not what it is.
+fn is_storage_note(lower: &str) -> bool {
+    const WORDS: [&str; 8] = ["binary", "bytes", "comp", "filler", "occurs", "pic", "signed", "unsigned"];
+    let words: Vec<Word> = lower_pieces(lower).collect();
+    let is_storage = |word: &Word| WORDS.contains(&word.as_str());
+    let says_more = |word: &&Word| word.len() > 3 && !is_storage(word) && is_telling(&singular(word));
+    let opens_with_offset = lower.split_once(' ').is_some_and(|(first, rest)| {
+        first.bytes().all(|byte| byte.is_ascii_digit()) && !rest.starts_with(['=', '-', ':'])
+    });
+    opens_with_offset || words.iter().any(is_storage) && words.iter().filter(says_more).count() < 2
 }
 
 /// Whether it heads a part of a class, as "Private fields" does, and just happens to be above this.
@@ -293,9 +296,9 @@ fn is_code(text: &str) -> bool {
         || text.ends_with(')') && (first.contains('(') || first == "def")
 }
 
-/// How a comment stands to a name.
+/// How far a comment agrees with a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bearing {
+pub enum Agreement {
     /// It repeats the name and adds nothing.
     Echoes,
     Agrees,
@@ -304,65 +307,22 @@ pub enum Bearing {
 }
 
 /// `name` holds the name's words, both as written and expanded, in lower case.
-pub fn bearing(comment: &[Word], name: &[Word]) -> Bearing {
+pub fn agreement(comment: &[Word], name: &[Word]) -> Agreement {
     let is_named = |word: &Word| name.iter().any(|named| are_related(named, word));
     let said = || comment.iter().filter(|word| !is_filler(word));
-    if said().all(|word| is_named(word) || EMPTY_WORDS.contains(&singular(word).as_ref())) {
-        Bearing::Echoes
+    let is_empty = |word: &Word| {
+        word.starts_with(char::is_numeric)
+            || EMPTY_WORDS.split_ascii_whitespace().any(|empty| empty == singular(word))
+    };
+    if said().all(|word| is_named(word) || is_empty(word)) {
+        Agreement::Echoes
     } else if said().any(|word| {
         is_named(word) || name.iter().any(|named| named.len() > 2 && word.starts_with(named.as_str()))
     }) {
-        Bearing::Agrees
+        Agreement::Agrees
     } else {
-        Bearing::Disagrees
+        Agreement::Disagrees
     }
-}
-
-/// Whether two words differ only in their endings: `calculate` and `calculates`.
-pub fn are_related(a: &str, b: &str) -> bool {
-    let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-    let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
-    a == b
-        || shared >= 3
-            && shared + 1 >= shorter.max(4)
-            && longer - shared <= 3
-            && (shared == shorter || shared > 4)
-}
-
-/// The comments that stand on several declarations with different names.
-#[derive(Default)]
-pub struct PastedComments(FxHashSet<u64>);
-
-impl PastedComments {
-    pub fn find(analysis: &Analysis, declared: &[Declared]) -> Self {
-        let mut first_holders = FxHashMap::<u64, &str>::default();
-        let mut pasted = FxHashSet::default();
-        for Declared { name, sites, .. } in declared {
-            for key in sites.iter().filter_map(|&site| Self::key(analysis, site)) {
-                if !are_variants(first_holders.entry(key).or_insert(name), name) {
-                    pasted.insert(key);
-                }
-            }
-        }
-        Self(pasted)
-    }
-
-    pub fn is_on(&self, analysis: &Analysis, site: Site) -> bool {
-        Self::key(analysis, site).is_some_and(|key| self.0.contains(&key))
-    }
-
-    /// A copybook and its record rightly have one comment, so components are compared among themselves.
-    fn key(analysis: &Analysis, site: Site) -> Option<u64> {
-        let doc = site.doc(analysis);
-        (!doc.is_empty()).then(|| FxBuildHasher.hash_one((doc, site.member.is_some())))
-    }
-}
-
-/// Whether one name ends in the other, as a getter does in its field. They may share a comment.
-fn are_variants(a: &str, b: &str) -> bool {
-    let backwards = |name| lower_pieces(name).collect::<Vec<_>>().into_iter().rev();
-    a == b
-        || backwards(a).zip(backwards(b)).all(|(a, b)| a == b || abbreviates(&a, &b) || abbreviates(&b, &a))
 }
 
 #[cfg(test)]
@@ -397,6 +357,9 @@ mod tests {
             "MOVE WS-A TO WS-B",
             "05 OLD-FIELD PIC X(3).",
             "-----------",
+            "added 15/01/18.",
+            "9(8) comp",
+            "rec size 300 bytes",
         ] {
             assert_eq!(summary(doc), None, "{doc}");
         }

@@ -1,23 +1,13 @@
 //! The words that one code base uses, in its names and in its comments and labels.
 
-use compact_str::CompactString;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comments;
-use super::survey::Declared;
-use crate::base::text::words::{self, Vocabulary, is_filler, pieces, singular};
+use super::names::Declared;
+use super::word::{Word, lower, lower_pieces};
+use crate::base::text::words::{self, Vocabulary, is_filler, marked_pieces, singular, split_run};
 use crate::facts::{Analysis, ClueKind};
-
-pub type Word = CompactString;
-
-pub fn lower(text: &str) -> Word {
-    Word::from_str_to_lowercase(text)
-}
-
-pub fn lower_pieces(text: &str) -> impl Iterator<Item = Word> {
-    pieces(text).map(lower)
-}
 
 #[derive(Clone, Copy, Default)]
 struct Uses {
@@ -32,8 +22,10 @@ pub struct OwnWords {
     total: u32,
     /// The part of `total` that is words of finance and insurance.
     of_business: u32,
-    /// The ordinary words among them, in the singular and sorted, each with its uses.
-    spelled_out: Vec<(Word, u32)>,
+    /// The ordinary words among them, in the singular, each with its uses.
+    spelled_out: FxHashMap<Word, u32>,
+    /// The lengths of the words in each piece of a name. Splitting is slow, and pieces repeat.
+    splits: FxHashMap<Word, Vec<usize>>,
     team: FxHashSet<Word>,
 }
 
@@ -62,13 +54,40 @@ impl OwnWords {
             .filter(|(word, _)| words::is_business_word(word))
             .map(|(_, uses)| uses.in_names)
             .sum();
-        Self {
+        let mut own = Self {
             of_business,
             spelled_out: spelled_out(&uses),
+            splits: FxHashMap::default(),
             uses,
             total,
             team: team.map(|short| lower(short)).collect(),
-        }
+        };
+        let pieces = own.uses.par_iter().filter(|(piece, uses)| uses.in_names > 0 && piece.is_ascii());
+        let lengths = |piece: &str| split_run(piece, &own).into_iter().map(str::len).collect();
+        let splits = pieces.map(|(piece, _)| (piece.clone(), lengths(piece))).collect();
+        own.splits = splits;
+        own
+    }
+
+    /// The words in one piece of a name, as they are written there.
+    pub fn split_run<'t>(&self, run: &'t str) -> Vec<&'t str> {
+        // Only its letter case shows that `URLs` is a plural.
+        let is_plain = run.is_ascii() && !(run.ends_with('s') && run.starts_with(char::is_uppercase));
+        let Some(lengths) = self.splits.get(&lower(run)).filter(|_| is_plain) else {
+            return split_run(run, self);
+        };
+        let mut rest = run;
+        let next = |&length: &usize| {
+            let (word, after) = rest.split_at(length);
+            rest = after;
+            word
+        };
+        lengths.iter().map(next).collect()
+    }
+
+    /// The words of a name, as they are written there.
+    pub fn split<'t>(&self, name: &'t str) -> Vec<&'t str> {
+        marked_pieces(name, self).into_iter().flat_map(|run| self.split_run(run)).collect()
     }
 
     /// Whether this is the code of a bank, an insurer or the like.
@@ -78,23 +97,16 @@ impl OwnWords {
 
     /// How often the code spells out the rarest word of `phrase`.
     pub fn uses_of(&self, phrase: &str) -> u32 {
-        let uses = |word: &str| {
-            let found = self.spelled_out.binary_search_by(|(other, _)| other.as_str().cmp(word));
-            found.map_or(0, |at| self.spelled_out[at].1)
-        };
+        let uses = |word: &str| self.spelled_out.get(singular(word).as_ref()).copied().unwrap_or(0);
         phrase.split(' ').filter(|word| !is_filler(word)).map(uses).min().unwrap_or(0)
-    }
-
-    /// The ordinary words in the code that start with the same letter as `short`.
-    pub fn like(&self, short: &str) -> &[(Word, u32)] {
-        let (words, initial) = (&self.spelled_out, short.bytes().next());
-        let start = words.partition_point(|(word, _)| word.bytes().next() < initial);
-        &words[start..words.partition_point(|(word, _)| word.bytes().next() <= initial)]
     }
 
     /// Whether the comments treat `word` as a word, as they do the jargon of a trade.
     pub fn is_jargon(&self, word: &str) -> bool {
-        word.len() > 4 && self.uses.get(word).is_some_and(|uses| uses.in_prose >= 3)
+        let vowels = word.matches(['a', 'e', 'i', 'o', 'u', 'y']).count();
+        word.len() > 4
+            && vowels * 4 > word.len()
+            && self.uses.get(word).is_some_and(|uses| uses.in_prose >= 2)
     }
 }
 
@@ -135,12 +147,10 @@ fn merged(mut all: Counts, more: Counts) -> Counts {
     all
 }
 
-fn spelled_out(uses: &Counts) -> Vec<(Word, u32)> {
+fn spelled_out(uses: &Counts) -> FxHashMap<Word, u32> {
     let mut totals = FxHashMap::<Word, u32>::default();
     for (word, uses) in uses.iter().filter(|(word, _)| words::is_spelled_out(word)) {
         *totals.entry(singular(word).into()).or_default() += uses.in_names + uses.in_prose;
     }
-    let mut words: Vec<_> = totals.into_iter().collect();
-    words.sort_unstable();
-    words
+    totals
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::own_words::{Word, lower, lower_pieces};
+use super::word::{Word, lower, lower_pieces};
 use crate::base::text::words::pieces;
 use crate::facts::{Analysis, Declaration, MemberKind};
 use crate::projection::CodeProvenance;
@@ -88,7 +88,8 @@ fn after_storage(name: &str, is_cobol: bool) -> Option<&str> {
         let is_standard = !is_cobol && !letters.is_empty() && !segment.ends_with('0');
         let is_paragraph_number = letters.len() <= 1 && segment.len() - letters.len() >= 3 && !is_standard;
         let is_sorting_mark =
-            letters.len() <= 1 && !matches!(letters, "x" | "y") && !rest.starts_with("MAIL");
+            letters.len() <= 1 && !matches!(letters, "x" | "y") && !rest.starts_with("MAIL")
+                || letters.len() == 2 && segment.len() > 3;
         let is_listed = |list: &[&str]| list.contains(&letters) || list.contains(&segment.as_str());
         if is_listed(&STORAGE)
             || is_paragraph_number
@@ -96,6 +97,12 @@ fn after_storage(name: &str, is_cobol: bool) -> Option<&str> {
         {
             return Some(rest);
         }
+    }
+    // DB2 names the record that it generates for a table so.
+    if let Some(table) =
+        name.strip_prefix("DCL").filter(|table| table.len() > 3 && table.starts_with(char::is_uppercase))
+    {
+        return Some(table);
     }
     let mut pieces = pieces(name);
     let (first, second) = (pieces.next()?, pieces.next()?);

@@ -2,25 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use super::comments::{self, Bearing};
-use super::hints::{self, Hint, HintKind};
-use super::meaning::{Part, Setting, Source};
-use super::own_words::{Word, lower, lower_pieces};
+use super::candidates::Source;
+use super::comments::{self, Agreement};
+use super::hints::{Hint, HintKind};
+use super::kinds;
+use super::meaning::{NameContext, Part};
+use super::names::Declared;
 use super::prefixes::is_cobol_style;
-use super::selection;
 use super::survey::Survey;
+use super::weights::chance as weight;
+use super::word::{Word, is_telling, lower, lower_pieces};
+use super::word_roles::{is_container, is_neutral};
 use crate::base::text::words::{
-    acronym, is_business_word, is_filler, is_word, marked_pieces, pieces, split_anyway, split_run,
+    acronym, is_business_word, is_filler, is_word, marked_pieces, pieces, singular, split_anyway,
 };
 use crate::facts::{Analysis, ComponentKind, MemberKind};
 use crate::glossary::declarations::Site;
+use crate::glossary::entry::{Category, Confidence};
 use crate::glossary::qualified::Qualified;
-use crate::glossary::{Category, Confidence};
 
-/// The chance that a reviewer keeps a name whose every word is right.
-const PLAIN_NAME: f32 = 0.96;
-/// Below this, a label or a short comment makes a better name than the identifier does.
-const OBSCURE: f32 = 0.55;
+/// The most declarations of one name that are read, and that its entry lists.
+const MOST_SITES: usize = 5;
 /// Hints are matched to names in more than linear time, and a longer name needs none.
 const MOST_WORDS_WITH_HINTS: usize = 24;
 
@@ -48,8 +50,8 @@ pub struct Interpretation<'a, 'i> {
     pub hints: Vec<Hint>,
     /// The position of the hint that gave the whole name.
     pub named_by: Option<usize>,
-    /// How the first comment stands to the name.
-    pub bearing: Option<Bearing>,
+    /// How far the first comment agrees with the name.
+    pub agreement: Option<Agreement>,
     pub definition: Option<Hint>,
 }
 
@@ -57,19 +59,22 @@ impl<'a> Reader<'a> {
     pub fn read<'i>(self, identifier: &'i str) -> Interpretation<'a, 'i> {
         let (term, sites) = self.locate(identifier);
         let name = sites.first().map_or(term.name, |site| site.name(self.analysis));
-        let words = self.split(identifier);
+        let words = self.survey.words.split(identifier);
         let has_hints = words.len() <= MOST_WORDS_WITH_HINTS;
         let mut hints =
-            if has_hints { hints::gather(self.analysis, self.survey, name, &sites) } else { Vec::new() };
+            if has_hints { self.survey.sources.gather(self.analysis, name, &sites) } else { Vec::new() };
         if term.owner.is_some() {
             hints.retain(|hint| sites.iter().any(|site| site.component == hint.place.component));
         }
         let stem = self.stem(term.name, &hints, &sites);
         let (mut parts, mut chance) = self.parts(stem, &hints, &sites);
         if let Some(owner) = term.owner {
-            self.qualify(&mut parts, &mut chance, owner);
+            self.qualify(&mut parts, &mut chance, self.owner_parts(owner));
+        } else if let Some(record) = self.record_to_name(term.name, stem, &parts, &sites) {
+            self.qualify(&mut parts, &mut chance, record);
+            chance *= weight::RECORD_NAME_ADDED;
         }
-        chance *= if stem.len() < term.name.len() { PLAIN_NAME * 0.98 } else { PLAIN_NAME };
+        chance *= weight::KEPT * if stem.len() < term.name.len() { weight::PREFIX_DROPPED } else { 1.0 };
         let mut read = Interpretation {
             business_name: sentence(parts.iter().map(|part| part.text.as_ref())),
             confidence: Confidence::estimate(chance),
@@ -79,7 +84,7 @@ impl<'a> Reader<'a> {
             sites,
             hints,
             named_by: None,
-            bearing: None,
+            agreement: None,
             definition: None,
         };
         let chance = self.rename_if_obscure(&mut read, chance).unwrap_or(chance);
@@ -94,18 +99,13 @@ impl<'a> Reader<'a> {
     /// declaration, a dot is just punctuation.
     fn locate<'i>(self, identifier: &'i str) -> (Qualified<'i>, Vec<Site>) {
         let whole = Qualified { name: identifier, owner: None };
-        let Some(declared) = self.survey.find_term(identifier) else {
+        let Some(declared) = self.survey.names().find_term(identifier) else {
             let term = Qualified::parse(identifier);
             return (if is_cobol_style(term.name) { term } else { whole }, Vec::new());
         };
         let term = if declared.name == identifier { whole } else { Qualified::parse(identifier) };
         let is_meant = |site: &Site| term.owner.is_none_or(|owner| site.is_held_by(self.analysis, owner));
-        (term, declared.sites.iter().copied().filter(is_meant).take(super::LISTED_PLACES).collect())
-    }
-
-    fn split(self, text: &str) -> Vec<&str> {
-        let own = &self.survey.words;
-        marked_pieces(text, own).into_iter().flat_map(|run| split_run(run, own)).collect()
+        (term, declared.sites.iter().copied().filter(is_meant).take(MOST_SITES).collect())
     }
 
     /// A record's prefix stays if it reads as a word of the business, as `ACCT` does.
@@ -131,14 +131,19 @@ impl<'a> Reader<'a> {
         };
         let (parts, _) = self.parts(stem, hints, sites);
         let is_meaningful = |part: &Part| {
-            let is_guessed =
-                matches!(part.source, Source::Hint(_) | Source::Lesson(_)) && part.text.contains(' ');
-            part.short.len() > 2
-                && part.chance >= 0.6
-                && !is_guessed
+            let is_guessed = matches!(part.source, Source::Hint(_) | Source::Learned(_))
+                && part.text.contains(' ')
+                || matches!(part.source, Source::Restored) && part.short.len() <= 4;
+            let is_initials = match part.source {
+                Source::Learned(learned) => learned.names >= 3 && part.text.contains(' '),
+                Source::Explained(_) => true,
+                _ => self.survey.subject.phrase_of(&part.short) == Some(&part.text),
+            };
+            (is_initials || part.short.len() > 2 && !is_guessed)
+                && part.chance >= weight::SETTLED
                 && !PASSED_DATA.contains(&part.text.as_ref())
         };
-        let is_kept = parts.iter().take(self.split(prefix).len()).all(is_meaningful);
+        let is_kept = parts.iter().take(self.survey.words.split(prefix).len()).all(is_meaningful);
         if is_kept || rest.eq_ignore_ascii_case("area") { stem } else { self.stem(rest, hints, sites) }
     }
 
@@ -146,16 +151,17 @@ impl<'a> Reader<'a> {
     fn parts(self, stem: &str, hints: &[Hint], sites: &[Site]) -> (Vec<Part<'a>>, f32) {
         let own = &self.survey.words;
         let runs = marked_pieces(stem, own).into_iter().map(|run| self.screen_field(run).unwrap_or(run));
-        let runs: Vec<_> = runs.map(|run| (run, split_run(run, own))).collect();
+        let runs: Vec<_> = runs.map(|run| (run, own.split_run(run))).collect();
         let name: Vec<Word> = runs.iter().flat_map(|(_, words)| words).map(|word| lower(word)).collect();
         let member = sites.first().and_then(|site| site.member(self.analysis));
-        let setting = Setting {
-            reader: self,
+        let context = NameContext {
+            survey: self.survey,
+            team: self.team,
             hints,
             name: &name,
             is_operation: sites
                 .first()
-                .is_some_and(|&site| selection::category(self.analysis, site) == Category::Operation),
+                .is_some_and(|&site| kinds::category(self.analysis, site) == Category::Operation),
             is_business: is_cobol_style(stem)
                 || own.are_of_business()
                 || sites.first().is_some_and(|&site| self.analysis.is_mainframe(site.component))
@@ -164,8 +170,8 @@ impl<'a> Reader<'a> {
             is_value: member.is_some_and(|member| member.kind == MemberKind::Value),
         };
         let mut parts = Vec::<Part>::new();
-        for part in runs.iter().flat_map(|(run, words)| read_run(&setting, run, words)) {
-            match parts.last().and_then(|last| setting.pair(&last.short, &part.short)) {
+        for part in runs.iter().flat_map(|(run, words)| read_run(&context, run, words)) {
+            match parts.last().and_then(|last| context.pair(&last.short, &part.short)) {
                 Some(pair) => *parts.last_mut().expect("a pair has a first word") = pair,
                 None => parts.push(part),
             }
@@ -176,23 +182,60 @@ impl<'a> Reader<'a> {
     }
 
     /// The screen field of which `run` is the input or output side: `DOBDD` for `DOBDDI`.
-    fn screen_field(self, run: &str) -> Option<&str> {
+    pub fn screen_field(self, run: &str) -> Option<&str> {
         let field = run
             .strip_suffix(['I', 'O'])
-            .filter(|_| self.survey.find(run).is_none() && !is_word(&lower(run)))?;
-        self.survey.find(field).filter(|declared| self.is_on_screen(declared.sites[0])).map(|_| field)
+            .filter(|_| self.survey.names().find(run).is_none() && !is_word(&lower(run)))?;
+        self.survey
+            .names()
+            .find(field)
+            .filter(|declared| kinds::is_on_screen(self.analysis, declared.sites[0]))
+            .map(|_| field)
     }
 
-    fn is_on_screen(self, site: Site) -> bool {
-        self.analysis[site.component].declared.kind == ComponentKind::Map
+    /// An owner's name, without the words that only say that it holds data.
+    fn owner_parts(self, owner: &str) -> Vec<Part<'a>> {
+        let mut parts = self.read(owner).parts;
+        let is_idle = |last: &mut Part| {
+            is_container(&singular(&lower(&last.text))) || last.short.starts_with(char::is_numeric)
+        };
+        while parts.len() > 1 && parts.pop_if(is_idle).is_some() {}
+        parts
+    }
+
+    /// The name of a stored field's record, if the field lost its prefix and is left with a bare
+    /// word: `IH-DATE` in `INVOICE-HEADER` is not just any date.
+    fn record_to_name(self, name: &str, stem: &str, parts: &[Part], sites: &[Site]) -> Option<Vec<Part<'a>>> {
+        let is_bare = matches!(parts, [only] if is_neutral(&singular(&lower(&only.text))));
+        if !is_bare || stem.len() == self.survey.prefixes.without_storage(name).len() {
+            return None;
+        }
+        let is_column = |site: Site| self.analysis[site.component].declared.kind == ComponentKind::Table;
+        // Reading a name that is itself a field elsewhere could lead back here.
+        let is_outermost = |declared: &Declared| {
+            let first = declared.sites[0];
+            kinds::record_of(self.analysis, first) == first && (first.member.is_none() || !is_column(first))
+        };
+        let record_name = |&site: &Site| {
+            let record = if is_column(site) {
+                Site { member: None, ..site }
+            } else {
+                kinds::record_of(self.analysis, site)
+            };
+            let record = record.name(self.analysis);
+            if record == name || !self.survey.names().find(record).is_some_and(is_outermost) {
+                return None;
+            }
+            let parts = self.owner_parts(record);
+            let is_clear = parts.iter().all(|part| part.chance >= weight::SETTLED && !part.is_unexplained());
+            (is_clear && parts.iter().any(|part| is_telling(&singular(&part.text)))).then_some(parts)
+        };
+        let is_stored = sites.first()?.member(self.analysis)?.is_stored;
+        sites.iter().filter(|_| is_stored).find_map(record_name)
     }
 
     /// Puts the owner's name in front, unless the name already starts with it.
-    fn qualify(self, parts: &mut Vec<Part<'a>>, chance: &mut f32, owner: &str) {
-        const CONTAINERS: [&str; 8] =
-            ["area", "bean", "class", "data", "DTO", "entity", "implementation", "record"];
-        let mut owner = self.read(owner).parts;
-        while owner.len() > 1 && owner.pop_if(|last| CONTAINERS.contains(&last.text.as_ref())).is_some() {}
+    fn qualify(self, parts: &mut Vec<Part<'a>>, chance: &mut f32, mut owner: Vec<Part<'a>>) {
         let is_same = |(a, b): (&Part, &Part)| a.text == b.text;
         let shared = owner.iter().zip(parts.iter()).take_while(|&pair| is_same(pair)).count();
         *chance *= owner[shared..].iter().map(|part| part.chance).product::<f32>();
@@ -224,26 +267,36 @@ impl<'a> Reader<'a> {
     /// the new chance.
     fn rename_if_obscure(self, read: &mut Interpretation, chance: f32) -> Option<f32> {
         const MOST_WORDS: usize = 8;
-        let is_coded = read.sites.first().is_some_and(|&site| selection::has_coded_name(self.analysis, site));
-        let is_squeezed = is_coded || read.sites.first().is_some_and(|&site| self.is_on_screen(site));
+        let is_coded = read.sites.first().is_some_and(|&site| kinds::has_coded_name(self.analysis, site));
+        let is_cramped =
+            is_coded || read.sites.first().is_some_and(|&site| kinds::is_on_screen(self.analysis, site));
         let is_teams = |part: &Part| matches!(part.source, Source::Team);
         let is_helped = read.parts.iter().any(is_teams);
         let is_spelled =
             read.parts.iter().all(|part| is_teams(part) || part.short.starts_with(char::is_numeric));
-        if is_helped && (is_spelled || !is_squeezed) {
+        if is_helped && (is_spelled || !is_cramped) {
             return None;
         }
-        // One piece that the team explains does not make the rest of a squeezed name beat its label.
+        // A label still names a screen field of which the team explains only one piece.
         static NO_TEAM: BTreeMap<String, String> = BTreeMap::new();
         let unhelped = || Self { team: &NO_TEAM, ..self }.parts(read.stem, &read.hints, &read.sites).1;
         let chance = if is_helped { unhelped() } else { chance };
-        let is_obscure = chance < OBSCURE || is_squeezed && chance < if is_coded { 0.8 } else { 0.7 };
-        if !is_obscure {
+        // `PL015` is a code, even where `PL` has a meaning.
+        let is_numbered = is_coded && read.stem.contains(|c: char| c.is_ascii_digit());
+        let chance = if is_numbered { chance.min(weight::CODE) } else { chance };
+        let is_documented = is_coded && read.hints.iter().any(|hint| hint.kind == HintKind::Document);
+        let is_obscure = chance
+            < match (is_coded, is_cramped) {
+                (true, _) => weight::OBSCURE_MEMBER_NAME,
+                (_, true) => weight::OBSCURE_SCREEN_FIELD,
+                _ => weight::OBSCURE,
+            };
+        if !is_obscure && !is_documented {
             return None;
         }
         let is_name = |hint: &Hint| {
             let is_apt = hint.kind == HintKind::Label
-                || hint.kind == HintKind::Comment && (is_coded || hint.words.len() <= 4);
+                || hint.is_description() && !hint.is_partial && (is_coded || hint.words.len() <= 4);
             // The layers of one function share a heading, whose initials are then in each name.
             let is_own = !hint.is_pasted || is_coded && has_initials(read.stem, &hint.words);
             is_apt && is_own && (is_coded || hint.words.len() <= MOST_WORDS)
@@ -251,22 +304,27 @@ impl<'a> Reader<'a> {
         for (at, hint) in read.hints.iter().enumerate().filter(|(_, hint)| is_name(hint)) {
             let Some(text) = comments::gist(&hint.text, MOST_WORDS) else { continue };
             let (parts, sureness) = self.phrase(&text, &read.sites);
-            if sureness > chance.max(0.6) && !parts.is_empty() && text.len() > 2 {
+            let least = if is_coded { weight::CODE_BELOW } else { chance.max(weight::OBSCURE) };
+            if sureness > least && !parts.is_empty() && text.len() > 2 {
                 read.business_name = sentence(parts.iter().map(|part| part.text.as_ref()));
                 read.named_by = Some(at);
                 return Some(
                     sureness.sqrt()
-                        * if hint.kind == HintKind::Label && parts.len() > 1 { 0.76 } else { 0.62 },
+                        * if hint.kind == HintKind::Label && parts.len() > 1 {
+                            weight::NAMED_BY_LABEL
+                        } else {
+                            weight::NAMED_BY_DESCRIPTION
+                        },
                 );
             }
         }
         // Such a name is a code, and its pieces only mislead.
-        let is_one_code =
-            chance < 0.2 && read.stem.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-        (!is_helped && (is_coded || is_one_code && !read.sites.is_empty())).then(|| {
+        let is_one_code = chance < weight::CODE_BELOW
+            && read.stem.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        (is_obscure && !is_helped && (is_coded || is_one_code && !read.sites.is_empty())).then(|| {
             read.business_name = read.stem.to_owned();
             read.parts.clear();
-            0.15
+            weight::CODE
         })
     }
 }
@@ -278,49 +336,52 @@ fn has_initials(name: &str, words: &[Word]) -> bool {
 }
 
 /// The parts of one piece of a name, which splits into `words`.
-fn read_run<'a>(setting: &Setting<'a, '_>, run: &str, words: &[&str]) -> Vec<Part<'a>> {
+fn read_run<'a>(context: &NameContext<'a, '_>, run: &str, words: &[&str]) -> Vec<Part<'a>> {
     let chance = |parts: &[Part]| parts.iter().map(|part| part.chance).product::<f32>();
-    let mut parts = read_words(setting, run, words);
+    let mut parts = read_words(context, run, words);
     if parts.iter().any(|part| matches!(part.source, Source::Team)) {
         return parts;
     }
-    if let Some(whole) = (words.len() == 2).then(|| setting.prefixed_word(run)).flatten() {
+    if let Some(whole) = (words.len() == 2).then(|| context.prefixed_word(run)).flatten() {
         return vec![whole];
     }
-    if chance(&parts) >= 0.8 {
+    if chance(&parts) >= weight::OBSCURE_MEMBER_NAME {
         return parts;
     }
     if let Some(whole) =
-        setting.spelled_out(run).filter(|whole| whole.chance > chance(&parts) && run.len() > 2)
+        context.spelled_out(run).filter(|whole| whole.chance > chance(&parts) && words.len() > 1)
     {
         return vec![whole];
     }
     if matches!(&parts[..], [whole] if whole.is_unexplained())
         && let Some(words) = split_anyway(run)
     {
-        parts = read_words(setting, run, &words);
-        parts[0].chance *= 0.75;
+        parts = read_words(context, run, &words);
+        parts[0].chance *= weight::FORCED_SPLIT;
     }
     parts
 }
 
-fn read_words<'a>(setting: &Setting<'a, '_>, run: &str, words: &[&str]) -> Vec<Part<'a>> {
-    let mut parts: Vec<Part> = words.iter().map(|word| setting.meaning(word)).collect();
+fn read_words<'a>(context: &NameContext<'a, '_>, run: &str, words: &[&str]) -> Vec<Part<'a>> {
+    let mut parts: Vec<Part> = words.iter().map(|word| context.meaning(word)).collect();
     if parts.len() > 1 {
         let is_doubtful = |part: &&Part| {
-            matches!(part.source, Source::Unexplained | Source::Guess)
-                || part.short.len() == 2 && part.chance < 0.6
+            part.is_unexplained()
+                || (part.short.len() == 2 || matches!(part.source, Source::Restored))
+                    && part.chance < weight::OBSCURE
         };
         let doubtful: usize = parts.iter().filter(is_doubtful).map(|part| part.short.len()).sum();
         // In a name that marks its words with capitals, a piece that splits badly is one word.
         let is_marked = run.starts_with(char::is_uppercase) && run.ends_with(char::is_lowercase);
         // There, too, a run of capitals is an acronym unless it splits cleanly.
-        let is_acronym = setting.has_small_letters && !run.contains(char::is_lowercase);
+        let is_acronym = context.has_small_letters && !run.contains(char::is_lowercase);
         if doubtful * 2 >= run.len() || is_marked && doubtful > 1 || is_acronym && doubtful > 0 {
             return vec![Part::unexplained(run)];
         }
         // The split itself may be wrong, the more so the shorter its words.
-        parts.iter_mut().for_each(|part| part.chance *= if part.short.len() > 2 { 0.975 } else { 0.92 });
+        parts.iter_mut().for_each(|part| {
+            part.chance *= if part.short.len() > 2 { weight::SPLIT } else { weight::SPLIT_SHORT }
+        });
     }
     parts
 }
@@ -335,33 +396,41 @@ impl Interpretation<'_, '_> {
             name.extend(lower_pieces(self.stem));
             let written = name.len();
             name.extend(lower_pieces(&self.business_name));
-            let bearing = |comment: &Hint| comments::bearing(&comment.words, &name);
-            self.bearing = Some(bearing(first));
-            chance = match bearing(first) {
-                _ if first.is_pasted => chance * 0.8,
+            let agreement = |comment: &Hint| comments::agreement(&comment.words, &name);
+            self.agreement = Some(agreement(first));
+            chance = match agreement(first) {
+                _ if first.is_partial => chance,
+                _ if first.is_pasted => chance * weight::PASTED_COMMENT,
                 // A full definition avoids the words that it defines, but a few words name something else.
-                Bearing::Disagrees if first.words.iter().filter(|word| !is_filler(word)).count() <= 4 => {
-                    chance * 0.8
+                Agreement::Disagrees if first.words.iter().filter(|word| !is_filler(word)).count() <= 4 => {
+                    chance * weight::OTHER_NAME_IN_COMMENT
                 }
-                Bearing::Disagrees => chance * 0.93,
+                Agreement::Disagrees => chance * weight::UNRELATED_COMMENT,
                 _ if self.named_by.is_some() || self.parts.iter().any(Part::is_unexplained) => chance,
-                Bearing::Echoes | Bearing::Agrees => chance + (1.0 - chance) * 0.2,
+                Agreement::Echoes | Agreement::Agrees => chance + (1.0 - chance) * weight::AGREEING_COMMENT,
             };
             // A description that became the name still defines the identifier.
             let named = if self.named_by.is_some() { &name[..written] } else { &name };
             let defines = |comment: &&Hint| {
-                !comment.is_pasted && comments::bearing(&comment.words, named) != Bearing::Echoes
+                !comment.is_pasted
+                    && !comment.is_partial
+                    && comments::agreement(&comment.words, named) != Agreement::Echoes
             };
             self.definition = comments.find(defines).cloned();
+        }
+        if self.definition.is_none() {
+            self.definition = self.hints.iter().find(|hint| hint.kind == HintKind::Document).cloned();
         }
         self.confidence = Confidence::estimate(chance);
     }
 }
 
 /// Words joined in sentence case. An acronym keeps its capitals.
-fn sentence<'t>(texts: impl Iterator<Item = &'t str>) -> String {
+pub fn sentence<'t>(texts: impl Iterator<Item = &'t str>) -> String {
     let mut name = String::new();
-    for word in texts.flat_map(str::split_whitespace) {
+    let mut words: Vec<&str> = texts.flat_map(str::split_whitespace).collect();
+    words.dedup_by(|next, last| next == last && next.len() > 2 && next.starts_with(char::is_alphabetic));
+    for word in words {
         let word = if is_word(word) { word } else { acronym(word).unwrap_or(word) };
         if name.is_empty() {
             let mut letters = word.chars();

@@ -1,12 +1,15 @@
 //! The miner on small programs.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::*;
+use super::{Miner, MiningOptions, comments};
 use crate::base::sign_off::SignOff;
 use crate::fixtures::analysed;
-use crate::glossary::{Band, Status};
+use crate::glossary::{Band, Glossary, Status};
+use crate::projection::CodeProvenance;
 
 fn miner(files: &[(&str, &str)]) -> Miner {
     Miner::new(analysed(files), &MiningOptions::default())
@@ -220,13 +223,6 @@ fn a_projection_drops_its_prefixes_and_sinks_its_runtime() {
 }
 
 #[test]
-fn names_for_one_concept_are_linked() {
-    let program = cobol("01 CUST-ID PIC 9.\n01 WS-CUST-ID PIC 9.\n01 CUST-NAME PIC X.", "");
-    let miner = miner(&[("PAY100.cbl", &program), ("Deal.java", "class Deal { int custId; }")]);
-    assert_eq!(miner.same_concept(&miner.glossary(), "CUST-ID"), ["custId", "WS-CUST-ID"]);
-}
-
-#[test]
 fn a_name_with_two_owners_has_two_senses() {
     let miner = miner(&[
         ("Order.java", "class Order { /** What was paid. */ int price; }"),
@@ -239,7 +235,9 @@ fn a_name_with_two_owners_has_two_senses() {
 
 #[test]
 fn correcting_an_abbreviation_renames_its_unreviewed_terms() {
-    let before = java("int polNo; int polStart; int polEnd; int feeAmt;");
+    let analysis =
+        analysed(&[("Deal.java", "class Deal { int polNo; int polStart; int polEnd; int feeAmt; }")]);
+    let before = Miner::new(analysis.clone(), &MiningOptions::default());
     let mut glossary = before.glossary();
     let commonest = &before.abbreviations(&glossary)[0];
     assert_eq!((commonest.short.as_str(), commonest.terms.len()), ("pol", 3));
@@ -247,7 +245,7 @@ fn correcting_an_abbreviation_renames_its_unreviewed_terms() {
     assert!(before.urgency(glossary.get("polEnd").unwrap()) < before.urgency(glossary.get("polNo").unwrap()));
 
     let options = MiningOptions { abbreviations: [("pol".into(), "poll".into())].into(), provenance: None };
-    let after = Miner::new(Arc::clone(&before.analysis), &options);
+    let after = Miner::new(analysis, &options);
     assert_eq!(after.rename_with(&mut glossary, &["POL".to_owned()]), 2);
     let entry = |name| glossary.get(name).map(|entry| (entry.business_name.as_str(), entry.status));
     assert_eq!(entry("polNo"), Some(("Poll number", Status::Proposed)));

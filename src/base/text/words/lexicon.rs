@@ -1,13 +1,9 @@
 //! The embedded list of words and their frequencies.
-//!
-//! The words stay where they are in the binary. The first look-up builds a hash table of their
-//! offsets, which takes about a millisecond and half a megabyte.
 
 use std::borrow::Cow;
-use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 const LIST: &str = include_str!("lists/frequencies.txt");
 
@@ -20,84 +16,35 @@ pub struct Known {
     pub is_word: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    offset: u32,
-    /// 0 in an empty slot.
-    length: u8,
-    known: Known,
-}
-
-impl Slot {
-    fn text(self) -> &'static str {
-        &LIST[self.offset as usize..][..self.length.into()]
-    }
-}
-
-struct Lexicon {
-    /// Open addressing; the length is a power of two.
-    slots: Vec<Slot>,
-    /// The commonest words, sorted.
-    common: Vec<(&'static str, u8)>,
-}
-
-static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::load);
-
-impl Lexicon {
-    const SLOTS: usize = 1 << 16;
-    const COMMON_RARITY: u8 = 11;
-
-    fn load() -> Self {
-        let mut lexicon = Self { slots: vec![Slot::default(); Self::SLOTS], common: Vec::new() };
-        let mut known = Known::default();
-        for line in data_lines(LIST) {
-            if let Some((kind, rarity)) = line.strip_prefix("= ").and_then(|group| group.split_once(' ')) {
-                known = Known { rarity: rarity.parse().unwrap_or(u8::MAX), is_word: kind == "word" };
-            } else {
-                line.split_ascii_whitespace().for_each(|word| lexicon.insert(word, known));
-            }
-        }
-        lexicon.common.sort_unstable();
-        lexicon
-    }
-
-    /// `word` is a slice of the list.
-    fn insert(&mut self, word: &'static str, known: Known) {
-        let offset = (word.as_ptr().addr() - LIST.as_ptr().addr()) as u32;
-        let at = self.position(word);
-        self.slots[at] = Slot { offset, length: word.len() as u8, known };
-        if known.is_word && known.rarity <= Self::COMMON_RARITY {
-            self.common.push((word, known.rarity));
+static LEXICON: LazyLock<FxHashMap<&str, Known>> = LazyLock::new(|| {
+    let mut lexicon = FxHashMap::with_capacity_and_hasher(LIST.len() / 8, FxBuildHasher);
+    let mut known = Known::default();
+    for line in data_lines(LIST) {
+        if let Some((kind, rarity)) = line.strip_prefix("= ").and_then(|group| group.split_once(' ')) {
+            known = Known { rarity: rarity.parse().unwrap_or(u8::MAX), is_word: kind == "word" };
+        } else {
+            lexicon.extend(line.split_ascii_whitespace().map(|word| (word, known)));
         }
     }
-
-    /// The slot that holds `word`, or the empty one where it would go.
-    fn position(&self, word: &str) -> usize {
-        let mut at = FxBuildHasher.hash_one(word) as usize % Self::SLOTS;
-        loop {
-            let slot = self.slots[at];
-            if slot.length == 0 || usize::from(slot.length) == word.len() && slot.text() == word {
-                return at;
-            }
-            at = (at + 1) % Self::SLOTS;
-        }
-    }
-}
+    lexicon
+});
 
 pub(super) fn data_lines(list: &'static str) -> impl Iterator<Item = &'static str> {
     list.lines().filter(|line| !line.starts_with('#'))
 }
 
 pub fn look_up(word: &str) -> Option<Known> {
-    let slot = LEXICON.slots[LEXICON.position(word)];
-    (slot.length > 0).then_some(slot.known)
+    LEXICON.get(word).copied()
 }
 
-/// The commonest words that start with the same letter as `short`, each with its rarity.
-pub fn common_words_like(short: &str) -> &'static [(&'static str, u8)] {
-    let (common, initial) = (&LEXICON.common, short.bytes().next());
-    let start = common.partition_point(|(word, _)| word.bytes().next() < initial);
-    &common[start..common.partition_point(|(word, _)| word.bytes().next() <= initial)]
+/// The list's own copy of `word`, if it is listed as a word.
+pub(super) fn listed_word(word: &str) -> Option<(&'static str, Known)> {
+    LEXICON.get_key_value(word).filter(|(_, known)| known.is_word).map(|(word, known)| (*word, *known))
+}
+
+pub(super) fn words_starting_with(initial: u8) -> impl Iterator<Item = (&'static str, Known)> {
+    let words = LEXICON.iter().filter(move |(word, known)| known.is_word && word.as_bytes()[0] == initial);
+    words.map(|(word, known)| (*word, *known))
 }
 
 /// Whether `word`, in lower case, is an ordinary English or computing word.
@@ -129,7 +76,13 @@ pub(super) fn derived_from(word: &str) -> Option<Known> {
         let dropped_e = suffix.starts_with(['a', 'e', 'i', 'o']);
         listed(stem).or_else(|| listed(&compact_str::format_compact!("{stem}e")).filter(|_| dropped_e))
     });
-    without_suffix.or_else(|| ["un", "re", "de"].iter().find_map(|prefix| listed(word.strip_prefix(prefix)?)))
+    let with_y = || {
+        let stem = word.strip_suffix("ies").or_else(|| word.strip_suffix("ied"))?;
+        listed(&compact_str::format_compact!("{stem}y"))
+    };
+    without_suffix
+        .or_else(with_y)
+        .or_else(|| ["un", "re", "de"].iter().find_map(|prefix| listed(word.strip_prefix(prefix)?)))
 }
 
 /// The verb from which a noun is formed, unless it is much the rarer: `renew` for `renewal`.
@@ -182,6 +135,14 @@ pub fn is_technical(word: &str) -> bool {
     WORDS.contains(word)
 }
 
+/// Whether `word`, in lower case and singular, is something that organisations keep records of.
+pub fn is_record_word(word: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        data_lines(include_str!("lists/records.txt")).flat_map(str::split_ascii_whitespace).collect()
+    });
+    WORDS.contains(word)
+}
+
 /// Whether `word`, in lower case, only joins other words.
 pub fn is_filler(word: &str) -> bool {
     const WORDS: [&str; 27] = [
@@ -194,12 +155,6 @@ pub fn is_filler(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_table_has_room_to_spare() {
-        let used = LEXICON.slots.iter().filter(|slot| slot.length > 0).count();
-        assert!((40_000..Lexicon::SLOTS * 4 / 5).contains(&used), "{used}");
-    }
 
     #[test]
     fn words_are_told_from_fragments() {

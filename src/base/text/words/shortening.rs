@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::lexicon::is_filler;
 
-fn is_vowel(letter: u8) -> bool {
+pub(super) fn is_vowel(letter: u8) -> bool {
     matches!(letter, b'a' | b'e' | b'i' | b'o' | b'u')
 }
 
 /// Whether `short` has the first letter of `long` and some of the others, in order.
-fn is_drawn_from(short: &[u8], long: &[u8]) -> bool {
+pub(super) fn is_drawn_from(short: &[u8], long: &[u8]) -> bool {
     let mut letters = long.iter();
     short.first() == long.first() && short.iter().all(|letter| letters.any(|other| other == letter))
 }

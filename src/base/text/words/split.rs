@@ -5,8 +5,9 @@
 use compact_str::CompactString;
 
 use super::dictionaries::{acronym, expansions};
-use super::lexicon::{Known, derived_from, look_up};
-use super::pieces;
+use super::lexicon::{Known, derived_from, is_record_word, look_up};
+use super::pieces::pieces;
+use super::restoring::restorations;
 
 /// The words of one code base, which the general list may lack.
 pub trait Vocabulary {
@@ -22,6 +23,11 @@ const BOUNDARY: f32 = 1.0;
 const DERIVED: f32 = 6.0;
 /// For reading `XMLfile` as `XML file` and not `XM Lfile`.
 const AGAINST_CASE: f32 = 3.0;
+/// For reading a whole run as one shortened word, as `PROGRM` is, and for reading its start or end so.
+const SHORTENED_RUN: f32 = 1.0;
+const SHORTENED_PART: f32 = 3.0;
+/// The most that a word for what records are kept of costs.
+const RECORD_WORD: f32 = 10.5;
 
 /// The pieces of `identifier`, with the frequencies of words deciding where a run of capitals ends.
 pub fn marked_pieces<'a>(identifier: &'a str, own: &impl Vocabulary) -> Vec<&'a str> {
@@ -35,7 +41,7 @@ pub fn marked_pieces<'a>(identifier: &'a str, own: &impl Vocabulary) -> Vec<&'a 
             && piece.starts_with(char::is_alphabetic)
         {
             let longer = &identifier[offset(capitals)..=offset(piece)];
-            let cost = |run: &str| cheapest(&CompactString::from_str_to_lowercase(run), own).0;
+            let cost = |run: &str| cheapest(&CompactString::from_str_to_lowercase(run), own, false).0;
             if cost(longer) + cost(&piece[1..]) + AGAINST_CASE < cost(capitals) + cost(piece) {
                 (*capitals, piece) = (longer, &piece[1..]);
             }
@@ -50,7 +56,7 @@ pub fn split_run<'a>(run: &'a str, own: &impl Vocabulary) -> Vec<&'a str> {
     if !run.bytes().all(|byte| byte.is_ascii_alphabetic()) || is_capital_plural(run) {
         return vec![run];
     }
-    let (_, cuts) = cheapest(&CompactString::from_str_to_lowercase(run), own);
+    let (_, cuts) = cheapest(&CompactString::from_str_to_lowercase(run), own, true);
     if cuts.is_empty() {
         return vec![run];
     }
@@ -97,11 +103,20 @@ fn is_listed(word: &str) -> bool {
 }
 
 /// The cost of the cheapest split of `run`, which is ASCII in lower case, and where it cuts.
-fn cheapest(run: &str, own: &impl Vocabulary) -> (f32, Vec<usize>) {
+fn cheapest(run: &str, own: &impl Vocabulary, may_be_shortened: bool) -> (f32, Vec<usize>) {
     let is_whole = look_up(run).is_some_and(|known| known.is_word) || is_listed(run) || own.is_whole(run);
     if is_whole || !(3..=LONGEST_RUN).contains(&run.len()) {
         return (general_cost(run, true), Vec::new());
     }
+    let shortened_cost = |start: usize, end: usize| {
+        let part = &run[start..end];
+        let is_apt = part.len() > 3 && (start == 0 || end == run.len()) && look_up(part).is_none();
+        if !is_apt || !may_be_shortened {
+            return None;
+        }
+        let extra = if part.len() == run.len() { SHORTENED_RUN } else { SHORTENED_PART };
+        Some(restorations(part).first()?.cost + extra)
+    };
     // For each length, the cost of the cheapest split of that prefix and where its last part starts.
     let mut best = [(0.0_f32, 0_usize); LONGEST_RUN + 1];
     for end in 1..=run.len() {
@@ -109,7 +124,8 @@ fn cheapest(run: &str, own: &impl Vocabulary) -> (f32, Vec<usize>) {
             let part = &run[start..end];
             // That the code uses a run as it is says nothing of whether it is one word.
             let own_cost = if part.len() < run.len() { own.cost(part) } else { None };
-            let cost = general_cost(part, start == 0).min(own_cost.unwrap_or(f32::MAX));
+            let others = own_cost.into_iter().chain(shortened_cost(start, end));
+            let cost = others.fold(general_cost(part, start == 0), f32::min);
             (best[start].0 + cost + if start > 0 { BOUNDARY } else { 0.0 }, start)
         };
         best[end] = (0..end).map(through).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
@@ -129,7 +145,8 @@ fn general_cost(part: &str, is_first: bool) -> f32 {
             2 if !known.is_word => 1.0,
             _ => 0.0,
         };
-        return f32::from(known.rarity) + shortness;
+        let cost = f32::from(known.rarity) + shortness;
+        return if cost > RECORD_WORD && is_record_word(part) { RECORD_WORD } else { cost };
     }
     let plural_of_short =
         || look_up(part.strip_suffix('s').filter(|stem| stem.len() > 2 && is_listed(stem))?);
@@ -172,6 +189,11 @@ mod tests {
             split("understand_mortgage_hashable_userIDs", &[]),
             "understand mortgage hashable user IDs"
         );
+    }
+
+    #[test]
+    fn a_shortened_word_is_not_cut_into_smaller_ones() {
+        assert_eq!(split("PROGRM_availabilities_INSPECTNDATE", &[]), "PROGRM availabilities INSPECTN DATE");
     }
 
     #[test]

@@ -1,0 +1,194 @@
+//! The concepts that are kept, each with its name, definition, spellings and values.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::importance::Ranker;
+use super::joining::join;
+use super::spelling::Spelling;
+use super::standing::{Standing, is_noise, passing_records};
+use crate::facts::MemberKind;
+use crate::glossary::declarations::Site;
+use crate::glossary::entry::{Category, Confidence};
+use crate::glossary::miner::names::DeclaredNames;
+use crate::glossary::miner::reader::Reader;
+use crate::projection::CodeProvenance;
+
+/// Stored data is always kept. Of the rest, this many concepts are, or so many times the square
+/// root of the number of declared names if that is more.
+const LEAST_UNSTORED: usize = 100;
+const UNSTORED_PER_ROOT: usize = 2;
+/// The most entries in a first guess, which keeps a session small enough to commit and review.
+const MOST_ENTRIES: usize = 10_000;
+
+#[derive(Default)]
+pub struct Concepts {
+    /// The most important first.
+    pub all: Vec<FoundConcept>,
+    /// The concept of each spelling and value, by its position among the declared names.
+    homes: FxHashMap<usize, usize>,
+}
+
+pub struct FoundConcept {
+    pub name: String,
+    pub confidence: Confidence,
+    pub definition: Option<Definition>,
+    pub importance: f32,
+    /// The main one first.
+    pub spellings: Vec<FoundSpelling>,
+    /// Positions among the declared names.
+    pub values: Vec<usize>,
+    /// False for a single name that no other concept could be taken for.
+    pub needs_link: bool,
+    is_stored: bool,
+}
+
+pub struct FoundSpelling {
+    /// Its position among the declared names.
+    pub declared: usize,
+    pub qualifier: String,
+    pub is_cryptic: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub text: String,
+    /// `path:line`.
+    pub source: String,
+}
+
+impl Concepts {
+    pub fn find(reader: Reader, provenance: Option<&CodeProvenance>) -> Self {
+        let (names, passing) = (reader.survey.names(), passing_records(reader.analysis));
+        let read = |position| Spelling::of(reader, position, &passing);
+        let mut spellings: Vec<Spelling> = (0..names.all.len()).into_par_iter().filter_map(read).collect();
+        let groups = join(reader, &mut spellings);
+        let (ranker, values) = (Ranker::new(reader.analysis, &spellings, provenance), values(reader));
+        let concept = |group: &Vec<usize>| {
+            let group: Vec<&Spelling> = group.iter().map(|&at| &spellings[at]).collect();
+            is_concept(&group, &ranker).then(|| FoundConcept::of(reader, &group, &ranker, &values))
+        };
+        let mut all: Vec<FoundConcept> = groups.par_iter().filter_map(concept).collect();
+        all.sort_by(|a, b| b.importance.total_cmp(&a.importance));
+        keep_the_important(&mut all, names.all.len());
+        spare_links(&mut all, names);
+        let mut homes = FxHashMap::default();
+        for (at, concept) in all.iter().enumerate() {
+            let spellings = concept.spellings.iter().map(|spelling| spelling.declared);
+            homes.extend(spellings.chain(concept.values.iter().copied()).map(|declared| (declared, at)));
+        }
+        Self { all, homes }
+    }
+
+    /// The concept that the declared name at this position spells, or is a value of.
+    pub fn of(&self, declared: usize) -> Option<&FoundConcept> {
+        Some(&self.all[*self.homes.get(&declared)?])
+    }
+}
+
+/// A mainframe program has many fields of its own, so one counts only with a word of the business.
+fn is_concept(group: &[&Spelling], ranker: &Ranker) -> bool {
+    let main = group[0];
+    let needs_word = main.is_mainframe && main.category != Category::Operation && main.definition.is_none();
+    let is_stored = group.iter().any(|spelling| spelling.standing == Standing::Stored);
+    main.standing > Standing::Copy && (is_stored || !needs_word || ranker.has_business_word(main))
+}
+
+fn keep_the_important(all: &mut Vec<FoundConcept>, declared_names: usize) {
+    let mut unstored = LEAST_UNSTORED.max(UNSTORED_PER_ROOT * declared_names.isqrt());
+    let mut entries = MOST_ENTRIES;
+    all.retain(|concept| {
+        let left = entries.checked_sub(concept.spellings.len() + concept.values.len());
+        let Some(left) = left.filter(|_| concept.is_stored || unstored > 0) else { return false };
+        entries = left;
+        unstored -= usize::from(!concept.is_stored);
+        true
+    });
+}
+
+/// Entries with no link go together by their business names.
+fn spare_links(all: &mut [FoundConcept], names: &DeclaredNames) {
+    let mut keys = FxHashMap::<String, usize>::default();
+    for concept in all.iter() {
+        let identifier = &names.all[concept.spellings[0].declared].name;
+        *keys.entry(concept.name.clone()).or_default() += 1;
+        *keys.entry(identifier.to_string()).or_default() += usize::from(*identifier != concept.name);
+    }
+    for concept in all {
+        concept.needs_link = concept.spellings.len() + concept.values.len() > 1 || keys[&concept.name] > 1;
+    }
+}
+
+/// The 88 levels and enum variants, by the position of the name that holds them.
+fn values(reader: Reader) -> FxHashMap<usize, Vec<usize>> {
+    let (analysis, names) = (reader.analysis, reader.survey.names());
+    let mut values = FxHashMap::<usize, Vec<usize>>::default();
+    for (position, declared) in names.all.iter().enumerate() {
+        let site = declared.sites[0];
+        if let Some(value) = site.member(analysis).filter(|member| member.kind == MemberKind::Value)
+            && let Some(holder) = names.position(Site { member: value.parent, ..site }.name(analysis))
+            && !is_noise(analysis, names, declared)
+        {
+            values.entry(holder).or_default().push(position);
+        }
+    }
+    values
+}
+
+impl FoundConcept {
+    fn of(
+        reader: Reader,
+        group: &[&Spelling],
+        ranker: &Ranker,
+        values: &FxHashMap<usize, Vec<usize>>,
+    ) -> Self {
+        let main = group[0];
+        // A word that every spelling has tells none of them apart, and so belongs to the name.
+        let is_qualified = group.iter().any(|spelling| spelling.name != main.name);
+        let name = if is_qualified { &main.core } else { &main.name }.clone();
+        let spelling = |spelling: &&Spelling| FoundSpelling {
+            declared: spelling.declared,
+            qualifier: if is_qualified { spelling.qualifier.clone() } else { String::new() },
+            is_cryptic: spelling.is_cryptic,
+        };
+        let alike = group.iter().filter(|spelling| spelling.words == main.words && !spelling.is_cryptic);
+        let surer = |best: Confidence, other: Confidence| if other > best { other } else { best };
+        let definition = definition(reader, group, &name);
+        Self {
+            confidence: alike.map(|spelling| spelling.confidence).fold(main.confidence, surer),
+            importance: ranker.importance(group, definition.is_some()),
+            spellings: group.iter().map(spelling).collect(),
+            values: group
+                .iter()
+                .filter_map(|spelling| values.get(&spelling.declared))
+                .flatten()
+                .copied()
+                .collect(),
+            is_stored: group.iter().any(|spelling| spelling.standing == Standing::Stored),
+            needs_link: true,
+            name,
+            definition,
+        }
+    }
+}
+
+/// The comment on the main spelling or on one that stands as high, or else a sentence of a manual.
+/// A comment on a copy, or on "the old balance", is about that copy.
+fn definition(reader: Reader, group: &[&Spelling], name: &str) -> Option<Definition> {
+    let main = group[0];
+    let speaks_for_it = |spelling: &&&Spelling| {
+        let is_same = spelling.qualifier.is_empty() && (spelling.words == main.words || spelling.is_cryptic);
+        group.len() == 1
+            || is_same && spelling.standing >= main.standing && spelling.category == main.category
+    };
+    let commented = group.iter().filter(speaks_for_it).find_map(|spelling| spelling.definition.as_ref());
+    let commented = commented.map(|hint| Definition {
+        text: hint.text.clone(),
+        source: hint.document.clone().unwrap_or_else(|| hint.place.describe(reader.analysis)),
+    });
+    commented.or_else(|| {
+        let is_thing = main.category != Category::Operation && !main.is_generic();
+        let passage = reader.survey.sources.manuals.on_term(name).filter(|_| is_thing)?;
+        Some(Definition { text: passage.text.clone(), source: passage.source.clone() })
+    })
+}

@@ -1,0 +1,160 @@
+//! Concepts: which names are joined, which are left out, and what they are called.
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+fn cobol(text: &str) -> String {
+    let indent = |line: &str| if line.starts_with('*') { 6 } else { 7 };
+    text.lines().map(str::trim).map(|line| format!("{}{line}\n", " ".repeat(indent(line)))).collect()
+}
+
+const RECORD: &str = "01 ACCOUNT-RECORD.
+    05 ACCT-ID PIC 9(11).
+    * The most that the holder may owe.
+    05 ACCT-CREDIT-LIMIT PIC S9(9)V99.
+    05 ACCT-CASH-FEE PIC S9(9)V99.
+    05 ACCT-ADDR-LINE-1 PIC X(30).
+    05 ACCT-ADDR-LINE-2 PIC X(30).
+    05 ACCT-STATUS PIC X.
+    88 ACCT-FRZN VALUE 'F'.";
+
+const PROGRAM: &str = "IDENTIFICATION DIVISION.
+    * Raises the limits of good payers.
+    PROGRAM-ID. XQ100.
+    DATA DIVISION.
+    WORKING-STORAGE SECTION.
+    COPY ACCTREC.
+    01 WS-ACCT-ID PIC 9(11).
+    * Kept only for the audit line.
+    01 WS-NEW-CREDIT-LIMIT PIC S9(9)V99.
+    01 ZXQL PIC S9(9)V99.
+    01 QQTMP PIC S9(9)V99.
+    01 WS-REC-COUNT PIC 9(4).
+    01 WS-MSG-001 PIC X(20) VALUE 'Account not found'.
+    PROCEDURE DIVISION.
+    1000-RAISE-LIMIT.
+    MOVE ACCT-ID TO WS-ACCT-ID
+    MOVE ACCT-CREDIT-LIMIT TO WS-NEW-CREDIT-LIMIT
+    MOVE ACCT-CREDIT-LIMIT TO ZXQL
+    MOVE ACCT-CREDIT-LIMIT TO QQTMP
+    MOVE QQTMP TO ACCT-CASH-FEE
+    IF ACCT-FRZN
+    MOVE 0 TO ACCT-CREDIT-LIMIT
+    END-IF
+    ADD 1 TO WS-REC-COUNT.
+    9999-GOBACK.
+    GOBACK.";
+
+pub fn bank() -> Sandbox {
+    Sandbox::new(&[
+        ("ACCTREC.cpy", &cobol(RECORD)),
+        ("XQ100.cbl", &cobol(PROGRAM)),
+        ("Holder.java", "class Holder { long accountId; }"),
+    ])
+}
+
+fn entries(sandbox: &Sandbox) -> Value {
+    sandbox.json(&["glossary"])["entries"].take()
+}
+
+fn names<const N: usize>(entries: &Value, identifiers: [&str; N]) -> [String; N] {
+    identifiers.map(|identifier| entries[identifier]["business_name"].as_str().unwrap_or("-").to_owned())
+}
+
+#[test]
+fn spellings_join_by_their_words_and_by_their_values() {
+    let entries = entries(&bank());
+    let concepts = ["WS-ACCT-ID", "accountId", "WS-NEW-CREDIT-LIMIT", "ZXQL", "ACCT-ADDR-LINE-2"]
+        .map(|identifier| entries[identifier]["concept"].as_str().unwrap());
+    assert_eq!(
+        concepts,
+        ["ACCT-ID", "ACCT-ID", "ACCT-CREDIT-LIMIT", "ACCT-CREDIT-LIMIT", "ACCT-ADDR-LINE-1"]
+    );
+    assert_eq!(
+        names(&entries, ["WS-NEW-CREDIT-LIMIT", "ZXQL", "ACCT-ADDR-LINE-2", "ACCT-CASH-FEE"]),
+        ["Account credit limit (new)", "Account credit limit", "Account address line 2", "Account cash fee"]
+    );
+    assert_eq!(entries["ZXQL"]["definition"], "The most that the holder may owe.");
+    assert_eq!(entries["ACCT-FRZN"]["value_of"], "ACCT-STATUS");
+}
+
+#[test]
+fn plumbing_and_scratch_fields_stay_out() {
+    let plumbing = ["QQTMP", "WS-REC-COUNT", "WS-MSG-001", "9999-GOBACK", "1000-RAISE-LIMIT"];
+    assert_eq!(names(&entries(&bank()), plumbing), ["-"; 5]);
+    let shop = Sandbox::new(&[(
+        "Order.java",
+        "class Order { int dueAmt; }\nclass OrderServiceImpl { OrderRepository orderRepository; void saveOrder() {} }",
+    )]);
+    assert_eq!(entries(&shop).as_object().unwrap().keys().collect::<Vec<_>>(), ["Order", "dueAmt"]);
+}
+
+#[test]
+fn a_prompt_has_one_line_for_a_concept() {
+    let prompts = bank().stdout(&["prompt", "--all"]);
+    let line = "  - ACCT-CREDIT-LIMIT -> Account credit limit: The most that the holder may owe. \
+                (definition is a guess) (unsure) (also written ZXQL, WS-NEW-CREDIT-LIMIT (new))\n";
+    assert!(prompts.contains(line) && prompts.contains("(values: ACCT-FRZN = Account frozen)"), "{prompts}");
+    assert!(!prompts.contains("9999-GOBACK ->") && !prompts.contains("ZXQL ->"), "{prompts}");
+}
+
+#[test]
+fn a_comment_speaks_for_its_own_declaration_only() {
+    let shop = Sandbox::new(&[
+        ("Cart.java", "class Cart { /** Might already exist if id > 0. */ Buyer customer; }"),
+        ("Order.java", "class Order { Buyer customer; }"),
+    ]);
+    assert_eq!(entries(&shop)["customer"]["definition"], "");
+    let bank = bank();
+    bank.write(
+        "A/XQ100.jcl",
+        "//XQ100 JOB (1),CLASS=A\n//* Compile and link the program\n//S1 EXEC PGM=IGYCRCTL\n",
+    );
+    assert_eq!(entries(&bank)["XQ100"]["definition"], "Raises the limits of good payers.");
+}
+
+#[test]
+fn a_manual_defines_terms_and_spells_out_abbreviations() {
+    let bank = bank();
+    bank.write("Fees.java", "class Fees { int zbcRate; }");
+    bank.write(
+        "README.md",
+        "An account cash fee is the price of drawing money at a counter.\n\nThe zero balance charge (ZBC) is monthly.\n\n\
+         | Program | Function |\n|---|---|\n| XQ100 | Yearly limit review |\n",
+    );
+    let entries = entries(&bank);
+    assert_eq!(
+        entries["ACCT-CASH-FEE"]["definition"],
+        "An account cash fee is the price of drawing money at a counter."
+    );
+    assert_eq!(names(&entries, ["zbcRate", "XQ100"]), ["Zero balance charge rate", "Yearly limit review"]);
+    let evidence = bank.stdout(&["explain", "ACCT-CASH-FEE", "--in", ".", "--evidence"]);
+    assert!(evidence.contains("at a counter. (README.md:1)"), "{evidence}");
+}
+
+#[test]
+fn dropped_letters_are_restored_and_words_are_left_alone() {
+    let cases = [
+        ("SHPMNT-DT", "Shipment date"),
+        ("WRHS-NM", "Warehouse name"),
+        ("MERCHANT-CATAGORY", "Merchant category"),
+        ("availabilities", "Availabilities"),
+        ("CARD-EXP-DATE", "Card expiration date"),
+    ];
+    let lines =
+        Sandbox::new(&[]).json_lines(&[&["explain", "--json"][..], &cases.map(|case| case.0)].concat());
+    assert_eq!(lines.iter().map(|line| &line["business_name"]).collect::<Vec<_>>(), cases.map(|case| case.1));
+}
+
+#[test]
+fn the_systems_subject_chooses_a_sense_and_makes_it_surer() {
+    let explain = |fields: &str| {
+        let shop = Sandbox::new(&[("Deal.java", &format!("class Deal {{ {fields} }}"))]);
+        shop.json_lines(&["explain", "--json", "--in", ".", "invDate", "acctBal"])
+    };
+    let (stock, bare) =
+        (explain("int inventoryDate, inventoryLevel, accountBalance;"), explain("int invoiceDate;"));
+    assert_eq!([&stock[0]["business_name"], &bare[0]["business_name"]], ["Inventory date", "Invoice date"]);
+    assert!(bare[1]["confidence"].as_f64() < Some(0.8) && stock[1]["confidence"].as_f64() > Some(0.8));
+}
