@@ -26,11 +26,6 @@ impl Access {
     pub fn mapped_table(table: &str, place: Place) -> Self {
         Self::new(&table.to_uppercase(), StoreKind::Table, Mode::UPDATE, place)
     }
-
-    /// That of code which loads or saves what may be an entity.
-    pub fn of_entity(name: &str, mode: Mode, place: Place) -> Self {
-        Self::new(&name.to_uppercase(), StoreKind::Entity, mode, place)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -38,8 +33,6 @@ pub enum StoreKind {
     File,
     Table,
     Queue,
-    /// The name of a class. Linking turns it into the table that the class maps, or drops it.
-    Entity,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -27,6 +27,8 @@ pub struct Declaration {
     /// Derived: `entry_points` in a few words, such as "CICS transaction CM00" or "servlet /app".
     #[serde(skip)]
     pub entry_point: Option<String>,
+    /// Why a framework creates or calls it, though no code may name it: "Spring bean". Empty if none does.
+    pub managed_by: CompactString,
     pub is_test: bool,
 }
 
@@ -99,8 +101,10 @@ pub enum ComponentKind {
     /// A file with code and no declarations.
     #[default]
     File,
-    /// A JSP or JSF page.
+    /// A JSP, JSF or Razor page, or a Vue or Svelte component.
     Page,
+    /// A MyBatis file of SQL statements.
+    Mapper,
     Program,
     Subprogram,
     Subroutine,
@@ -131,6 +135,7 @@ impl ComponentKind {
             Self::Function => "function",
             Self::File => "file",
             Self::Page => "page",
+            Self::Mapper => "mapper",
             Self::Program => "program",
             Self::Subprogram => "subprogram",
             Self::Subroutine => "subroutine",

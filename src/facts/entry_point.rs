@@ -42,7 +42,7 @@ impl EntryPoint {
         Self { kind, name: name.into(), verb: "".into(), handler: "".into(), place }
     }
 
-    /// All of them in one short line, or `None` if there are none.
+    /// All of them in one short line that counts those it has no room for, or `None` if there are none.
     pub(super) fn summary(entry_points: &[Self]) -> Option<String> {
         const MAX_BYTES: usize = 200;
         let (transactions, others): (Vec<_>, Vec<_>) =
@@ -53,11 +53,15 @@ impl EntryPoint {
             [only] => vec![format!("CICS transaction {only}")],
             _ => vec![format!("CICS transactions {}", codes.join(", "))],
         };
+        let mut left_out = BTreeSet::new();
         for phrase in others.iter().map(|entry| entry.to_string()) {
-            if phrases.join(", ").len() <= MAX_BYTES && !phrases.contains(&phrase) {
-                phrases.push(phrase);
+            match phrases.join(", ").len() <= MAX_BYTES {
+                _ if phrases.contains(&phrase) => {}
+                true => phrases.push(phrase),
+                false => _ = left_out.insert(phrase),
             }
         }
+        phrases.extend((!left_out.is_empty()).then(|| format!("and {} more", left_out.len())));
         (!phrases.is_empty()).then(|| phrases.join(", "))
     }
 }

@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::found::{Fact, Found};
 use super::java_ee::descriptors;
-use super::linking::{self, CodeFile, Import, Links, Project, Reference, Unit};
+use super::linking::{self, CodeFile, Import, Links, Project, Reference, Resolver, Unit};
 use super::parsed::Facts;
 use super::reading::{Frontend, ReadFile};
-use super::{database, languages, mainframe, plain, tables};
+use super::{database, frameworks, languages, mainframe, plain, tables};
 use crate::facts::{Analysis, Component, ComponentId, ComponentIndex, FileIndex, Names};
 
 /// `files` are sorted by path.
@@ -43,9 +43,10 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
         analysis.files.push(source);
     }
     apply(languages::csharp_projects::read(analysis, &code), analysis, &mut code);
+    apply(languages::razor::inherited_imports(analysis, &code), analysis, &mut code);
     apply(descriptors::read(analysis, &code), analysis, &mut code);
 
-    let ((names, mentions), edges) = rayon::join(|| Names::new(words), || link(analysis, &code));
+    let ((names, mentions), (edges, wired)) = rayon::join(|| Names::new(words), || link(analysis, &code));
     analysis.names = names;
     for (component, mentions) in analysis.components.iter_mut().zip(mentions) {
         component.mentions = mentions;
@@ -56,6 +57,8 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
             analysis.components[from.0 as usize].edges.push(edge);
         }
     }
+    apply(wired, analysis, &mut code);
+    apply(frameworks::implementations(analysis), analysis, &mut code);
     let files =
         code.iter().map(|code| code.file).chain(unparsed.iter().map(|(index, _)| analysis[*index].file));
     apply(tables::link(analysis, files), analysis, &mut code);
@@ -80,6 +83,9 @@ fn apply(found: Found, analysis: &mut Analysis, code: &mut [CodeFile]) {
             Fact::Edge(edge) => component.edges.push(edge),
             Fact::Access(access) => component.accesses.push(access),
             Fact::EntryPoint(entry_point) => declared.entry_points.push(entry_point),
+            Fact::Managed(reason) if declared.managed_by.is_empty() => declared.managed_by = reason,
+            Fact::Managed(_) => {}
+            Fact::EntryPoints(entry_points) => declared.entry_points = entry_points,
             Fact::Clue(clue) => declared.clues.push(clue),
             Fact::Stored(member) => declared.members[member as usize].is_stored = true,
             Fact::Layouts(layouts) => {
@@ -121,12 +127,14 @@ fn links_of<'a>(
     Some((&mut code[position].links, component.0 - analysis.components_in(file).next()?.0))
 }
 
-fn link(analysis: &Analysis, code: &[CodeFile]) -> Vec<linking::Linked> {
+/// The edges that names make, and what frameworks add to them.
+fn link(analysis: &Analysis, code: &[CodeFile]) -> (Vec<linking::Linked>, Found) {
     let name = analysis.name();
     let project =
         Project::new(&name, analysis.files.iter().map(|file| file.path.as_str()), aliases(analysis));
     let units: Vec<_> = code.iter().map(|file| unit(analysis, file)).collect();
-    linking::link(&units, &project, &analysis.components)
+    let resolver = Resolver::new(&units, &project);
+    rayon::join(|| linking::link(&resolver, &analysis.components), || frameworks::read(analysis, &resolver))
 }
 
 fn unit<'a>(analysis: &'a Analysis, code: &'a CodeFile) -> Unit<'a> {

@@ -1,5 +1,7 @@
 //! What a reader learns once it has all the files. It returns this, and changes nothing itself.
 
+use compact_str::CompactString;
+
 use super::linking::{Import, Reference};
 use crate::facts::{Access, Clue, ComponentIndex, Edge, EntryPoint, Mention, Unresolved};
 
@@ -17,6 +19,8 @@ pub enum Fact {
     Edge(Edge),
     Access(Access),
     EntryPoint(EntryPoint),
+    /// A framework creates or calls it, for this reason.
+    Managed(CompactString),
     Clue(Clue),
     /// The member with this number is kept in a file or a table.
     Stored(u32),
@@ -25,6 +29,8 @@ pub enum Fact {
 
     /// Replaces its accesses, now that the names in them are resolved.
     Accesses(Vec<Access>),
+    /// Replaces its entry points likewise.
+    EntryPoints(Vec<EntryPoint>),
     /// Replaces its mentions likewise.
     Mentions(Vec<Mention>),
     /// Replaces its clues likewise.

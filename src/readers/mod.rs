@@ -2,7 +2,8 @@
 //!
 //! `discovery` lists the files. Each is read by itself (`reading`), by one of the `languages` over
 //! the shared `syntax` walker or by a `mainframe` scanner, or comes from the `cache`. `assembly`
-//! then joins the files, with `linking` to turn the names that they use into dependencies.
+//! then joins the files, with `linking` to turn the names that they use into dependencies and
+//! `frameworks` to find routes, beans and data access.
 
 mod assembly;
 mod cache;
@@ -10,10 +11,12 @@ mod database;
 mod discovery;
 mod encoding;
 mod found;
+mod frameworks;
 mod java_ee;
 mod languages;
 mod linking;
 pub mod mainframe;
+mod markup;
 mod options;
 mod parsed;
 mod pipeline;
@@ -25,6 +28,8 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod token;
+mod wiring;
+mod xml;
 
 pub use options::Options;
 pub use pipeline::{analyse, bare_parse, list_statements};

@@ -1,12 +1,11 @@
 //! Links code that queries a table to the entity that maps it and the DDL that creates it.
 
 use compact_str::CompactString;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::found::{Fact, Found};
 use crate::facts::{
-    Access, Analysis, ClueKind, ComponentIndex, ComponentKind, DependencyKind, Edge, FileIndex, Mode,
-    StoreKind, paths,
+    Analysis, ClueKind, ComponentIndex, ComponentKind, DependencyKind, Edge, FileIndex, StoreKind, paths,
 };
 
 /// `files` are those whose data access came from SQL strings and mappings.
@@ -33,26 +32,17 @@ pub fn link(analysis: &Analysis, files: impl Iterator<Item = FileIndex>) -> Foun
             }
         }
     }
+    let mapped: FxHashSet<_> = entities.values().map(|(_, table)| table).collect();
     let mut found = Found::default();
     for index in files.flat_map(|file| analysis.components_in(file)) {
         let mut accesses = analysis[index].accesses.clone();
-        // A named query is the only data edge so far, and reads the entity that declares it.
-        for query in analysis[index].edges.iter().filter(|edge| edge.kind == DependencyKind::Data) {
-            accesses.extend(analysis[query.target].accesses.iter().map(|mapped| {
-                Access::new(
-                    &mapped.store,
-                    mapped.kind,
-                    Mode { writes: false, ..mapped.mode },
-                    query.place.clone(),
-                )
-            }));
-        }
-        accesses.retain(|access| access.kind != StoreKind::Entity || entities.contains_key(&access.store));
-        for access in &mut accesses {
+        for access in accesses.iter_mut().filter(|access| access.kind != StoreKind::Queue) {
             let entity = entities.get(&access.store);
-            if let Some((_, table)) = entity {
-                (access.store, access.kind) = (table.clone(), StoreKind::Table);
+            // Its "columns" were the entity's fields.
+            if let Some((_, table)) = entity.filter(|_| !mapped.contains(&access.store)) {
+                (access.store, access.columns) = (table.clone(), Vec::new());
             }
+            let entity = entity.filter(|(_, table)| *table == access.store);
             // A schema is often written out once for each kind of database.
             let closeness = |table: &&ComponentIndex| {
                 paths::closeness(&analysis.file_of(index).path, &analysis.file_of(**table).path)

@@ -121,6 +121,10 @@ impl<'a> Site<'a> {
         if !entry_points.is_empty() {
             self.add_table("entry-points", "Entry points", &entry_points);
         }
+        let routes = dictionary::route_rows(analysis, &code);
+        if !routes.is_empty() {
+            self.add_table("routes", "Routes", &routes);
+        }
         let access = dictionary::access_rows(analysis, &code);
         if !access.is_empty() {
             self.add_table("data-access", "Data access", &access);

@@ -21,6 +21,8 @@ enum Table {
     Data,
     /// The transactions, jobs and other ways in
     EntryPoints,
+    /// Every HTTP route, with its verb, path and handler
+    Routes,
     /// Which program reads and writes which file or table
     Access,
 }
@@ -29,6 +31,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     output::print(&match args.table {
         Table::Data => args.source.open()?.query(query::DataDictionary(args.format)),
         Table::EntryPoints => args.source.analyse()?.entry_points(args.format),
+        Table::Routes => args.source.analyse()?.routes(args.format),
         Table::Access => args.source.analyse()?.data_access(args.format),
     })?;
     Ok(Outcome::Done)

@@ -65,6 +65,8 @@ struct ComponentRow<'a> {
     is_test: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     entry_point: Option<&'a str>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    managed_by: &'a str,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     data_access: &'a [DataAccess],
 }
@@ -132,12 +134,13 @@ impl<'a> ComponentRow<'a> {
             tokens: component.tokens,
             is_test: declared.is_test,
             entry_point: declared.entry_point.as_deref(),
+            managed_by: &declared.managed_by,
             data_access: &component.data_access,
         }
     }
 }
 
-/// The components that no other uses and that the outside is not known to start.
+/// The components that no other uses and that neither the outside nor a framework is known to start.
 fn unused(analysis: &Analysis) -> impl Iterator<Item = &Component> {
     analysis.components.iter().filter(|component| {
         let declared = &component.declared;
@@ -147,7 +150,7 @@ fn unused(analysis: &Analysis) -> impl Iterator<Item = &Component> {
             .any(|it| it.kind == DependencyKind::Pairs && analysis[it.target].declared.name == declared.name);
         let is_run =
             declared.is_test || declared.entry_point.is_some() || declared.kind == ComponentKind::Resources;
-        component.used_by.is_empty() && !is_run && !is_part
+        component.used_by.is_empty() && !is_run && !is_part && declared.managed_by.is_empty()
     })
 }
 

@@ -1,4 +1,4 @@
-//! The reference tables: the data dictionary, the entry points and the data access.
+//! The reference tables: the data dictionary, the entry points, the routes and the data access.
 
 use serde::Serialize;
 
@@ -40,6 +40,10 @@ impl Code {
     pub fn entry_points(&self, format: TableFormat) -> String {
         format
             .write("Entry points", &dictionary::entry_point_rows(&self.0, &Vec::from_iter(self.0.indices())))
+    }
+
+    pub fn routes(&self, format: TableFormat) -> String {
+        format.write("Routes", &dictionary::route_rows(&self.0, &Vec::from_iter(self.0.indices())))
     }
 
     pub fn data_access(&self, format: TableFormat) -> String {

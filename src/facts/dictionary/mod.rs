@@ -1,13 +1,15 @@
-//! Reference tables for any language: the data dictionary, the entry points, and which program reads
+//! Reference tables for any language: the data dictionary, the entry points and routes, and which program reads
 //! and writes which file. Each is a list of typed rows that can be written as Markdown or CSV.
 
 mod data;
 mod edges;
+mod routes;
 mod ties;
 mod users;
 mod write;
 
 pub use data::{Meaning, data_rows};
 pub use edges::{EdgeRow, edge_rows};
+pub use routes::route_rows;
 pub use ties::{access_rows, entry_point_rows};
 pub use write::{Row, csv, markdown};

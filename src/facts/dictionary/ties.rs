@@ -1,10 +1,12 @@
 //! How the outside starts the system, and where it keeps its data.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::Serialize;
 
 use super::users;
 use super::write::Row;
-use crate::facts::{Analysis, ComponentIndex, ComponentKind, DependencyKind};
+use crate::facts::{Analysis, ComponentIndex, ComponentKind, DependencyKind, StoreKind, UseRole};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct EntryPointRow<'a> {
@@ -56,12 +58,26 @@ pub struct AccessRow<'a> {
     pub kind: ComponentKind,
     pub reads: bool,
     pub writes: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_queue: bool,
+    /// The columns that its statements name, by what they do with them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub columns: BTreeMap<UseRole, BTreeSet<&'a str>>,
 }
 
 /// One row for each file or table and each of these components that uses it, sorted by store.
 pub fn access_rows<'a>(analysis: &'a Analysis, components: &[ComponentIndex]) -> Vec<AccessRow<'a>> {
     let mut rows = Vec::new();
     for component in components.iter().map(|&index| &analysis[index]).filter(|it| !it.declared.is_test) {
+        let (mut columns, mut queues) =
+            (BTreeMap::<&str, BTreeMap<_, BTreeSet<_>>>::new(), BTreeSet::<&str>::new());
+        for access in &component.accesses {
+            queues.extend((access.kind == StoreKind::Queue).then_some(access.store.as_str()));
+            for column in &access.columns {
+                let by_role = columns.entry(access.store.as_str()).or_default();
+                by_role.entry(column.role).or_default().insert(column.name.as_str());
+            }
+        }
         rows.extend(component.data_access.iter().map(|access| AccessRow {
             store: &access.store,
             is_table: access.is_table,
@@ -69,6 +85,8 @@ pub fn access_rows<'a>(analysis: &'a Analysis, components: &[ComponentIndex]) ->
             kind: component.declared.kind,
             reads: access.reads,
             writes: access.writes,
+            is_queue: !access.is_table && queues.contains(access.store.as_str()),
+            columns: columns.remove(access.store.as_str()).unwrap_or_default(),
         }));
     }
     rows.sort_by_key(|row| (row.store, row.component));
@@ -81,7 +99,11 @@ impl Row for AccessRow<'_> {
 
     fn cells(&self) -> Vec<String> {
         let mark = |holds| if holds { "yes" } else { "" };
-        let store_type = if self.is_table { "table" } else { "file" };
+        let store_type = match (self.is_table, self.is_queue) {
+            (true, _) => "table",
+            (_, true) => "queue",
+            _ => "file",
+        };
         [self.store, store_type, self.component, self.kind.as_str(), mark(self.reads), mark(self.writes)]
             .map(str::to_owned)
             .into()

@@ -56,7 +56,10 @@ pub fn list(root: &Path, options: &Options) -> anyhow::Result<Listing> {
             continue;
         } else if languages::has_source_extension(&path) || mainframe::Language::may_be(&path) {
             listing.candidates.extend(is_included.then_some(Candidate { path, is_vendored, is_wanted }));
-        } else if is_included && (is_wanted || !is_vendored) && plain::may_be(&path) {
+        } else if is_included
+            && (is_wanted || !is_vendored)
+            && (plain::may_be(&path) || languages::by_extension(&path).next().is_some())
+        {
             listing.candidates.push(Candidate { path, is_vendored, is_wanted });
         } else if (is_included || include.chooses_languages()) && (is_wanted || !is_vendored) {
             listing.other_files.push(path);

@@ -1,8 +1,8 @@
-//! What annotations and string literals in Java say about beans, entry points, tables and pages.
+//! What annotations and string literals in Java say about the names of beans, columns and pages.
 
-use super::{BEANS, QUERIES, URLS, decapitalised, is_page, link_path, url_key};
-use crate::facts::{Access, ClueKind, DependencyKind, EntryKind, Place};
-use crate::readers::linking::{Binding, Origin};
+use super::{BEANS, URLS, decapitalised, is_page, link_path, url_key};
+use crate::facts::{ClueKind, DependencyKind, EntryKind, Place};
+use crate::readers::linking::{Binding, Origin, Reference};
 use crate::readers::syntax::{Holder, Node, Outline};
 
 #[derive(Clone, Copy)]
@@ -49,70 +49,13 @@ pub fn read_class<'t>(out: &mut Outline<'t>, class: Node<'t>, name: Node<'t>, ho
                 }
                 given.into_iter().for_each(|given| out.clue(holder, name, ClueKind::Descriptor, given));
             }
-            "WebServlet" => {
-                for url in annotation.strings(&["value", "urlPatterns"]) {
-                    out.register(class, URLS, url_key(url));
-                    out.entry_point(class, EntryKind::Servlet, url);
-                }
-            }
-            "WebFilter" => {
-                _ = out.entry_point(
-                    class,
-                    EntryKind::Filter,
-                    annotation.string(&["value", "urlPatterns"]).unwrap_or_default(),
-                )
-            }
             "WebListener" => _ = out.entry_point(class, EntryKind::Other, "web listener"),
-            "MessageDriven" => _ = out.entry_point(class, EntryKind::Other, "message-driven bean"),
             "WebService" => _ = out.entry_point(class, EntryKind::Other, "web service"),
             "Startup" => _ = out.entry_point(class, EntryKind::Other, "start-up bean"),
             "Remote" => _ = out.entry_point(class, EntryKind::Other, "remote bean"),
-            "ServerEndpoint" => {
-                _ = out.entry_point(
-                    class,
-                    EntryKind::WebSocket,
-                    annotation.string(&["value"]).unwrap_or_default(),
-                )
-            }
-            "Path" | "RequestMapping" => route(out, class, "", annotation),
-            "Entity" => entity(out, class, name, holder, annotation),
-            "NamedQuery" | "NamedQueries" | "NamedNativeQuery" | "NamedNativeQueries" => {
-                let queries = annotation
-                    .node
-                    .descendants()
-                    .filter(|it| it.kind() == "annotation")
-                    .filter_map(Annotation::new);
-                let names =
-                    queries.filter(|it| it.name.ends_with("Query")).filter_map(|it| it.string(&["name"]));
-                names.for_each(|query| out.register(class, QUERIES, query));
-            }
             _ => {}
         }
     }
-}
-
-fn entity<'t>(
-    out: &mut Outline<'t>,
-    class: Node<'t>,
-    name: Node<'t>,
-    holder: Holder,
-    entity: Annotation<'t>,
-) {
-    let given = entity.string(&["name"]);
-    let table = annotation(class, &["Table"])
-        .and_then(|table| table.string(&["name"]))
-        .or(given)
-        .unwrap_or(name.text());
-    given.into_iter().for_each(|given| out.clue(holder, name, ClueKind::Descriptor, given));
-    out.clue(holder, name, ClueKind::Column, table);
-    out.access(holder, Access::mapped_table(table, Place::at(entity.node.lines().start)));
-}
-
-fn route<'t>(out: &mut Outline<'t>, node: Node<'t>, prefix: &str, annotation: Annotation<'t>) {
-    let path = annotation.string(&["value", "path"]).unwrap_or_default();
-    let url = format!("{}/{}", prefix.trim_matches('/'), path.trim_matches('/'));
-    out.register(node, URLS, url_key(&url));
-    out.entry_point(node, EntryKind::Route, &format!("/{}", url.trim_matches('/')));
 }
 
 /// Whether the field or the getter `member` is kept in a database.
@@ -137,27 +80,6 @@ pub fn read_member<'t>(out: &mut Outline<'t>, member: Node<'t>, name: Node<'t>, 
                 }
             }
             "Test" | "ParameterizedTest" => out.declaration(holder).is_test = true,
-            "Schedule" | "Scheduled" => _ = out.entry_point(member, EntryKind::Schedule, ""),
-            "JmsListener" | "KafkaListener" | "RabbitListener" => {
-                _ = out.entry_point(member, EntryKind::Listener, "")
-            }
-            "GET" | "POST" | "PUT" | "DELETE" | "PATCH" => {
-                let outer = member.ancestors().nth(1).and_then(|class| annotation(class, &["Path"]));
-                if let Some(own) = annotation(member, &["Path"]) {
-                    route(out, member, outer.and_then(|it| it.string(&["value"])).unwrap_or_default(), own);
-                }
-            }
-            "RequestMapping" | "GetMapping" | "PostMapping" | "PutMapping" | "DeleteMapping"
-            | "PatchMapping" => {
-                let outer =
-                    member.ancestors().nth(1).and_then(|class| annotation(class, &["RequestMapping"]));
-                route(
-                    out,
-                    member,
-                    outer.and_then(|it| it.string(&["value", "path"])).unwrap_or_default(),
-                    found,
-                );
-            }
             _ => {}
         }
     }
@@ -169,7 +91,7 @@ pub(super) fn bean_name(reference: &str) -> &str {
     path.rsplit(['/', '#']).next().unwrap_or_default().trim_matches(['{', '}'])
 }
 
-/// Pages, beans and queries that the code names in strings.
+/// Pages, beans and classes that the code names in strings.
 pub fn read_literals<'t>(out: &mut Outline<'t>, root: Node<'t>) {
     for literal in root.descendants().filter(|node| node.is_string()) {
         let text = literal.unquoted();
@@ -184,7 +106,10 @@ pub fn read_literals<'t>(out: &mut Outline<'t>, root: Node<'t>) {
                     Binding::File(DependencyKind::Screen),
                 );
             }
-            Some("createNamedQuery") => out.look_up(literal, QUERIES, text, DependencyKind::Data),
+            Some("forName" | "loadClass") => {
+                let place = Place::at(literal.lines().start);
+                out.refer(literal, Reference::from_top(text, DependencyKind::Uses, place));
+            }
             Some("getRequestDispatcher" | "sendRedirect") => {
                 out.look_up(literal, URLS, url_key(link_path(text)), DependencyKind::Calls);
             }

@@ -2,18 +2,18 @@
 //! Hibernate. What they say of a class is added to it before the files are linked.
 
 use rayon::prelude::*;
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
 use super::annotations::bean_name;
 use super::{BEANS, URLS, is_page, link_path, url_key};
-use crate::facts::lines::LineIndex;
 use crate::facts::{
     Access, Analysis, Clue, ClueKind, ComponentIndex, Declaration, DependencyKind, EntryKind, EntryPoint,
     Place, paths,
 };
 use crate::readers::found::{Fact, Found};
 use crate::readers::linking::{Binding, CodeFile, Import, Links, Origin, Reference};
+use crate::readers::xml::{self, elements, text, texts};
 
 const ROOT_TAGS: [&str; 9] = [
     "<web-app",
@@ -26,9 +26,6 @@ const ROOT_TAGS: [&str; 9] = [
     "<entity-mappings",
     "<taglib",
 ];
-
-/// The XML parser recurses, so deeper files are refused before it sees them.
-const MAX_DEPTH: usize = 100;
 
 /// What a descriptor says of a class.
 enum Claim {
@@ -109,42 +106,13 @@ fn read_file(analysis: &Analysis, path: &str) -> Option<Result<Claims, String>> 
     let text = analysis.unmasked_other(path)?;
     ROOT_TAGS.iter().find(|tag| text.contains(**tag))?;
     let text = analysis.read_other(path).ok()?;
-    if depth(&text) > MAX_DEPTH {
-        return Some(Err(format!("it is nested deeper than the limit of {MAX_DEPTH}")));
-    }
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document =
-        Document::parse_with_options(text.trim_start(), options).map_err(|error| error.to_string());
-    Some(document.map(|document| {
+    Some(xml::File::parse(&text).map(|file| {
         let mut claims = Claims::default();
-        let (lines, skipped) = (LineIndex::new(&text), text.len() - text.trim_start().len());
-        for element in document.descendants().filter(Node::is_element) {
-            claims.read(element, lines.line_at(skipped + element.range().start));
+        for element in file.root().descendants().filter(Node::is_element) {
+            claims.read(element, file.line(element));
         }
         claims
     }))
-}
-
-fn depth(xml: &str) -> usize {
-    let step = |depth: &mut usize, tag: &str| {
-        let opens = tag.starts_with(char::is_alphabetic) && !tag.contains("/>");
-        *depth = (*depth + usize::from(opens)).saturating_sub(usize::from(tag.starts_with('/')));
-        Some(*depth)
-    };
-    xml.split('<').scan(0, step).max().unwrap_or(0)
-}
-
-fn elements<'a>(parent: Node<'a, 'a>, name: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
-    parent.descendants().filter(move |node| node.tag_name().name() == name)
-}
-
-fn texts<'a>(parent: Node<'a, 'a>, names: &'a [&str]) -> impl Iterator<Item = &'a str> {
-    let named = parent.children().filter(|child| names.contains(&child.tag_name().name()));
-    named.filter_map(|child| Some(child.text()?.trim()).filter(|text| !text.is_empty()))
-}
-
-fn text<'a>(parent: Node<'a, 'a>, names: &'a [&str]) -> Option<&'a str> {
-    texts(parent, names).next()
 }
 
 impl Claims {
@@ -206,7 +174,6 @@ fn mappings(element: Node<'_, '_>, kind: &str) -> Vec<Claim> {
     let mut claims = Vec::new();
     for url in mappings.flat_map(|mapping| texts(mapping, &["url-pattern"])) {
         claims.push(Claim::EntryPoint(entry_kind, url.into()));
-        claims.extend((kind == "servlet").then(|| Claim::Registered(URLS, url_key(url).into())));
     }
     claims.extend(claims.is_empty().then(|| Claim::EntryPoint(entry_kind, String::new())));
     claims
@@ -240,7 +207,16 @@ fn enterprise_bean(element: Node<'_, '_>) -> Vec<Claim> {
         elements(element, "field-name").filter_map(|it| Some(Claim::Stored(it.text()?.trim().into(), None))),
     );
     if element.has_tag_name("message-driven") {
-        claims.push(Claim::EntryPoint(EntryKind::Other, "message-driven bean".into()));
+        let is_destination = |it: &Node<'_, '_>| {
+            matches!(
+                text(*it, &["activation-config-property-name"]),
+                Some("destination" | "destinationLookup")
+            )
+        };
+        let configured = elements(element, "activation-config-property").find(is_destination);
+        let queue = configured.and_then(|it| text(it, &["activation-config-property-value"]));
+        let queue = queue.or(text(element, &["message-destination-link", "mapped-name"]));
+        claims.push(Claim::EntryPoint(EntryKind::Listener, queue.unwrap_or_default().into()));
     } else if text(element, &["remote", "business-remote"]).is_some() {
         claims.push(Claim::EntryPoint(EntryKind::Other, "remote bean".into()));
     }

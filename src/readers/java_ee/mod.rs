@@ -1,18 +1,16 @@
 //! The ties that a Java EE container makes by name: annotations, deployment descriptors and pages.
 //!
-//! Beans, URLs and queries are entered in registries, which are scopes that any file can look into.
+//! Beans and URLs are entered in registries, which are scopes that any file can look into.
 
 pub mod annotations;
 pub mod descriptors;
 pub mod pages;
-pub mod persistence;
 
 use super::linking::Project;
 use crate::facts::paths;
 
 const BEANS: &str = "#bean";
-const URLS: &str = "#url";
-const QUERIES: &str = "#query";
+pub const URLS: &str = "#url";
 
 const PAGE_EXTENSIONS: [&str; 6] = ["jsp", "jspf", "jspx", "xhtml", "tag", "tagx"];
 
@@ -41,7 +39,7 @@ fn is_page(path: &str) -> bool {
 }
 
 /// The form in which a servlet's pattern and a link to it meet.
-fn url_key(url: &str) -> &str {
+pub fn url_key(url: &str) -> &str {
     let url = url.trim_start_matches(['.', '/']).trim_end_matches(['*', '/']);
     url.trim_end_matches(".do").trim_end_matches(".action")
 }

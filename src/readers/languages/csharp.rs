@@ -1,11 +1,13 @@
 //! C#.
 
 use crate::facts::{ComponentKind, EntryKind, MemberKind};
+use crate::readers::frameworks::dotnet;
 use crate::readers::linking::{Binding, Origin, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
 pub static CSHARP: Language = Language {
     extensions: "cs",
+    frameworks: dotnet::scan,
     label_places: "argument.name attribute_argument.name assignment_expression.left tuple_element.name",
     strings: "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression",
     separators: &["?.", "!.", ".", "::"],
@@ -65,11 +67,6 @@ fn class<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>, kind
     let role = if node.says("partial", name) { Role::Partial } else { Role::Definition };
     let class = out.declare_as(holder, node, name, kind, role);
     out.mark(node.child("base_list"), Mark::Bases);
-    if name.text().ends_with("Controller")
-        && node.child("base_list").is_some_and(|it| it.text().contains("Controller"))
-    {
-        out.entry_point(node, EntryKind::Other, "HTTP controller");
-    }
     out.visit_children(
         node.child("parameter_list").filter(|_| node.kind() == "record_declaration"),
         Some(class),

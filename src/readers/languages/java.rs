@@ -1,15 +1,14 @@
 //! Java.
 
 use crate::facts::{ComponentKind, EntryKind, MemberKind};
-use crate::readers::java_ee::{annotations, locate_page, persistence};
+use crate::readers::frameworks::jvm;
+use crate::readers::java_ee::{annotations, locate_page};
 use crate::readers::linking::{Binding, Origin, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
 pub static JAVA: Language = Language {
-    finish: |out, root| {
-        annotations::read_literals(out, root);
-        persistence::read_calls(out, root);
-    },
+    finish: annotations::read_literals,
+    frameworks: jvm::scan,
     label_places: "element_value_pair.key labeled_statement break_statement continue_statement",
     separators: &[".", "::"],
     blocks: "block constructor_body method_declaration constructor_declaration lambda_expression for_statement \

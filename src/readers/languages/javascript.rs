@@ -2,6 +2,7 @@
 
 use super::javascript_modules::{exports, imports, locate};
 use crate::facts::{ComponentKind, MemberKind, paths};
+use crate::readers::frameworks::express;
 use crate::readers::linking::Role;
 use crate::readers::syntax::{Holder, Language, Mark, Modules, Node, Outline};
 
@@ -10,6 +11,7 @@ pub static JAVASCRIPT: Language = Language { aliases: super::javascript_paths::a
 pub(super) const BASE: Language = Language {
     extensions: "js jsx mjs cjs",
     finish: imports,
+    frameworks: express::scan,
     names: "identifier type_identifier shorthand_property_identifier shorthand_property_identifier_pattern",
     labels: "property_identifier private_property_identifier statement_identifier",
     label_places: "required_parameter.pattern optional_parameter.pattern",
@@ -130,8 +132,10 @@ fn variable<'t>(out: &mut Outline<'t>, statement: Node<'t>, variable: Node<'t>) 
     let Some(name) = variable.field("name").filter(|name| name.is_identifier()) else { return };
     let node = if statement.children().count() == 1 { whole(statement) } else { variable };
     let value = variable.field("value");
-    if !value.is_some_and(|value| value.text().starts_with("require(") || definition(out, node, name, value))
-    {
+    // `require("express").Router()` makes a value of its own.
+    let is_import =
+        |value: Node<'_>| value.text().starts_with("require(") && !value.text().contains(").Router(");
+    if !value.is_some_and(|value| is_import(value) || definition(out, node, name, value)) {
         out.unlisted_member(None, node, name, MemberKind::Field, variable.field("type"));
         out.define_alias(node, name.text(), value, Role::Definition);
     }

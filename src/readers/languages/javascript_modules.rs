@@ -13,7 +13,7 @@ pub fn locate(project: &Project<'_>, from: &str, import: &str) -> Option<String>
             &path
         };
         let stems = [bare.to_owned(), paths::join(&path, "index")?];
-        let endings = ["ts", "tsx", "js", "jsx", "mjs", "cjs", "mts", "cts", "d.ts"];
+        let endings = ["ts", "tsx", "js", "jsx", "mjs", "cjs", "mts", "cts", "d.ts", "vue"];
         let files =
             stems.iter().flat_map(|stem| endings.iter().map(move |ending| format!("{stem}.{ending}")));
         std::iter::once(path.clone()).chain(files).find(|file| project.has_file(file))
@@ -22,8 +22,9 @@ pub fn locate(project: &Project<'_>, from: &str, import: &str) -> Option<String>
         return file_at(paths::join(paths::folder(from), import)?);
     }
     project.aliased("javascript", from, import).into_iter().find_map(file_at).or_else(|| {
-        // Bundlers commonly give `src` one of these names.
-        let rest = import.strip_prefix("@/").or(import.strip_prefix("~/"))?;
+        // Bundlers commonly give `src` one of these names, and SvelteKit calls `src/lib` `$lib`.
+        let rest = import.strip_prefix("@/").or(import.strip_prefix("~/"));
+        let rest = rest.or(import.strip_prefix('$').filter(|rest| rest.starts_with("lib")))?;
         file_at(paths::join(paths::ancestors(from).find(|folder| paths::name(folder) == "src")?, rest)?)
     })
 }

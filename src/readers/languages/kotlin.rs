@@ -1,6 +1,7 @@
 //! Kotlin.
 
 use crate::facts::{ComponentKind, EntryKind, MemberKind, paths};
+use crate::readers::frameworks::jvm;
 use crate::readers::linking::{Binding, Origin, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
@@ -8,6 +9,7 @@ pub static KOTLIN: Language = Language {
     extensions: "kt kts",
     claims: |path, _| !paths::name(path).ends_with(".gradle.kts"),
     finish: mark_argument_names,
+    frameworks: jvm::scan,
     strings: "string_literal multiline_string_literal",
     separators: &["?.", "!!.", ".", "::"],
     blocks: "block function_declaration secondary_constructor lambda_literal anonymous_function for_statement \

@@ -13,11 +13,14 @@ mod javascript_paths;
 mod kotlin;
 mod php;
 mod python;
+pub mod razor;
 mod ruby;
 mod rust;
 mod scala;
+mod single_file_components;
 mod typescript;
 
+use super::frameworks::mybatis;
 use super::java_ee::pages;
 use super::syntax::Language;
 use crate::facts::paths;
@@ -40,6 +43,10 @@ pub static ALL: &[&Language] = &[
     &typescript::TSX,
     &pages::JSP,
     &pages::JSF,
+    &razor::RAZOR,
+    &single_file_components::VUE,
+    &single_file_components::SVELTE,
+    &mybatis::MAPPER,
 ];
 
 pub fn by_extension(path: &str) -> impl Iterator<Item = &'static Language> {
@@ -50,5 +57,5 @@ pub fn by_extension(path: &str) -> impl Iterator<Item = &'static Language> {
 }
 
 pub fn has_source_extension(path: &str) -> bool {
-    by_extension(path).next().is_some()
+    by_extension(path).any(|language| !language.is_rare_use_of_extension)
 }

@@ -1,6 +1,7 @@
 //! Python.
 
 use crate::facts::{Access, ClueKind, ComponentKind, EntryKind, MemberKind, Place, paths};
+use crate::readers::frameworks;
 use crate::readers::linking::{Binding, Origin, Project, Role};
 use crate::readers::syntax::comments::without_markers;
 use crate::readers::syntax::{Holder, Language, Mark, Modules, Node, Outline};
@@ -8,6 +9,7 @@ use crate::readers::syntax::{Holder, Language, Mark, Modules, Node, Outline};
 pub static PYTHON: Language = Language {
     extensions: "py pyw",
     finish: imports,
+    frameworks: frameworks::python::scan,
     label_places: "keyword_argument.name",
     strings: "string",
     blocks: "function_definition lambda list_comprehension set_comprehension dictionary_comprehension \
@@ -88,7 +90,6 @@ fn definition<'t>(out: &mut Outline<'t>, whole: Node<'t>, node: Node<'t>, holder
         out.set_doc(declared, without_markers(text.unquoted()));
         out.mark(text, Mark::Preamble);
     }
-    whole.children_of("decorator").for_each(|decorator| route(out, decorator));
     match (kind, holder) {
         (ComponentKind::Function, Some(class)) => {
             out.set_type(declared, node.field("return_type"));
@@ -105,17 +106,6 @@ fn definition<'t>(out: &mut Outline<'t>, whole: Node<'t>, node: Node<'t>, holder
 fn extends(class: Node<'_>, endings: &[&str]) -> bool {
     let mut bases = class.field("superclasses").into_iter().flat_map(Node::children);
     bases.any(|base| endings.iter().any(|ending| base.text().ends_with(ending)))
-}
-
-/// `@app.get("/orders")` and the like.
-fn route<'t>(out: &mut Outline<'t>, decorator: Node<'t>) {
-    let verb = decorator.text().split('(').next().and_then(|name| name.rsplit_once('.'));
-    let url = decorator.descendants().find(|node| node.is_string()).map(Node::unquoted);
-    if let (Some((_, "route" | "get" | "post" | "put" | "delete" | "patch")), Some(url)) = (verb, url)
-        && url.starts_with('/')
-    {
-        out.entry_point(decorator, EntryKind::Route, url);
-    }
 }
 
 /// The attributes that a method sets on `self`.

@@ -1,6 +1,7 @@
 //! Ruby.
 
 use crate::facts::{ComponentKind, DependencyKind, MemberKind};
+use crate::readers::frameworks::rails;
 use crate::readers::linking::{Binding, Origin, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
@@ -108,6 +109,9 @@ fn call<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
                 out.mark(mixin, Mark::Bases);
                 out.import(node, Origin::Scope, &mixin.dotted(), Binding::Members);
             }
+        }
+        ("belongs_to" | "has_one" | "has_many" | "has_and_belongs_to_many", _) => {
+            rails::read_association(out, node, method.text(), arguments)
         }
         ("attr_reader" | "attr_writer" | "attr_accessor", Some(holder)) => {
             for name in arguments.children_of("simple_symbol") {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::resolver::Resolver;
 use super::space::Definition;
-use super::{Binding, Origin, Project, Reference, Role, Start, Unit};
+use super::{Binding, Origin, Reference, Role, Start, Unit};
 use crate::facts::{
     Component, ComponentIndex, ComponentKind, DependencyKind, Edge, Place, Unresolved, paths,
 };
@@ -29,7 +29,7 @@ impl Linked {
 }
 
 struct Linker<'a> {
-    resolver: Resolver<'a>,
+    resolver: &'a Resolver<'a>,
     components: &'a [Component],
     /// For each import of each unit, the unit that it pulls in.
     pulled: Vec<Vec<Option<usize>>>,
@@ -38,8 +38,8 @@ struct Linker<'a> {
 }
 
 /// The edges of each unit.
-pub fn link(units: &[Unit<'_>], project: &Project<'_>, components: &[Component]) -> Vec<Linked> {
-    let resolver = Resolver::new(units, project);
+pub fn link(resolver: &Resolver<'_>, components: &[Component]) -> Vec<Linked> {
+    let units = resolver.units;
     let by_path: FxHashMap<_, _> = units.iter().enumerate().map(|(index, unit)| (unit.path, index)).collect();
     let pulled_by = |(index, unit): (usize, &Unit<'_>)| {
         let pulled = unit.links.imports.iter().enumerate().map(|(position, import)| {

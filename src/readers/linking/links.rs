@@ -4,6 +4,7 @@ use compact_str::{CompactString, format_compact};
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{DependencyKind, Place};
+use crate::readers::wiring::Wiring;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Links {
@@ -11,11 +12,17 @@ pub struct Links {
     pub symbols: Vec<Symbol>,
     pub imports: Vec<Import>,
     pub references: Vec<Reference>,
+    pub wiring: Wiring,
 }
 
 impl Default for Links {
     fn default() -> Self {
-        let mut links = Self { symbols: Vec::new(), imports: Vec::new(), references: Vec::new() };
+        let mut links = Self {
+            symbols: Vec::new(),
+            imports: Vec::new(),
+            references: Vec::new(),
+            wiring: Wiring::default(),
+        };
         links.add_scope(Self::TOP, "");
         links
     }

@@ -13,4 +13,6 @@ mod unit;
 pub use edges::{Linked, link};
 pub use links::*;
 pub use project::{Alias, Project};
+pub use resolver::Resolver;
+pub use space::EntryId as SymbolId;
 pub use unit::{CodeFile, LinkRules, Modules, Unit};

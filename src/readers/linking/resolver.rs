@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::space::{EntryId, ImportId, Space};
 use super::{Binding, Links, Origin, Project, Reference, Role, Start, Unit};
+use crate::facts::ComponentIndex;
 
 /// The longest chain of re-exports that is followed.
 const MAX_ROUNDS: usize = 12;
@@ -81,6 +82,31 @@ impl<'a> Resolver<'a> {
         }?;
         // A module that is used as a value stands for its default export.
         if self.is_defined(place) { Some(place) } else { self.member(place, "default") }
+    }
+
+    /// The symbol that `dotted` leads to, and the rest of the name, which is a member of that symbol.
+    pub fn symbol<'n>(&self, unit: usize, scope: u32, dotted: &'n str) -> Option<(EntryId, &'n str)> {
+        let find = |path: &str| {
+            let entry = self.look_up(unit, scope, path, None)?;
+            Some(self.member(entry, "default").unwrap_or(entry))
+        };
+        let (symbol, mut end) = (find(dotted)?, dotted.len());
+        while let Some(dot) = dotted[..end].rfind('.').filter(|&dot| find(&dotted[..dot]) == Some(symbol)) {
+            end = dot;
+        }
+        Some((symbol, dotted.get(end + 1..).unwrap_or_default()))
+    }
+
+    /// The components that declare `symbol`, each with its unit.
+    pub fn declarers(&self, symbol: EntryId) -> impl Iterator<Item = (usize, ComponentIndex)> {
+        self.space.definitions(symbol).iter().map(|it| (it.unit, ComponentIndex(it.component)))
+    }
+
+    /// The name under which `symbol` is declared.
+    pub fn name_of(&self, symbol: EntryId) -> Option<&'a str> {
+        let unit = self.space.definitions(symbol).first()?.unit;
+        let position = self.space.places[unit].iter().position(|&entry| entry == symbol)?;
+        Some(self.units[unit].links.symbols[position].name.as_str())
     }
 
     fn top(&self, unit: usize) -> Option<EntryId> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Binding, Modules, Role, Unit};
+use super::{Binding, Links, Modules, Role, Unit};
 use crate::facts::paths;
 
 /// A package, module, type or function in the [`Space`].
@@ -61,10 +61,17 @@ impl<'a> Space<'a> {
             Modules::PerFolder => paths::folder(unit.path),
         };
         let top = route(unit.language.family, module).fold(Self::ROOT, |parent, name| self.add(parent, name));
+        let family = self.add(Self::ROOT, unit.language.family);
         let mut places: Vec<EntryId> = Vec::with_capacity(unit.links.symbols.len());
         for symbol in &unit.links.symbols {
-            let place =
-                places.get(symbol.parent as usize).map_or(top, |&parent| self.add(parent, &symbol.name));
+            let place = match places.get(symbol.parent as usize) {
+                None => top,
+                // A registry is for all files, also where each has a module of its own.
+                Some(_) if symbol.parent == Links::TOP && symbol.name.starts_with('#') => {
+                    self.add(family, &symbol.name)
+                }
+                Some(&parent) => self.add(parent, &symbol.name),
+            };
             places.push(place);
             let component = symbol.owner.map(|owner| unit.components.start + owner);
             let definition =

@@ -5,6 +5,7 @@ use super::outline::Rules;
 use super::{Holder, Node, Outline};
 use crate::facts::{Analysis, LanguageProfile};
 use crate::readers::linking::{Alias, LinkRules, Modules, Project, Reference};
+use crate::readers::wiring::Wiring;
 
 /// Lists of node kinds are separated by spaces. A place is `parent` or `parent.field`, and stands
 /// for the children of that kind of node that are in no field, or in that one.
@@ -15,6 +16,8 @@ pub struct Language {
     pub extensions: &'static str,
     /// Decides for an extension that several languages use, given the path and the text.
     pub claims: fn(&str, &str) -> bool,
+    /// Whether most files with its extension are not source, as with `.xml`.
+    pub is_rare_use_of_extension: bool,
     pub grammar: fn() -> tree_sitter::Language,
     /// The text with what the grammar cannot parse blanked out, every byte in its place.
     pub prepare: fn(&str) -> Option<String>,
@@ -25,6 +28,8 @@ pub struct Language {
     pub visit: for<'t> fn(&mut Outline<'t>, Node<'t>, Option<Holder>),
     /// Runs once on the root, for what may be anywhere in a file.
     pub finish: for<'t> fn(&mut Outline<'t>, Node<'t>),
+    /// Runs last, when every node has its component, and records what the file tells a framework.
+    pub frameworks: for<'t> fn(&mut Outline<'t>, Node<'t>) -> Wiring,
 
     /// The kinds of identifier that may refer to a declaration.
     pub names: &'static str,
@@ -71,11 +76,13 @@ impl Language {
             profile: LanguageProfile::CODE,
             extensions: name,
             claims: |_, _| true,
+            is_rare_use_of_extension: false,
             grammar,
             prepare: |_| None,
             opening: "",
             visit,
             finish: |_, _| {},
+            frameworks: |_, _| Wiring::default(),
             names: "identifier type_identifier",
             labels: "",
             label_places: "",

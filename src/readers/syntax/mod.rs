@@ -26,5 +26,5 @@ pub fn read(language: &'static Language, path: &str, text: &str) -> Result<Parse
     let mut outline = Outline::new(language.outline_rules(), path, &tree);
     outline.visit_children(tree.root(), None);
     (language.finish)(&mut outline, tree.root());
-    Ok(outline.into_parsed())
+    Ok(outline.into_parsed(language.frameworks))
 }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod edges;
+mod frameworks;
 mod java_ee;
 mod languages;
 mod plain;

@@ -6,14 +6,17 @@ use crate::readers::linking::{Links, Modules, Reference};
 use crate::readers::parsed::{Facts, Parsed};
 use crate::readers::syntax::comments::without_markers;
 use crate::readers::syntax::{Node, references, sql};
+use crate::readers::wiring::Wiring;
 
-impl Outline<'_> {
-    pub fn into_parsed(mut self) -> Parsed {
+impl<'t> Outline<'t> {
+    pub fn into_parsed(mut self, frameworks: fn(&mut Self, Node<'t>) -> Wiring) -> Parsed {
         if self.parts.is_empty() {
             self.make_file_component();
         }
         self.assign_owners();
         if !self.parts.is_empty() {
+            let root = self.tree.root();
+            self.links.wiring = frameworks(&mut self, root);
             self.settle_pending();
             references::collect(&mut self);
             sql::collect(&mut self);
@@ -24,6 +27,21 @@ impl Outline<'_> {
             part.spans = spans;
         }
         Parsed { parts: self.parts, warnings: Vec::new(), facts: Facts::Code(self.links) }
+    }
+
+    /// The number of the component that owns `node`, for `Language::frameworks`.
+    pub fn owner(&self, node: Node<'t>) -> u32 {
+        self.owners[node.index]
+    }
+
+    /// That component.
+    pub fn holder_of(&self, node: Node<'t>) -> Holder {
+        Holder { component: self.owner(node) as usize, member: None }
+    }
+
+    /// Says why a framework creates or calls that component.
+    pub fn set_managed(&mut self, node: Node<'t>, reason: &str) {
+        self.declaration(self.holder_of(node)).managed_by = reason.into();
     }
 
     fn make_file_component(&mut self) {
@@ -93,7 +111,6 @@ impl Outline<'_> {
                     }
                     declared.entry_points.push(entry_point);
                 }
-                Pending::Access(access) => self.parts[owner as usize].accesses.push(access),
             }
         }
         self.parts.iter_mut().for_each(|part| sort_members(&mut part.declared.members));

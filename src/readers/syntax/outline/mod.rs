@@ -72,7 +72,6 @@ enum Pending {
     Import(usize),
     Reference(Reference),
     EntryPoint(EntryPoint),
-    Access(Access),
 }
 
 impl<'t> Outline<'t> {
@@ -313,11 +312,6 @@ impl<'t> Outline<'t> {
 
     pub fn access(&mut self, holder: Holder, access: Access) {
         self.parts[holder.component].accesses.push(access);
-    }
-
-    /// The same for the component that owns `node`.
-    pub fn access_at(&mut self, node: Node<'t>, access: Access) {
-        self.pending.push((node, Pending::Access(access)));
     }
 
     /// Says how the outside starts the component that owns `node`. Unless the caller names a

@@ -39,13 +39,27 @@ impl<'t> Outline<'t> {
 
     /// Counts a name that is outside the syntax tree as if the code at `node` used it.
     pub fn use_name(&mut self, node: Node<'t>, dotted: &str) {
-        let reference = Reference::from_top(dotted, DependencyKind::Uses, Place::at(node.lines().start));
+        self.refer_by_name(node, dotted, DependencyKind::Uses, node.lines().start);
+    }
+
+    /// The same, for a use of any kind on any line.
+    pub fn refer_by_name(&mut self, node: Node<'t>, dotted: &str, kind: DependencyKind, line: u32) {
+        let reference = Reference::from_top(dotted, kind, Place::at(line));
         self.refer(node, Reference { scope: self.scopes[node.index], start: Start::Scope, ..reference });
     }
 
     /// Gives `reference` to the component that owns `node`.
     pub fn refer(&mut self, node: Node<'t>, reference: Reference) {
         self.pending.push((node, Pending::Reference(reference)));
+    }
+
+    /// The symbol of the scope around `node`.
+    pub fn scope(&self, node: Node<'t>) -> u32 {
+        self.scopes[node.index]
+    }
+
+    pub fn imports(&self) -> &[Import] {
+        &self.links.imports
     }
 
     fn define_in(&mut self, scope: u32, node: Node<'t>, name: &str, role: Role) -> u32 {
