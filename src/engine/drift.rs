@@ -53,13 +53,7 @@ impl Workspace {
     /// Places every component that the tree lacks, and adds the terms that the glossary lacks, as one edit.
     pub(super) fn place_new(&mut self) -> Result<()> {
         let mut session = self.with_placed(&self.prompts.placement().unassigned)?;
-        for entry in self.miner().glossary().entries() {
-            if session.glossary.get(&entry.identifier).is_none()
-                && !session.glossary.is_rejected(&entry.identifier)
-            {
-                session.glossary.put(Entry::clone(entry));
-            }
-        }
+        session.glossary.add_missing(&self.miner().glossary());
         self.replace("Place new code and terms", session);
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::location::Location;
 use super::{OpenOptions, Workspace};
 use crate::base::files::FileError;
 use crate::facts::ComponentId;
-use crate::glossary::{Glossary, Returned};
+use crate::glossary::{Glossary, Returned, Spellings};
 use crate::grouping;
 use crate::session::git_conflict::{self, Resolved};
 use crate::session::store::{self, Stored};
@@ -43,11 +43,15 @@ pub fn merge_driver(base: &Path, ours: &Path, theirs: &Path, path: &Path) -> Res
 impl Workspace {
     /// Takes the decisions in a returned sheet, or in a JSON glossary, into this one, as one edit.
     pub(super) fn merge_glossary(&mut self, path: &Path) -> Result<()> {
-        let rows = Returned::read(path)?;
+        let before = &self.session().glossary;
+        let rows: Vec<_> = Returned::read(path)?.into_iter().map(|row| row.for_spelling_in(before)).collect();
         let needs_guess = rows.iter().any(|row| row.exported.is_none());
         let guess = if needs_guess { self.miner().glossary() } else { Glossary::default() };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let merged = merge_sheet(self.session(), &rows, &guess, &self.sign_off(), &name)?;
+        let mut merged = merge_sheet(self.session(), &rows, &guess, &self.sign_off(), &name)?;
+        let spellings =
+            if rows.iter().any(Returned::is_concept) { Spellings::All } else { Spellings::Linked };
+        merged.glossary.spread_edits_since(before, spellings);
         self.replace(format!("Import {name}"), merged);
         Ok(())
     }

@@ -44,14 +44,15 @@ pub use options::OpenOptions;
 pub use proposals::Stage;
 pub use reports::check::Check;
 pub use reports::code::Code;
+pub use reports::concepts::ConceptFormat;
 pub use reports::dictionary::TableFormat;
 pub use reports::explain::Explainer;
-pub use reports::files::TreeFormat;
+pub use reports::files::{GlossaryPart, TreeFormat};
 pub use reports::lint::Lint;
 pub use saving::SavePlan;
 pub use snapshots::{Difference, Snapshot};
 pub use source::{Excerpt, Neighbour};
-pub use terms::{Details as TermDetails, Order, Scope, Term, TermCommand, Users as TermUsers};
+pub use terms::{Details as TermDetails, Order, Scope, Target, Term, TermCommand, Users as TermUsers};
 pub use tree::{Item, Regrouping, Row, Shelf, Suggestion, TreeCommand, describe_modules};
 pub use types::*;
 

@@ -14,7 +14,7 @@ use super::codewiki::Exported;
 use super::merging::Repeated;
 use super::proposals::Proposal;
 use super::recovery::Recovery;
-use super::reports::{check, dictionary, differences, explain, files, lint};
+use super::reports::{check, concepts, dictionary, differences, explain, files, lint};
 use super::snapshots::{self, Difference, Snapshot};
 use super::{Refinement, SavePlan, Stage, Workspace, generation, settings, source, terms, tree};
 use crate::base::progress::Progress;
@@ -69,7 +69,7 @@ queries! {
     KeepForRecovery -> Result<()> = Workspace::write_recovery;
     PlanSave -> Result<SavePlan> = Workspace::plan_save;
     WriteGrouping<'a>(file: &'a Path) -> Result<()> = Workspace::save_grouping;
-    WriteGlossary<'a>(file: &'a Path) -> Result<()> = Workspace::save_glossary;
+    WriteGlossary<'a>(file: &'a Path, part: files::GlossaryPart) -> Result<()> = files::write_glossary;
     Sessions -> Vec<(String, PathBuf)> = Workspace::sessions;
     RequireSession -> Result<()> = Workspace::require_session;
     SaveWarnings -> Vec<String> = Workspace::save_warnings;
@@ -103,20 +103,24 @@ queries! {
     WhyOutOfScope<'a>(id: &'a ComponentId) -> Option<String> = tree::why_out_of_scope;
 
     // The glossary.
-    GlossaryText(format: Format) -> String = files::glossary;
-    GlossaryWorkbook -> Result<Vec<u8>> = files::glossary_workbook;
+    GlossaryText(format: Format, part: files::GlossaryPart) -> String = files::glossary;
+    GlossaryWorkbook(part: files::GlossaryPart) -> Result<Vec<u8>> = files::glossary_workbook;
+    Concepts(format: concepts::ConceptFormat, only_reviewed: bool) -> Result<Vec<u8>> = concepts::bytes;
+    WriteConcepts<'a>(file: &'a Path, format: concepts::ConceptFormat, only_reviewed: bool) -> Result<()>
+        = concepts::write;
     FindTerm<'a>(name: &'a str) -> Result<String> = Workspace::find_term;
     Explain -> explain::Explainer = explain::explainer;
     WarmUp -> () = terms::warm_up;
     ScopeOf<'a>(row: &'a tree::Row) -> terms::Scope = terms::scope_of;
     Terms<'a>(scope: &'a terms::Scope, order: terms::Order) -> Vec<terms::Term> = terms::in_scope;
     RejectedTerms(order: terms::Order) -> Vec<terms::Term> = terms::rejected;
-    Term<'a>(identifier: &'a str) -> Option<terms::Term> = terms::term;
+    TermEntry<'a>(identifier: &'a str) -> Option<(Arc<Entry>, bool)> = terms::entry;
     TermDetails<'a>(identifier: &'a str) -> terms::Details = terms::details;
     TermUsers<'a>(identifier: &'a str) -> terms::Users = terms::users;
     ModuleUsing<'a>(identifier: &'a str, near: &'a ModulePath) -> Option<ModulePath> = terms::module_using;
     TermSource<'a>(identifier: &'a str) -> source::TermSource = source::of_term;
     Senses<'a>(identifier: &'a str) -> Vec<Entry> = terms::senses;
+    SpellingsApart<'a>(identifier: &'a str) -> Vec<Entry> = terms::spellings_apart;
     Abbreviations -> Vec<Abbreviation> = terms::abbreviations;
 
     // Definitions.

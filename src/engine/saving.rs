@@ -9,7 +9,7 @@ use super::location::Location;
 use super::{OpenOptions, Workspace};
 use crate::base::files::{Boundary, write_atomic};
 use crate::base::text::counted;
-use crate::glossary::Format;
+use crate::glossary::{Format, Glossary};
 use crate::session::store::{self, Changes, Stored, Texts, Update, Writer};
 use crate::session::{Arrival, Baseline, SAVED_SESSION, Session, ShownClash, Side, Summary, Versions, merge};
 
@@ -198,16 +198,16 @@ impl Workspace {
     }
 
     /// Writes the glossary alone, in the format that the extension names.
-    pub(super) fn save_glossary(&self, path: &Path) -> Result<()> {
+    pub(super) fn save_glossary(&self, path: &Path, glossary: &Glossary) -> Result<()> {
         let format = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "json" | "" => Format::Json,
             "csv" => Format::Csv,
-            "xlsx" => return Ok(write_atomic(path, self.session().glossary.to_xlsx()?)?),
+            "xlsx" => return Ok(write_atomic(path, glossary.to_xlsx()?)?),
             "md" | "markdown" => Format::Md,
             "yml" | "yaml" => Format::Contextive,
             other => bail!("a glossary cannot be saved as .{other}. Use .json, .xlsx, .csv, .md or .yml."),
         };
         Boundary::around(&self.location.root).check_links(path)?;
-        Ok(write_atomic(path, self.session().glossary.write(format))?)
+        Ok(write_atomic(path, glossary.write(format))?)
     }
 }

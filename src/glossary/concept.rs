@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::entry::{Entry, Status};
+use super::entry::{Entry, Status, Wording};
 use super::terms::Glossary;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,17 +32,21 @@ impl Concept {
         let mut all = Vec::with_capacity(concepts.len());
         for concept in concepts.into_values() {
             if concept.spellings.is_empty() {
-                all.extend(
-                    concept
-                        .values
-                        .into_iter()
-                        .map(|value| Self { spellings: vec![value], values: Vec::new() }),
-                );
+                all.extend(concept.values.into_iter().map(Self::of_one));
             } else {
                 all.push(concept);
             }
         }
         all
+    }
+
+    pub fn of_one(entry: Arc<Entry>) -> Self {
+        Self { spellings: vec![entry], values: Vec::new() }
+    }
+
+    /// That of its most important spelling.
+    pub fn importance(&self, of_identifier: impl Fn(&str) -> f32) -> f32 {
+        self.spellings.iter().map(|entry| of_identifier(&entry.identifier)).fold(0.0, f32::max)
     }
 
     /// The spelling whose wording is the concept's: the main one, unless only another is reviewed.
@@ -81,6 +85,11 @@ impl Entry {
         keys.into_iter().find(|key| !key.trim().is_empty()).unwrap_or(&self.identifier)
     }
 
+    /// Its wording, with the concept's name.
+    pub fn concept_wording(&self) -> Wording {
+        Wording { business_name: self.concept_name().to_owned(), ..self.wording() }
+    }
+
     /// Whether both give their concept the same name, definition and synonyms.
     pub fn is_worded_like(&self, other: &Self) -> bool {
         (self.concept_name(), &self.definition, &self.synonyms)
@@ -99,6 +108,16 @@ impl Glossary {
     /// In the glossary's order, which for a first guess is by importance.
     pub fn concepts(&self) -> Vec<Concept> {
         Concept::gather(self.entries())
+    }
+
+    /// The concept that an entry spells, with that spelling first. A value stands alone, as does an
+    /// entry that is not in the glossary.
+    pub fn concept_spelled(&self, entry: &Entry) -> Concept {
+        let Some(mut concept) = self.concept_of(&entry.identifier).filter(|_| !entry.link.is_value) else {
+            return Concept::of_one(Arc::new(entry.clone()));
+        };
+        concept.spellings.sort_by_key(|other| other.identifier != entry.identifier);
+        concept
     }
 
     /// The concept that an identifier spells, or is a value of.

@@ -152,6 +152,13 @@ fn uses_of(component: &Component, name: NameId) -> Option<u32> {
     Some(component.mentions[at].count)
 }
 
+/// How often all the code mentions an identifier. One that it never mentions counts once.
+pub fn uses_in_all(analysis: &Analysis, identifier: &str) -> u32 {
+    let Some(name) = analysis.names.find(identifier) else { return 1 };
+    let uses = analysis.names.users(name).iter().filter_map(|&user| uses_of(&analysis[user], name));
+    uses.fold(0, u32::saturating_add)
+}
+
 /// Whether a component that mentions a name means the one that its owner holds. A component's own
 /// declaration of the name hides all others.
 fn uses_sense(analysis: &Analysis, component: ComponentIndex, sense: Qualified) -> bool {

@@ -79,10 +79,7 @@ fn by_wording(concept: Concept) -> Vec<Concept> {
     spellings.sort_by_cached_key(order);
     values.retain(|value| !value.only_restates());
     values.sort_by_cached_key(order);
-    let alone = others
-        .into_iter()
-        .chain(own_lines)
-        .map(|entry| Concept { spellings: vec![entry], values: Vec::new() });
+    let alone = others.into_iter().chain(own_lines).map(Concept::of_one);
     std::iter::once(Concept { spellings, values }).chain(alone).collect()
 }
 

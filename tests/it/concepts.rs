@@ -1,6 +1,6 @@
 //! Concepts: which names are joined, which are left out, and what they are called.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
@@ -157,4 +157,103 @@ fn the_systems_subject_chooses_a_sense_and_makes_it_surer() {
         (explain("int inventoryDate, inventoryLevel, accountBalance;"), explain("int invoiceDate;"));
     assert_eq!([&stock[0]["business_name"], &bare[0]["business_name"]], ["Inventory date", "Invoice date"]);
     assert!(bare[1]["confidence"].as_f64() < Some(0.8) && stock[1]["confidence"].as_f64() > Some(0.8));
+}
+
+fn concept(sandbox: &Sandbox, spelling: &str) -> Value {
+    let concepts = sandbox.json(&["concepts", "--json"]);
+    let has_it = |concept: &&Value| concept["spellings"].as_array().unwrap().contains(&spelling.into());
+    concepts.as_array().unwrap().iter().find(has_it).cloned().unwrap_or_default()
+}
+
+#[test]
+fn the_list_of_concepts_gives_sources_and_facts() {
+    let bank = bank();
+    let limit = concept(&bank, "ZXQL");
+    assert_eq!([&limit["name"], &limit["status"]], ["Account credit limit", "proposed"]);
+    assert_eq!(limit["definition_source"], "ACCTREC.cpy:4");
+    assert_eq!(limit["facts"], json!(["Stored in ACCOUNT-RECORD", "Set in XQ100"]));
+    let page = bank.stdout(&["concepts", "--format", "md"]);
+    assert!(
+        page.contains("None yet. Stored in ACCOUNT-RECORD. Tested in XQ100. Values: ACCT-FRZN"),
+        "{page}"
+    );
+    let prompt = bank.stdout(&["prompt", "--term", "account credit limit"]);
+    for line in ["Also written: ", "- Set in XQ100", "MOVE ACCT-CREDIT-LIMIT TO ZXQL"] {
+        assert!(prompt.contains(line), "{line}: {prompt}");
+    }
+}
+
+#[test]
+fn plumbing_is_listed_on_request() {
+    let all = bank().json(&["glossary", "--all"]);
+    assert_eq!(names(&all["entries"], ["9999-GOBACK", "ZXQL"]), ["Go back", "Account credit limit"]);
+}
+
+#[test]
+fn one_row_of_either_sheet_settles_every_spelling() {
+    for command in ["concepts", "glossary"] {
+        let bank = bank();
+        let sheet = bank.stdout(&[command, "--format", "csv"]);
+        let sheet = sheet.replacen("Account credit limit,", "Overdraft,", 1).replacen(
+            "Account address line",
+            "Street",
+            1,
+        );
+        bank.write("../sheet.csv", sheet);
+        bank.stdout(&["save", "--merge-glossary", "../sheet.csv"]);
+        let reviewed = &bank.json(&["glossary", "--reviewed"])["entries"];
+        assert_eq!(
+            names(
+                reviewed,
+                ["ZXQL", "WS-NEW-CREDIT-LIMIT", "ACCT-ADDR-LINE-1", "ACCT-ADDR-LINE-2", "ACCT-ID"]
+            ),
+            ["Overdraft", "Overdraft (new)", "Street 1", "Street 2", "-"]
+        );
+        assert_eq!(bank.json(&["concepts", "--reviewed", "--json"]).as_array().unwrap().len(), 2);
+    }
+}
+
+#[test]
+fn a_spelling_that_was_reviewed_otherwise_keeps_its_words() {
+    let bank = bank();
+    let mut glossary = bank.json(&["glossary"]);
+    glossary["entries"]["ZXQL"]["business_name"] = "Quota".into();
+    glossary["entries"]["ZXQL"]["status"] = "edited".into();
+    bank.write("../terms.json", glossary.to_string());
+    bank.stdout(&["save", "--load-glossary", "../terms.json"]);
+    bank.write("../sheet.csv", "term,name\nACCT-CREDIT-LIMIT,Overdraft\n");
+    bank.stdout(&["save", "--merge-glossary", "../sheet.csv"]);
+    assert_eq!(names(&entries(&bank), ["ZXQL", "WS-NEW-CREDIT-LIMIT"]), ["Quota", "Overdraft (new)"]);
+}
+
+#[test]
+fn a_new_spelling_takes_its_concepts_wording_and_a_rejected_concept_stays_out() {
+    let bank = bank();
+    bank.write(
+        "../sheet.csv",
+        "term,name,status\nACCT-CREDIT-LIMIT,Overdraft,\nACCT-ID,Account ID,rejected\n",
+    );
+    bank.stdout(&["save", "--merge-glossary", "../sheet.csv"]);
+    bank.write("Offer.java", "class Offer { long acctCreditLimit; long acctId; }");
+    bank.stdout(&["save", "--place-new"]);
+    let entries = entries(&bank);
+    assert_eq!(names(&entries, ["acctCreditLimit", "acctId", "WS-ACCT-ID"]), ["Overdraft", "-", "-"]);
+    assert_eq!(entries["acctCreditLimit"]["status"], "proposed");
+}
+
+#[test]
+fn definitions_are_drafted_and_linted_once_for_a_concept() {
+    let bank = bank();
+    let planned = bank.stdout(&["define", "--dry-run"]);
+    assert!(
+        planned.contains(" ACCT-ID\n") && !planned.contains("WS-ACCT-ID") && !planned.contains("FRZN"),
+        "{planned}"
+    );
+    let findings = bank.run(&["lint"]).stdout;
+    assert!(findings.contains("ACCT-CREDIT-LIMIT (") && !findings.contains("ZXQL"), "{findings}");
+    assert!(
+        findings.contains("(ARAI-06, ")
+            && !findings.contains("\n  ARAI")
+            && !findings.contains("same definition")
+    );
 }

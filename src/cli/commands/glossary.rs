@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::base::files::write_atomic;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::engine::{GlossaryFormat as Format, query};
+use crate::engine::{GlossaryFormat as Format, GlossaryPart, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,6 +16,12 @@ pub struct Args {
     /// Write to this file, in the format that its extension names unless --format is given
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Only the entries that a person has accepted or edited
+    #[arg(long)]
+    reviewed: bool,
+    /// Also the plumbing: paragraphs, counters, messages and every other name that is left out
+    #[arg(long, conflicts_with = "reviewed")]
+    all: bool,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -35,6 +41,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         "a workbook cannot be shown in a terminal. Add --output terms.xlsx."
     );
     let workspace = args.source.open()?;
+    let part = match (args.reviewed, args.all) {
+        (true, _) => GlossaryPart::Reviewed,
+        (_, true) => GlossaryPart::WithPlumbing,
+        _ => GlossaryPart::AsItIs,
+    };
     let text_format = match args.format.unwrap_or(FormatFlag::Json) {
         FormatFlag::Json => Some(Format::Json),
         FormatFlag::Md => Some(Format::Md),
@@ -43,11 +54,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         FormatFlag::Xlsx => None,
     };
     match (&args.output, text_format) {
-        (Some(path), _) if args.format.is_none() => workspace.query(query::WriteGlossary(path))?,
-        (Some(path), Some(format)) => write_atomic(path, workspace.query(query::GlossaryText(format)))?,
-        (Some(path), None) => write_atomic(path, workspace.query(query::GlossaryWorkbook)?)?,
-        (None, Some(format)) => output::print(&workspace.query(query::GlossaryText(format)))?,
-        (None, None) => io::stdout().write_all(&workspace.query(query::GlossaryWorkbook)?)?,
+        (Some(path), _) if args.format.is_none() => workspace.query(query::WriteGlossary(path, part))?,
+        (Some(path), Some(format)) => write_atomic(path, workspace.query(query::GlossaryText(format, part)))?,
+        (Some(path), None) => write_atomic(path, workspace.query(query::GlossaryWorkbook(part))?)?,
+        (None, Some(format)) => output::print(&workspace.query(query::GlossaryText(format, part)))?,
+        (None, None) => io::stdout().write_all(&workspace.query(query::GlossaryWorkbook(part))?)?,
     }
     Ok(super::merge::report_clashes(&workspace.query(query::UnsavedClashes)))
 }

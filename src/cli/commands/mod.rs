@@ -3,6 +3,7 @@
 mod analyze;
 mod check;
 mod completions;
+mod concepts;
 mod context;
 mod define;
 mod dictionary;
@@ -29,6 +30,8 @@ pub enum Command {
     Analyze(analyze::Args),
     /// Print the module tree
     Group(group::Args),
+    /// List the business concepts, each with its spellings
+    Concepts(concepts::Args),
     /// Print the glossary
     Glossary(glossary::Args),
     /// Print the data dictionary, the entry points or the data access table
@@ -72,6 +75,7 @@ impl Command {
         match self {
             Self::Analyze(args) => analyze::run(args),
             Self::Group(args) => group::run(args),
+            Self::Concepts(args) => concepts::run(args),
             Self::Glossary(args) => glossary::run(args),
             Self::Dictionary(args) => dictionary::run(args),
             Self::Explain(args) => explain::run(args),

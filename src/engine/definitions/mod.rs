@@ -20,7 +20,7 @@ use super::Workspace;
 use crate::base::text::mask::Masker;
 use crate::facts::ComponentIndex;
 use crate::glossary::definitions::{Documents, Linter, Rulebook, Source, TermContext, usage};
-use crate::glossary::{self, Entry, Evidence, Glossary, Miner};
+use crate::glossary::{self, Entry, Evidence, Glossary, Miner, TermFacts};
 use crate::projection::DefinitionOptions;
 use crate::prompt::Templates;
 use crate::prompt::strategies::Strategies;
@@ -28,6 +28,7 @@ use crate::prompt::term::{FollowUp, TERM_BUDGET, TermPrompt, TermWriter};
 use crate::session::Session;
 
 const MAX_EVIDENCE: usize = 8;
+const MAX_SPELLINGS: usize = 12;
 
 /// What is read from disk or compiled once for an analysis. Clones share it.
 #[derive(Clone, Default)]
@@ -72,16 +73,22 @@ impl Workspace {
         let (analysis, in_scope) = (self.analysis(), self.scope(session));
         let mut declarations = glossary::declarations(analysis, &entry.identifier);
         declarations.retain(|declared| in_scope(&declared.place.component));
-        let users = glossary::components_using(analysis, &entry.identifier).into_iter().filter(in_scope);
+        let concept = session.glossary.concept_spelled(&entry);
+        let others = concept.spellings.iter().skip(1).take(MAX_SPELLINGS);
+        let is_in_scope = |other: &&Arc<Entry>| {
+            glossary::components_using(analysis, &other.identifier).iter().any(&in_scope)
+        };
         let lists = session.settings.context.clone();
         Ok(TermContext {
-            term: if entry.business_name.is_empty() { &entry.identifier } else { &entry.business_name }
-                .clone(),
+            term: if entry.business_name.is_empty() { &entry.identifier } else { entry.concept_name() }
+                .to_owned(),
             identifier: entry.identifier.clone(),
             declaration: declarations.first().map_or_else(String::new, |declared| {
                 format!("{} (in {})", declared.text, analysis[declared.place.component].declared.name)
             }),
-            usage: usage(analysis, &entry.identifier, users, &declarations),
+            spellings: others.filter(is_in_scope).map(|other| other.identifier.clone()).collect(),
+            facts: TermFacts::of(analysis, &concept, |it| in_scope(&it), TermFacts::LINES_FOR_ONE).lines(),
+            usage: usage(analysis, &concept, |it| in_scope(&it)),
             definition: entry.definition.clone(),
             organizational: lists.organizational,
             juridical: lists.juridical,
@@ -103,7 +110,9 @@ impl Workspace {
             glossary.entries().find(|entry| field(entry).eq_ignore_ascii_case(name)).cloned()
         };
         let known = glossary.get(name).cloned().or_else(|| find(|entry| &entry.identifier));
-        let known = known.or_else(|| find(|entry| &entry.business_name));
+        let by_concept =
+            || glossary.entries().find(|entry| entry.concept_name().eq_ignore_ascii_case(name)).cloned();
+        let known = known.or_else(by_concept).or_else(|| find(|entry| &entry.business_name));
         Ok(known.map_or_else(|| self.term(self.session(), name), Ok)?.identifier.clone())
     }
 

@@ -12,7 +12,7 @@ use crate::base::text::tokens;
 use crate::engine::Workspace;
 use crate::engine::proposals::Proposal;
 use crate::glossary::definitions::Finding;
-use crate::glossary::{Confidence, Entry};
+use crate::glossary::{Confidence, Entry, Spellings};
 use crate::model::Client;
 use crate::prompt::Prompt;
 use crate::prompt::strategies::Strategies;
@@ -61,7 +61,7 @@ impl Workspace {
     }
 
     /// The terms that `names` mean, then the unreviewed ones whose confidence is `below` that. With
-    /// neither, the unreviewed terms that have no definition. The most useful come first.
+    /// neither, the unreviewed terms that have no definition. A concept comes once, and the most important first.
     pub(in crate::engine) fn terms_to_define(
         &self,
         names: &[String],
@@ -73,7 +73,8 @@ impl Workspace {
         };
         let mut terms: IndexSet<String> =
             names.iter().map(|name| self.find_term(name)).collect::<Result<_>>()?;
-        let open = self.session().glossary.entries().filter(|entry| !entry.is_reviewed() && is_wanted(entry));
+        let entries = self.session().glossary.distinct_entries().into_iter();
+        let open = entries.filter(|entry| !entry.is_reviewed() && !entry.link.is_value && is_wanted(entry));
         terms.extend(open.map(|entry| entry.identifier.clone()));
         Ok(terms.into_iter().collect())
     }
@@ -158,7 +159,9 @@ fn propose_definition(session: &mut Session, drafted: &Entry) -> bool {
     let present = session.glossary.get(&drafted.identifier).map_or(drafted, Arc::as_ref);
     let is_open = !present.is_reviewed() && !session.glossary.is_rejected(&drafted.identifier);
     if is_open {
+        let before = session.glossary.clone();
         session.glossary.put(Entry { definition: drafted.definition.clone(), ..present.clone() });
+        session.glossary.spread_edits_since(&before, Spellings::Linked);
     }
     is_open
 }

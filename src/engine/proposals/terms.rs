@@ -9,7 +9,7 @@ use super::{Batch, Change, Proposal, ask_all};
 use crate::base::progress::Progress;
 use crate::base::text::printable;
 use crate::engine::Workspace;
-use crate::glossary::{self, Category, Confidence, Entry, Glossary, Miner};
+use crate::glossary::{self, Category, Confidence, Entry, Glossary, Miner, Spellings};
 use crate::model::{Client, Element};
 use crate::prompt::stages::BATCH;
 
@@ -37,7 +37,8 @@ pub fn batches(workspace: &Workspace) -> Vec<Batch<Arc<Entry>>> {
         let users = glossary::components_using(workspace.analysis(), &entry.identifier);
         !entry.is_reviewed() && (users.is_empty() || users.iter().any(|&user| prompts.is_in_scope(user)))
     };
-    let entries: Vec<_> = workspace.session().glossary.entries().take(MAX_TERMS).cloned().collect();
+    let entries: Vec<_> =
+        workspace.session().glossary.distinct_entries().into_iter().take(MAX_TERMS).cloned().collect();
     let batch = |(index, entries): (usize, &[Arc<Entry>])| {
         let subjects: Vec<_> = entries.iter().filter(is_open).cloned().collect();
         (!subjects.is_empty())
@@ -53,7 +54,7 @@ pub fn propose(workspace: &Workspace, client: &Client, progress: &Progress) -> R
     progress.start("Drafting the glossary", batches.len());
     let replies = ask_all(&batches, client, progress, |entries, reply| read(entries, reply, &miner))?;
     let mut proposal = replies.into_proposal("Draft the glossary with a model", "term", Change::Terms);
-    if workspace.session().glossary.len() > MAX_TERMS {
+    if workspace.session().glossary.distinct_entries().len() > MAX_TERMS {
         proposal.notes.push(format!("Only the first {MAX_TERMS} terms, the most useful, were sent"));
     }
     Ok(proposal)
@@ -114,9 +115,11 @@ fn confidence(before: &Entry, name: &str, claimed: Option<Confidence>, miner: &M
 
 /// A term that was reviewed, rejected or otherwise changed meanwhile is left.
 pub fn apply(drafts: &[Draft], glossary: &mut Glossary) {
+    let earlier = glossary.clone();
     for Draft { before, after } in drafts {
         if glossary.get(&before.identifier) == Some(before) {
             glossary.put(after.clone());
         }
     }
+    glossary.spread_edits_since(&earlier, Spellings::Linked);
 }

@@ -1,9 +1,11 @@
 //! The tree, the glossary and the prompts as they are printed.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
 use crate::engine::Workspace;
-use crate::glossary::Format;
+use crate::glossary::{Entry, Format, Glossary};
 use crate::grouping::{self, ModulePath};
 use crate::prompt::{Pages, Prompt, PromptId};
 
@@ -34,12 +36,47 @@ pub fn find_module(workspace: &Workspace, name: &str) -> Result<ModulePath> {
     workspace.session().tree.find(name)
 }
 
-pub fn glossary(workspace: &Workspace, format: Format) -> String {
-    workspace.session().glossary.write(format)
+#[derive(Clone, Copy)]
+pub enum GlossaryPart {
+    AsItIs,
+    /// What a person has accepted or edited.
+    Reviewed,
+    /// With a proposal for every other name in the code.
+    WithPlumbing,
 }
 
-pub fn glossary_workbook(workspace: &Workspace) -> Result<Vec<u8>> {
-    workspace.session().glossary.to_xlsx()
+fn part_of_glossary(workspace: &Workspace, part: GlossaryPart) -> Glossary {
+    let mut glossary = workspace.session().glossary.clone();
+    match part {
+        GlossaryPart::AsItIs => {}
+        GlossaryPart::Reviewed => {
+            let reviewed = glossary.entries().filter(|entry| entry.is_reviewed());
+            return reviewed.map(|entry| Entry::clone(entry)).collect();
+        }
+        GlossaryPart::WithPlumbing => {
+            let miner = workspace.miner();
+            glossary.add_missing(&miner.glossary());
+            for entry in miner.plumbing() {
+                if !glossary.contains(&entry.identifier) {
+                    glossary.put(entry);
+                }
+            }
+        }
+    }
+    glossary
+}
+
+pub fn glossary(workspace: &Workspace, format: Format, part: GlossaryPart) -> String {
+    part_of_glossary(workspace, part).write(format)
+}
+
+pub fn glossary_workbook(workspace: &Workspace, part: GlossaryPart) -> Result<Vec<u8>> {
+    part_of_glossary(workspace, part).to_xlsx()
+}
+
+/// In the format that the file's extension names.
+pub fn write_glossary(workspace: &Workspace, file: &Path, part: GlossaryPart) -> Result<()> {
+    workspace.save_glossary(file, &part_of_glossary(workspace, part))
 }
 
 /// The prompts of the module that `name` means, or else the one prompt of that name. With no name,

@@ -25,8 +25,11 @@ pub fn glossary(workspace: &Workspace, only_reviewed: bool) -> Result<Lint> {
         .filter_map(|(term, found)| Some((glossary.get(&term).filter(is_wanted)?.clone(), found)))
         .collect();
     let is_serious = |found: &[Finding]| found.iter().any(|finding| finding.priority == Priority::High);
-    let (undefined, defined): (Vec<_>, Vec<_>) =
-        glossary.entries().filter(is_wanted).partition(|entry| entry.definition.trim().is_empty());
+    let (undefined, defined): (Vec<_>, Vec<_>) = glossary
+        .distinct_entries()
+        .into_iter()
+        .filter(is_wanted)
+        .partition(|entry| entry.definition.trim().is_empty());
     Ok(Lint {
         serious: faulty.iter().filter(|(_, found)| is_serious(found)).count(),
         faulty,

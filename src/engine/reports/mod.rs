@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod code;
+pub mod concepts;
 pub mod dictionary;
 pub mod differences;
 pub mod explain;

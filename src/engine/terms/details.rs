@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::engine::Workspace;
 use crate::facts::ComponentIndex;
 use crate::glossary::definitions::Finding;
-use crate::glossary::{self, Abbreviation, Entry};
+use crate::glossary::{self, Abbreviation, Concept, Entry, TermFacts};
 use crate::grouping::ModulePath;
 
 #[derive(Clone, Debug)]
@@ -17,8 +17,10 @@ pub struct Details {
     /// How many components use it.
     pub users: usize,
     pub evidence: Vec<Evidence>,
-    /// The other terms that name the same thing.
-    pub same_concept: Vec<String>,
+    /// The concept's other spellings.
+    pub spellings: Vec<String>,
+    /// Where it is stored, set, tested and shown, and its values.
+    pub facts: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,11 +40,16 @@ pub fn details(workspace: &Workspace, identifier: &str) -> Details {
         text: evidence.text,
         place: evidence.place.map(|place| (analysis.file_of(place.component).path.clone(), place.line)),
     });
+    let glossary = &workspace.session().glossary;
+    let entry =
+        glossary.get(identifier).map_or_else(|| Entry::new(identifier, ""), |entry| Entry::clone(entry));
+    let concept = glossary.concept_spelled(&entry);
     Details {
         type_name: declared.map(|declared| declared.type_name).unwrap_or_default(),
-        users: glossary::components_using(analysis, identifier).len(),
+        users: components_using(workspace, identifier).len(),
         evidence: evidence.collect(),
-        same_concept: miner.same_concept(&workspace.session().glossary, identifier),
+        spellings: concept.spellings[1..].iter().map(|other| other.identifier.clone()).collect(),
+        facts: TermFacts::of(analysis, &concept, |_| true, TermFacts::LINES_FOR_ONE).lines(),
     }
 }
 
@@ -55,8 +62,25 @@ pub struct Users {
     pub modules: HashSet<ModulePath>,
 }
 
+/// Sorted. A concept's main spelling stands for all that are linked to it.
+fn components_using(workspace: &Workspace, identifier: &str) -> Vec<ComponentIndex> {
+    let (analysis, glossary) = (workspace.analysis(), &workspace.session().glossary);
+    let mut users = glossary::components_using(analysis, identifier);
+    if glossary.get(identifier).is_some_and(|entry| entry.link.concept == identifier) {
+        let linked = glossary.entries().filter(|entry| entry.link.concept == identifier);
+        users.extend(
+            linked
+                .filter_map(|entry| analysis.names.find(&entry.identifier))
+                .flat_map(|name| analysis.names.users(name)),
+        );
+        users.sort_unstable();
+        users.dedup();
+    }
+    users
+}
+
 pub fn users(workspace: &Workspace, identifier: &str) -> Users {
-    let components = glossary::components_using(workspace.analysis(), identifier);
+    let components = components_using(workspace, identifier);
     let placement = workspace.prompts().placement();
     let mut modules = HashSet::new();
     for home in components.iter().filter_map(|&component| placement.home(component)) {
@@ -71,7 +95,7 @@ pub fn users(workspace: &Workspace, identifier: &str) -> Users {
 /// A module whose own code uses the term, within `near` if there is one.
 pub fn module_using(workspace: &Workspace, identifier: &str, near: &ModulePath) -> Option<ModulePath> {
     let placement = workspace.prompts().placement();
-    let users = glossary::components_using(workspace.analysis(), identifier);
+    let users = components_using(workspace, identifier);
     let homes = || users.iter().filter_map(|&component| placement.home(component)).map(|home| &home.path);
     homes().find(|home| home.is_within(near)).or_else(|| homes().next()).cloned()
 }
@@ -82,6 +106,13 @@ pub fn senses(workspace: &Workspace, identifier: &str) -> Vec<Entry> {
     let entry =
         |sense: &String| glossary.get(sense).map_or_else(|| miner.propose(sense), |it| Entry::clone(it));
     miner.senses(identifier).iter().map(entry).collect()
+}
+
+/// Each spelling and value of a concept, as it would read by itself. Empty if there is only one.
+pub fn spellings_apart(workspace: &Workspace, identifier: &str) -> Vec<Entry> {
+    let (miner, concept) = (workspace.miner(), workspace.session().glossary.concept_of(identifier));
+    let concept = concept.filter(|concept| concept.entries().nth(1).is_some());
+    concept.iter().flat_map(Concept::entries).map(|entry| miner.entry_alone(&entry.identifier)).collect()
 }
 
 pub fn abbreviations(workspace: &Workspace) -> Vec<Abbreviation> {
@@ -104,10 +135,7 @@ pub fn with_findings(workspace: &Workspace) -> Result<HashSet<String>> {
 
 /// Builds the indexes that the first look at a term would otherwise wait for.
 pub fn warm_up(workspace: &Workspace) {
-    let glossary = &workspace.session().glossary;
-    if let Some(entry) = glossary.entries().next() {
-        workspace.miner().same_concept(glossary, &entry.identifier);
-    }
+    workspace.miner().prepare();
 }
 
 /// Reads the rules and the documents that the first term prompt would otherwise wait for.

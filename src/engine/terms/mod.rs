@@ -4,9 +4,9 @@ mod commands;
 mod details;
 mod list;
 
-pub use commands::{TermCommand, import_abbreviations, perform};
+pub use commands::{Target, TermCommand, import_abbreviations, perform};
 pub use details::{
     Details, Users, abbreviations, definition_kinds, details, lint, module_using, prepare_definitions,
-    senses, users, warm_up, with_findings,
+    senses, spellings_apart, users, warm_up, with_findings,
 };
-pub use list::{Order, Scope, Term, in_scope, rejected, scope_of, term};
+pub use list::{Order, Scope, Term, entry, in_scope, rejected, scope_of};

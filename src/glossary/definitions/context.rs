@@ -45,6 +45,12 @@ pub struct TermContext {
     pub identifier: String,
     #[serde(deserialize_with = "nullable")]
     pub declaration: String,
+    /// The concept's other identifiers.
+    #[serde(deserialize_with = "lenient")]
+    pub spellings: Vec<String>,
+    /// Where it is stored, set, tested and shown, and its values.
+    #[serde(deserialize_with = "lenient")]
+    pub facts: Vec<String>,
     /// Lines of code that use it.
     #[serde(deserialize_with = "lenient")]
     pub usage: Vec<String>,

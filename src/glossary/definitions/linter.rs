@@ -37,7 +37,7 @@ pub struct Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({}) {}", self.rule, self.priority.as_str(), self.message)
+        write!(f, "{} ({}, {})", self.message, self.rule, self.priority.as_str())
     }
 }
 
@@ -78,11 +78,10 @@ impl Linter {
         self.check_against(entry, &self.index(glossary))
     }
 
-    /// The entries that have findings, by identifier, in the glossary's order.
+    /// The entries that have findings, by identifier, in the glossary's order. A concept comes once.
     pub fn check_all(&self, glossary: &Glossary) -> IndexMap<String, Vec<Finding>> {
         let index = self.index(glossary);
-        let entries: Vec<_> = glossary.entries().collect();
-        let checked = entries.into_par_iter().filter_map(|entry| {
+        let checked = glossary.distinct_entries().into_par_iter().filter_map(|entry| {
             let findings = self.check_against(entry, &index);
             (!findings.is_empty()).then(|| (entry.identifier.clone(), findings))
         });

@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 
 use crate::facts::{Analysis, ComponentIndex};
-use crate::glossary::declarations::{has_name, is_comment};
-use crate::glossary::{Qualified, TermDeclaration};
+use crate::glossary::declarations::{declarations, has_name, is_comment};
+use crate::glossary::{Concept, Qualified, components_using};
 
 const MAX_COMPONENTS: usize = 12;
+const MAX_SPELLINGS: usize = 4;
 const MAX_LINES: usize = 6;
 const MAX_LINE_BYTES: usize = 160;
 /// With fewer words a line is a scrap of a statement, and more tell no more.
@@ -16,14 +17,30 @@ const LINE_WORDS: std::ops::RangeInclusive<usize> = 3..=8;
 /// Lines that only pass a name on.
 const PLUMBING: [&str; 5] = ["import ", "using ", "this.", "public ", "@"];
 
-/// The fullest lines of `components` that use `identifier`, leaving out its `declarations`.
+/// The fullest lines of the code in scope that use a concept, of its main spelling first.
 pub fn usage(
+    analysis: &Analysis,
+    concept: &Concept,
+    in_scope: impl Fn(ComponentIndex) -> bool,
+) -> Vec<String> {
+    let mut lines = IndexSet::new();
+    for entry in concept.spellings.iter().take(MAX_SPELLINGS) {
+        if lines.len() < MAX_LINES {
+            let users =
+                components_using(analysis, &entry.identifier).into_iter().filter(|&user| in_scope(user));
+            lines.extend(lines_using(analysis, &entry.identifier, users));
+        }
+    }
+    lines.into_iter().take(MAX_LINES).collect()
+}
+
+/// Leaves out the declarations.
+fn lines_using(
     analysis: &Analysis,
     identifier: &str,
     components: impl Iterator<Item = ComponentIndex>,
-    declarations: &[TermDeclaration],
-) -> Vec<String> {
-    let name = Qualified::parse(identifier).name;
+) -> IndexSet<String> {
+    let (name, declarations) = (Qualified::parse(identifier).name, declarations(analysis, identifier));
     let mut lines = IndexSet::new();
     for component in components.filter(|&it| !analysis[it].declared.is_test).take(MAX_COMPONENTS) {
         let declares =
@@ -31,17 +48,21 @@ pub fn usage(
         for span in &analysis[component].spans {
             let numbered =
                 (span.start..).zip(analysis.file_of(component).slice(*span).lines().map(str::trim));
-            let using = numbered
-                .filter(|&(number, line)| line.contains(name) && !declares(number) && uses(line, name));
+            let using = numbered.filter(|&(number, line)| !declares(number) && uses(line, name));
             lines.extend(using.map(|(_, line)| line.split_whitespace().collect::<Vec<_>>().join(" ")));
         }
     }
     let words = |line: &String| line.split(' ').count().min(*LINE_WORDS.end());
     lines.retain(|line| LINE_WORDS.contains(&words(line)) && line.len() <= MAX_LINE_BYTES);
     lines.sort_by_cached_key(|line| Reverse(words(line)));
-    lines.into_iter().take(MAX_LINES).collect()
+    lines
 }
 
 fn uses(line: &str, name: &str) -> bool {
-    has_name(line, name) && !is_comment(line) && !PLUMBING.iter().any(|start| line.starts_with(start))
+    // COBOL's names are known in capitals, however the program writes them.
+    let may_have = line.contains(name) || name.contains('-') && line.contains('-');
+    may_have
+        && has_name(line, name)
+        && !is_comment(line)
+        && !PLUMBING.iter().any(|start| line.starts_with(start))
 }

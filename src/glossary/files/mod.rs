@@ -1,6 +1,7 @@
 //! The glossary as files: JSON, CSV and Excel both ways, Markdown and Contextive for reading.
 
 mod abbreviations;
+mod concept_sheet;
 mod contextive;
 mod fingerprint;
 mod json;
@@ -11,6 +12,7 @@ mod sheet;
 use std::path::Path;
 
 pub use abbreviations::read_abbreviations;
+pub use concept_sheet::concept_table;
 pub use fingerprint::Fingerprint;
 pub use json::Content;
 pub use returned::Returned;

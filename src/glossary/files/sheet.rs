@@ -6,6 +6,7 @@ use std::str::FromStr;
 use indexmap::IndexSet;
 use serde_json::Value;
 
+use super::concept_sheet::{FACTS, SPELLINGS};
 use super::{Fingerprint, Returned};
 use crate::base::files::FileError;
 use crate::base::files::table::{Column, Row, Sheet, Source, Table};
@@ -70,7 +71,7 @@ fn cells(entry: &Entry, is_rejected: bool) -> [String; COLUMNS.len()] {
 }
 
 /// Items between semicolons, or a JSON array if that would not come back the same.
-fn list_cell<'a>(items: impl Iterator<Item = &'a str>) -> String {
+pub fn list_cell<'a>(items: impl Iterator<Item = &'a str>) -> String {
     let items: Vec<&str> = items.collect();
     let cell = items.join("; ");
     if list(&cell) == items { cell } else { Value::from(items).to_string() }
@@ -93,7 +94,8 @@ fn extra_value(cell: &str) -> Value {
 }
 
 pub fn read(path: &Path, source: &Source) -> Result<Vec<Returned>, FileError> {
-    let sheet = Sheet::new(path, source, &COLUMNS)?;
+    let columns = [&COLUMNS[..], &[SPELLINGS, FACTS]].concat();
+    let sheet = Sheet::new(path, source, &columns)?;
     let mut seen = rustc_hash::FxHashSet::default();
     let mut terms = Vec::new();
     for (row, date) in sheet.rows.iter().zip(sheet.dates("reviewed_at")) {
@@ -145,7 +147,8 @@ fn term(sheet: &Sheet, row: &Row, date: String) -> Result<Returned, String> {
     };
     // These cannot be empty, so a blank there says nothing.
     let is_blanked = |name| ["business_name", "category", "status"].contains(&name) && cell(name).is_empty();
-    let known = COLUMNS.iter().map(|column| column.name).filter(|&name| sheet.has(name) && !is_blanked(name));
+    let names = COLUMNS.iter().map(|column| column.name).chain([SPELLINGS.name]);
+    let known = names.filter(|&name| sheet.has(name) && !is_blanked(name));
     Ok(Returned {
         stated: known.map(str::to_owned).chain(sheet.other_cells(row).map(|(heading, _)| heading)).collect(),
         exported: Fingerprint::parse(cell("fingerprint"), &entry.identifier),

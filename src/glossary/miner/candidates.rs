@@ -161,7 +161,10 @@ pub fn listed(short: &str, is_business: bool) -> Vec<Candidate<'static>> {
             short.strip_prefix(prefix).filter(|stem| stem.len() > 2 && !is_word(stem) || stem.len() > 3)
         {
             let mut prefixed = changed(stem, weight::PREFIXED, &|long| format!("{prefix}{long}"));
-            prefixed.retain(|candidate| is_word(&candidate.text) || is_built_word(&candidate.text));
+            // "Sub" goes before any noun, but "un" does not.
+            prefixed.retain(|candidate| {
+                look_up(&candidate.text).is_some() || prefix != "un" && is_built_word(&candidate.text)
+            });
             all.extend(prefixed);
         }
     }

@@ -248,7 +248,8 @@ fn is_change_note(lower: &str) -> bool {
 
 /// "9(8) comp", "rec size 300 bytes": how it is held, and not what it is.
 fn is_storage_note(lower: &str) -> bool {
-    const WORDS: [&str; 8] = ["binary", "bytes", "comp", "filler", "occurs", "pic", "signed", "unsigned"];
+    const WORDS: [&str; 9] =
+        ["alt", "binary", "bytes", "comp", "filler", "occurs", "pic", "signed", "unsigned"];
     let words: Vec<Word> = lower_pieces(lower).collect();
     let is_storage = |word: &Word| WORDS.contains(&word.as_str());
     let says_more = |word: &&Word| word.len() > 3 && !is_storage(word) && is_telling(&singular(word));
@@ -296,6 +297,18 @@ fn is_code(text: &str) -> bool {
         || text.ends_with(')') && (first.contains('(') || first == "def")
 }
 
+/// Whether a comment only introduces a declaration: "Record layout for the sales ledger". It may
+/// give a name, but does not say what the thing is.
+pub fn only_introduces(comment: &[Word]) -> bool {
+    let opening = comment.iter().take_while(|word| is_empty_word(word)).count();
+    opening >= 2 && comment.get(opening).is_some_and(|word| word == "for")
+}
+
+fn is_empty_word(word: &str) -> bool {
+    word.starts_with(char::is_numeric)
+        || EMPTY_WORDS.split_ascii_whitespace().any(|empty| empty == singular(word))
+}
+
 /// How far a comment agrees with a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Agreement {
@@ -310,11 +323,8 @@ pub enum Agreement {
 pub fn agreement(comment: &[Word], name: &[Word]) -> Agreement {
     let is_named = |word: &Word| name.iter().any(|named| are_related(named, word));
     let said = || comment.iter().filter(|word| !is_filler(word));
-    let is_empty = |word: &Word| {
-        word.starts_with(char::is_numeric)
-            || EMPTY_WORDS.split_ascii_whitespace().any(|empty| empty == singular(word))
-    };
-    if said().all(|word| is_named(word) || is_empty(word)) {
+
+    if said().all(|word| is_named(word) || is_empty_word(word)) {
         Agreement::Echoes
     } else if said().any(|word| {
         is_named(word) || name.iter().any(|named| named.len() > 2 && word.starts_with(named.as_str()))

@@ -44,17 +44,12 @@ impl HintKind {
     }
 }
 
-impl From<ClueKind> for HintKind {
-    fn from(kind: ClueKind) -> Self {
-        match kind {
-            ClueKind::Label => Self::Label,
-            ClueKind::Column => Self::Column,
-            ClueKind::Moved => Self::Moved,
-            ClueKind::Type => Self::Type,
-            ClueKind::Descriptor => Self::Descriptor,
-        }
-    }
-}
+const CLUE_KINDS: [(ClueKind, HintKind); 4] = [
+    (ClueKind::Label, HintKind::Label),
+    (ClueKind::Column, HintKind::Column),
+    (ClueKind::Descriptor, HintKind::Descriptor),
+    (ClueKind::Type, HintKind::Type),
+];
 
 #[derive(Clone, Debug)]
 pub struct Hint {
@@ -113,11 +108,15 @@ impl HintSources {
             let hint = Hint::new(HintKind::Document, &passage.text, site.place(analysis));
             hints.push(Hint { document: Some(passage.source.clone()), ..hint });
         }
-        let mut clues: Vec<_> = self.names.clues(analysis, name).collect();
-        clues.sort_by_key(|(_, clue)| HintKind::from(clue.kind));
-        for (component, clue) in clues.into_iter().take(CLUES_READ) {
-            hints.push(Hint::new(clue.kind.into(), clue.text.trim(), Place { component, line: clue.line }));
-        }
+        let clues = CLUE_KINDS.into_iter().flat_map(|(wanted, kind)| {
+            let clues = self.names.clues(analysis, name).filter(move |(_, clue)| clue.kind == wanted);
+            clues.map(move |(component, clue)| {
+                Hint::new(kind, clue.text.trim(), Place { component, line: clue.line })
+            })
+        });
+        let copies =
+            self.names.copies(analysis, name).map(|(other, place)| Hint::new(HintKind::Moved, other, place));
+        hints.extend(clues.chain(copies).take(CLUES_READ));
         let mut distinct = Vec::<Hint>::new();
         for hint in hints.into_iter().filter(|hint| !hint.text.is_empty() && hint.text != name) {
             if !distinct.iter().any(|earlier| earlier.kind == hint.kind && earlier.text == hint.text) {

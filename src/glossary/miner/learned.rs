@@ -6,12 +6,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::hints::{HintKind, HintSources};
+use super::kinds::category;
 use super::names::Declared;
 use super::prefixes::Prefixes;
 use super::word::{Word, lower_pieces};
 use crate::base::text::words::{abbreviates, acronym, is_filler, is_spelled_out, is_word, singular};
 use crate::facts::Analysis;
 use crate::glossary::declarations::Place;
+use crate::glossary::entry::Category;
 
 /// One meaning that the code gives to a short form.
 #[derive(Clone, Debug)]
@@ -90,13 +92,14 @@ fn from_hints(
     shorts.filter_map(meaning).collect()
 }
 
-/// Two fields of one record are two things, however alike their names.
-fn are_neighbours(analysis: &Analysis, one: &Declared, other: &Declared) -> bool {
+/// Two fields of one record are two things, however alike their names. So are a field and a paragraph.
+fn may_be_one_thing(analysis: &Analysis, one: &Declared, other: &Declared) -> bool {
     let group = |declared: &Declared| {
         let site = declared.sites[0];
         site.member(analysis).and_then(|member| member.parent).map(|parent| (site.component, parent))
     };
-    group(one).is_some() && group(one) == group(other)
+    let is_operation = |declared: &Declared| category(analysis, declared.sites[0]) == Category::Operation;
+    (group(one).is_none() || group(one) != group(other)) && is_operation(one) == is_operation(other)
 }
 
 /// Pairs of names that differ in one word, as `POL-NUMBER` and `POLICY-NUMBER` do.
@@ -128,7 +131,7 @@ fn from_siblings(
             let is_apt = |&&(sibling, long): &&(usize, &Word)| {
                 short.len() > 2
                     && spells(long)
-                    && !are_neighbours(analysis, &declared[name], &declared[sibling])
+                    && may_be_one_thing(analysis, &declared[name], &declared[sibling])
             };
             if let Some(&(sibling, long)) = family.iter().find(is_apt) {
                 let long = if short.ends_with('s') { long.to_string() } else { singular(long).into_owned() };

@@ -85,11 +85,6 @@ impl Miner {
         others.map(|(_, declared)| self.entry_alone(&declared.name)).collect()
     }
 
-    /// Whether the code declares `identifier`, and the first guess leaves it out.
-    pub fn is_plumbing(&self, identifier: &str) -> bool {
-        self.survey().names().position(identifier).is_some_and(|at| self.concepts().of(at).is_none())
-    }
-
     /// A cryptic identifier reads as the concept that it spells.
     pub fn read(&self, identifier: &str) -> Reading {
         let read = self.reader().read(identifier);
@@ -153,17 +148,6 @@ impl Miner {
     /// How much the term's concept matters to an analyst. Plumbing has none.
     pub fn impact(&self, identifier: &str) -> f32 {
         self.home(Qualified::parse(identifier).name).map_or(0.0, |(concept, _)| concept.importance)
-    }
-
-    /// The order of the review queue, highest first.
-    pub fn urgency(&self, entry: &Entry) -> f32 {
-        if entry.is_reviewed() { -1.0 } else { self.impact(&entry.identifier) }
-    }
-
-    /// The other spellings of an identifier's concept.
-    pub fn same_concept(&self, glossary: &Glossary, identifier: &str) -> Vec<String> {
-        let spellings = glossary.concept_of(identifier).into_iter().flat_map(|concept| concept.spellings);
-        spellings.map(|entry| entry.identifier.clone()).filter(|other| other != identifier).collect()
     }
 
     /// The qualified identifiers (`Order.price`) that a term could be split into.

@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The screen field of which `run` is the input or output side: `DOBDD` for `DOBDDI`.
-    pub fn screen_field(self, run: &str) -> Option<&str> {
+    fn screen_field(self, run: &str) -> Option<&str> {
         let field = run
             .strip_suffix(['I', 'O'])
             .filter(|_| self.survey.names().find(run).is_none() && !is_word(&lower(run)))?;
@@ -414,6 +414,7 @@ impl Interpretation<'_, '_> {
             let defines = |comment: &&Hint| {
                 !comment.is_pasted
                     && !comment.is_partial
+                    && !comments::only_introduces(&comment.words)
                     && comments::agreement(&comment.words, named) != Agreement::Echoes
             };
             self.definition = comments.find(defines).cloned();

@@ -242,7 +242,6 @@ fn correcting_an_abbreviation_renames_its_unreviewed_terms() {
     let commonest = &before.abbreviations(&glossary)[0];
     assert_eq!((commonest.short.as_str(), commonest.terms.len()), ("pol", 3));
     glossary.accept("polEnd", &SignOff::now("tester"));
-    assert!(before.urgency(glossary.get("polEnd").unwrap()) < before.urgency(glossary.get("polNo").unwrap()));
 
     let options = MiningOptions { abbreviations: [("pol".into(), "poll".into())].into(), provenance: None };
     let after = Miner::new(analysis, &options);

@@ -53,6 +53,7 @@ pub fn of_term(shared: &Shared, entry: &Entry) -> Content {
     let details = shared.query(query::TermDetails(&entry.identifier));
     page.section("Evidence", theme.heading);
     page.push(facts_line(theme, entry, &details));
+    details.facts.iter().for_each(|fact| page.push(Line::from(fact.clone())));
     evidence_lines(theme, &details).for_each(|line| page.push(line));
     let source = shared.query(query::TermSource(&entry.identifier));
     for (verb, excerpts) in [("Declared", &source.declarations), ("Used", &source.uses)] {

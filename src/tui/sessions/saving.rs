@@ -7,7 +7,7 @@ use crossterm::event::KeyCode;
 
 use super::clashes::{Reach, question};
 use crate::base::text::counted;
-use crate::engine::{Command, SavePlan, ShownClash, Side, Summary, Workspace, query};
+use crate::engine::{Command, GlossaryPart, SavePlan, ShownClash, Side, Summary, Workspace, query};
 use crate::tui::actions::Action;
 use crate::tui::dialogs::{Form, Question};
 use crate::tui::effect::{Effect, Mode, Request};
@@ -129,7 +129,9 @@ pub fn ask_save_grouping(shared: &Shared) -> Effect {
 }
 
 pub fn ask_save_glossary(shared: &Shared) -> Effect {
-    let form = file_form("Save the glossary alone", |shared, file| shared.query(query::WriteGlossary(file)));
+    let form = file_form("Save the glossary alone", |shared, file| {
+        shared.query(query::WriteGlossary(file, GlossaryPart::AsItIs))
+    });
     let advice = "End it in .json, .xlsx, .csv, .md or .yml (for Contextive).";
     Effect::open(form.line("File", "glossary.json").explained(&shared.theme, advice))
 }

@@ -1,11 +1,11 @@
 //! The term form, with the definition linted as it is typed.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use ratatui::text::{Line, Span};
 
-use super::view::{evidence_lines, facts_line};
+use super::view::{evidence_lines, facts_line, first_few};
 use crate::engine::{Category, Entry, Finding, TermCommand, Wording, query};
-use crate::tui::dialogs::{Choice, Form, Picker, Remarks, Values};
+use crate::tui::dialogs::{Form, Remarks, Values};
 use crate::tui::effect::Effect;
 use crate::tui::shared::Shared;
 use crate::tui::theme::Theme;
@@ -21,38 +21,32 @@ const KIND: &str = "Defined as";
 pub fn edit(shared: &Shared, mut identifiers: Vec<String>) -> Result<Effect> {
     let mut shown = shared.chosen_term()?.clone();
     if !identifiers.contains(&shown.identifier) {
-        shown =
-            identifiers.iter().find_map(|id| shared.query(query::Term(id))).map_or(shown, |term| term.entry);
+        shown = identifiers
+            .iter()
+            .find_map(|id| shared.query(query::TermEntry(id)))
+            .map_or(shown, |(entry, _)| entry);
     }
     identifiers.retain(|identifier| *identifier != shown.identifier);
     let module = shared.query(query::ModuleUsing(&shown.identifier, &shared.row.item.module()));
     let preparing = shared.changes.prepare_diff_of(&shared.workspace, module.as_ref());
-    Ok(preparing.and(open(shared, Entry::clone(&shown), identifiers, false)))
+    Ok(preparing.and(open(shared, Entry::clone(&shown), identifiers)))
 }
 
 /// Opens the editor on a term with a definition that a model has offered.
 pub fn edit_with_definition(shared: &Shared, identifier: &str, definition: String) -> Result<Effect> {
-    let term = shared.query(query::Term(identifier)).filter(|term| !term.is_rejected);
-    let entry = term.context("The term has been rejected.")?.entry;
-    Ok(open(shared, Entry { definition, ..Entry::clone(&entry) }, Vec::new(), false))
+    let term = shared.query(query::TermEntry(identifier)).filter(|(_, is_rejected)| !is_rejected);
+    let (entry, _) = term.context("The term has been rejected.")?;
+    Ok(open(shared, Entry { definition, ..Entry::clone(&entry) }, Vec::new()))
 }
 
-pub fn settle_concept(shared: &Shared) -> Result<Effect> {
-    let term = shared.chosen_term()?;
-    let others = shared.query(query::TermDetails(&term.identifier)).same_concept;
-    ensure!(!others.is_empty(), "No other term names the same concept as {}.", term.identifier);
-    Ok(open(shared, Entry::clone(term), others, true))
-}
-
-pub fn split_senses(shared: &Shared) -> Result<Effect> {
-    let identifier = &shared.chosen_term()?.identifier;
-    let senses = shared.query(query::Senses(identifier));
-    ensure!(!senses.is_empty(), "{identifier} is not declared in several places, so it has one sense.");
-    let choices = senses.into_iter().map(|entry| {
-        let (sense, name) = (entry.identifier.clone(), entry.business_name.clone());
-        Choice::new(sense, name, Effect::later(|shared| Ok(open(shared, entry, Vec::new(), false))))
+/// Asks for the wording with which a spelling leaves its concept.
+pub fn split_off(shared: &Shared, entry: Entry) -> Effect {
+    let (identifier, details) =
+        (entry.identifier.clone(), shared.query(query::TermDetails(&entry.identifier)));
+    let form = Form::new(format!("Make {identifier} a concept of its own"), move |values| {
+        Ok(Effect::apply(TermCommand::Split { identifier: identifier.clone(), wording: wording_in(values) }))
     });
-    Ok(Effect::open(Picker::new(format!("Which {identifier} has a meaning of its own?"), choices)))
+    with_wording_fields(shared, form, entry, evidence_lines(&shared.theme, &details).take(4).collect())
 }
 
 pub fn add(shared: &Shared) -> Effect {
@@ -63,7 +57,7 @@ pub fn add(shared: &Shared) -> Effect {
     with_wording_fields(shared, form.line(IDENTIFIER, ""), Entry::new("", ""), Vec::new())
 }
 
-fn open(shared: &Shared, entry: Entry, others: Vec<String>, one_concept: bool) -> Effect {
+pub fn open(shared: &Shared, entry: Entry, others: Vec<String>) -> Effect {
     let title = match others.len() {
         0 => format!("Edit {}", entry.identifier),
         count => format!("Edit {} and {count} more", entry.identifier),
@@ -71,17 +65,22 @@ fn open(shared: &Shared, entry: Entry, others: Vec<String>, one_concept: bool) -
     let (theme, details) = (&shared.theme, shared.query(query::TermDetails(&entry.identifier)));
     let mut facts = vec![facts_line(theme, &entry, &details)];
     if !others.is_empty() {
-        let what = if one_concept { "The name and definition also go" } else { "What you change also goes" };
         facts.push(Line::styled(
-            format!("{what} to {}", others[..others.len().min(20)].join(", ")),
+            format!("What you change also goes to {}", first_few(&others)),
+            theme.warning,
+        ));
+    } else if !details.spellings.is_empty() {
+        facts.push(Line::styled(
+            format!("This also settles {}", first_few(&details.spellings)),
             theme.warning,
         ));
     }
-    facts.extend(evidence_lines(theme, &details).take(3));
+    facts.extend(details.facts.iter().take(3).map(|fact| Line::from(fact.clone())));
+    facts.extend(evidence_lines(theme, &details).take(2));
     let edited = Box::new(entry.clone());
     let form = Form::new(title, move |values| {
         let (entry, others) = (edited.clone(), others.clone());
-        Ok(Effect::apply(TermCommand::Reword { entry, wording: wording_in(values), others, one_concept }))
+        Ok(Effect::apply(TermCommand::Reword { entry, wording: wording_in(values), others }))
     });
     with_wording_fields(shared, form, entry, facts)
 }
@@ -91,7 +90,7 @@ fn with_wording_fields(shared: &Shared, form: Form, entry: Entry, facts: Vec<Lin
     let (workspace, theme) = (shared.workspace.clone(), shared.theme);
     let kinds = std::iter::once(String::new()).chain(workspace.query(query::DefinitionKinds));
     let form = form
-        .line(NAME, &entry.business_name)
+        .line(NAME, entry.concept_name())
         .lines(DEFINITION, &entry.definition, 4)
         .one_of(CATEGORY, Category::ALL.map(Category::as_str), entry.category.as_str())
         .line(SYNONYMS, &entry.synonyms.join(", "))
@@ -119,8 +118,8 @@ fn with_wording_fields(shared: &Shared, form: Form, entry: Entry, facts: Vec<Lin
 fn remarks_on(findings: &[Finding], theme: &Theme) -> Remarks {
     let heading = |finding: &Finding| {
         Line::from(vec![
-            Span::styled(format!("{} ", finding.rule), theme.warning),
-            finding.message.clone().into(),
+            Span::styled(finding.message.clone(), theme.warning),
+            Span::styled(format!(" ({})", finding.rule), theme.muted),
         ])
     };
     let mut lines: Vec<Line> = findings.iter().take(4).map(heading).collect();

@@ -1,10 +1,12 @@
-//! The glossary pane: which terms are listed and in what order, and the commands on them.
+//! The glossary pane: which concepts are listed and in what order, and the commands on them.
 //!
 //! An edit changes a row where it stands. The list is sorted again only when the user asks for
 //! another scope, selection or order, so that it never moves under the cursor.
 
 mod abbreviations;
 mod editor;
+mod joining;
+mod list;
 mod selection;
 mod view;
 
@@ -12,9 +14,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
-use compact_str::CompactString;
 use ratatui::layout::{Position, Rect};
 use rustc_hash::FxHashSet;
+
+use list::{Row, TermList};
 
 pub use editor::edit_with_definition;
 pub use selection::Selection;
@@ -24,8 +27,7 @@ use super::actions::Action;
 use super::effect::Effect;
 use super::shared::Shared;
 use super::widgets::{Cursor, Motion};
-use crate::base::text::fuzzy;
-use crate::engine::{Difference, Entry, Order, Scope, Term, TermCommand, Workspace, query};
+use crate::engine::{Difference, Entry, Order, Scope, Target, TermCommand, TermDetails, Workspace, query};
 
 /// How far the review of the scope has come. Rejected terms count for neither side.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,25 +48,29 @@ pub struct TermsPane {
     tally: Tally,
     marks: BTreeSet<String>,
     cursor: Cursor,
-    list: Rect,
-    /// Every term of the scope, in order.
-    terms: Vec<Term>,
-    /// Their identifiers and business names. Filtering these copies spares a cache miss for each.
-    names: Vec<[CompactString; 2]>,
-    /// Positions in `terms` of those that the selection admits, and of those that also match the filter.
-    selected: Vec<usize>,
-    shown: Vec<usize>,
+    area: Rect,
+    list: TermList,
+    /// Of the entry that was last drawn. Gathering them may read several programs.
+    details: Option<(String, TermDetails)>,
 }
 
 impl TermsPane {
     pub fn update(&mut self, action: Action, shared: &Shared) -> Result<Effect> {
         Ok(match action {
-            Action::EditTerm => editor::edit(shared, self.targets())?,
-            Action::AcceptTerm => Effect::apply(TermCommand::Accept(self.targets())),
-            Action::RejectTerm => Effect::apply(TermCommand::Reject(self.targets())),
+            Action::EditTerm => editor::edit(shared, self.chosen())?,
+            Action::SettleConcept => editor::edit(shared, vec![shared.chosen_term()?.identifier.clone()])?,
+            Action::AcceptTerm => Effect::apply(TermCommand::Accept(self.chosen())),
+            Action::RejectTerm => Effect::apply(TermCommand::Reject(self.target())),
             Action::AddTerm => editor::add(shared),
-            Action::SettleConcept => editor::settle_concept(shared)?,
-            Action::SplitSenses => editor::split_senses(shared)?,
+            Action::OpenConcept => self
+                .set_open(true)
+                .or_else(|| self.set_open(false))
+                .unwrap_or_else(|| Effect::say("It has one spelling and no values.")),
+            Action::JoinConcepts => joining::join(shared, self.target())?,
+            Action::SplitSenses => joining::split(shared, self.row().is_some_and(|row| row.entry.is_some()))?,
+            Action::GuessTerms => {
+                Effect::apply_slowly("Guessing terms", TermCommand::GuessAgain, |_| Ok(Effect::Nothing))
+            }
             Action::Abbreviations => abbreviations::list(),
             Action::ImportAbbreviations => abbreviations::ask_import(shared),
             Action::ShowTerms => selection::choose(shared),
@@ -82,21 +88,33 @@ impl TermsPane {
 
     /// Whether the action has something to work on.
     pub fn allows(&self, action: Action) -> bool {
-        self.current().is_some() || matches!(action, Action::AllTerms | Action::AddTerm | Action::ShowTerms)
+        match action {
+            Action::AllTerms | Action::AddTerm | Action::ShowTerms => true,
+            Action::OpenConcept => self.row().is_some_and(|row| self.list.is_open(row.term).is_some()),
+            _ => self.row().is_some(),
+        }
     }
 
     pub fn current(&self) -> Option<&Arc<Entry>> {
-        self.shown.get(self.cursor.index).map(|&position| &self.terms[position].entry)
+        self.row().map(|row| self.list.entry(row))
     }
 
     pub fn go(&mut self, motion: Motion) -> Effect {
-        self.cursor.go(motion, self.shown.len());
+        self.cursor.go(motion, self.list.rows.len());
         Effect::TermChosen
+    }
+
+    /// Opens or closes the current concept. `None` if it is so already, or has nothing inside.
+    pub fn set_open(&mut self, is_open: bool) -> Option<Effect> {
+        let row = self.row().filter(|row| self.list.is_open(row.term) == Some(!is_open))?;
+        self.list.set_open(row.term, is_open);
+        self.cursor.index -= row.entry.map_or(0, |at| at + 1);
+        Some(Effect::TermChosen)
     }
 
     /// A click chooses a term, and a second one edits it.
     pub fn click(&mut self, mouse: Position, had_focus: bool) -> Effect {
-        match self.cursor.row_at(self.list, mouse, self.shown.len()) {
+        match self.cursor.row_at(self.area, mouse, self.list.rows.len()) {
             Some(row) if had_focus && row == self.cursor.index => return Effect::Do(Action::EditTerm),
             Some(row) => self.cursor.index = row,
             None => {}
@@ -136,10 +154,10 @@ impl TermsPane {
         }
     }
 
-    /// After a review: drops the marks or, if there were none, goes to the next term.
+    /// After a review: drops the marks or, if there were none, goes from a concept to the next.
     pub fn step_on(&mut self) {
-        if self.clear_marks() == 0 {
-            self.cursor.go(Motion::Lines(1), self.shown.len());
+        if self.clear_marks() == 0 && self.row().is_some_and(|row| row.entry.is_none()) {
+            self.next_concept();
         }
     }
 
@@ -160,15 +178,17 @@ impl TermsPane {
 
     /// Whether the list is empty, though the whole glossary might have a match.
     pub fn finds_nothing_here(&self) -> bool {
-        self.shown.is_empty() && !self.shows_all
+        self.list.rows.is_empty() && !self.shows_all
     }
 
     pub fn clear_marks(&mut self) -> usize {
         std::mem::take(&mut self.marks).len()
     }
 
-    /// Follows an edit. Only a term that came or went, or new code, makes the list start afresh.
+    /// Follows an edit. Only an entry that came, went or changed its concept, or new code, makes
+    /// the list start afresh.
     pub fn catch_up(&mut self, workspace: &Workspace, difference: &Difference) {
+        self.details = None;
         if difference.code {
             self.scope = Scope::default();
         }
@@ -176,47 +196,82 @@ impl TermsPane {
             return;
         }
         let mut unlisted: FxHashSet<&str> = difference.terms.iter().map(String::as_str).collect();
-        let mut is_one_gone = false;
-        for (term, names) in self.terms.iter_mut().zip(&mut self.names) {
-            if unlisted.remove(names[0].as_str()) {
-                match workspace.query(query::Term(&names[0])) {
-                    Some(now) => (*names, *term) = (names_of(&now), Term { uses: term.uses, ..now }),
-                    None => is_one_gone = true,
+        let mut is_regrouped = false;
+        for term in &mut self.list.terms {
+            let (mut turned, count) = (0, term.concept.entries().count());
+            for entry in term.concept.spellings.iter_mut().chain(&mut term.concept.values) {
+                if unlisted.remove(entry.identifier.as_str()) {
+                    match workspace.query(query::TermEntry(&entry.identifier)) {
+                        Some((now, is_rejected)) if now.link == entry.link => {
+                            turned += usize::from(is_rejected != term.is_rejected);
+                            *entry = now;
+                        }
+                        _ => is_regrouped = true,
+                    }
                 }
             }
+            term.is_rejected ^= turned == count;
+            is_regrouped |= turned > 0 && turned < count;
         }
-        if is_one_gone || difference.new_terms.iter().any(|new| unlisted.contains(new.as_str())) {
-            let (current, row) = (self.current().cloned(), self.cursor.index);
-            self.reload(workspace);
-            if !current.is_some_and(|entry| self.stay_on(&entry.identifier)) {
-                self.cursor.set(row, self.shown.len());
-            }
+        // A concept that comes back also brings the spellings that this scope does not list.
+        let listed: FxHashSet<&str> =
+            self.list.terms.iter().map(|term| term.concept.main().concept_key()).collect();
+        let is_newcomer = |new: &String| {
+            let entry =
+                unlisted.contains(new.as_str()).then(|| workspace.query(query::TermEntry(new))).flatten();
+            entry.is_some_and(|(entry, _)| {
+                unlisted.len() == difference.terms.len() || !listed.contains(entry.concept_key())
+            })
+        };
+        if is_regrouped || difference.new_terms.iter().any(is_newcomer) {
+            self.reload_in_place(workspace);
+        } else {
+            self.list.refresh_names();
         }
         self.count();
     }
 
-    /// The marked terms, or else the current one.
-    fn targets(&self) -> Vec<String> {
+    fn row(&self) -> Option<Row> {
+        self.list.rows.get(self.cursor.index).copied()
+    }
+
+    /// An identifier of each marked concept, or else that of the current row.
+    fn chosen(&self) -> Vec<String> {
         match self.current() {
             Some(entry) if self.marks.is_empty() => vec![entry.identifier.clone()],
             _ => self.marks.iter().cloned().collect(),
         }
     }
 
+    fn target(&self) -> Target {
+        match self.row().filter(|row| row.entry.is_some() && self.marks.is_empty()) {
+            Some(row) => Target::Spelling(self.list.entry(row).identifier.clone()),
+            None => Target::Concepts(self.chosen()),
+        }
+    }
+
     fn mark(&mut self) -> Effect {
-        if let Some(identifier) = self.current().map(|entry| entry.identifier.clone())
+        if let Some(identifier) =
+            self.row().map(|row| self.list.terms[row.term].concept.main().identifier.clone())
             && !self.marks.remove(&identifier)
         {
             self.marks.insert(identifier);
         }
-        self.go(Motion::Lines(1))
+        self.next_concept();
+        Effect::TermChosen
     }
 
     fn mark_all(&mut self) -> Effect {
-        if self.clear_marks() < self.shown.len() {
-            self.marks = self.shown.iter().map(|&position| self.names[position][0].to_string()).collect();
+        if self.clear_marks() < self.list.matching().len() {
+            self.marks = self.list.matching().map(|term| term.concept.main().identifier.clone()).collect();
         }
         Effect::Nothing
+    }
+
+    fn next_concept(&mut self) {
+        let mut later = self.list.rows.iter().enumerate().skip(self.cursor.index + 1);
+        self.cursor.index =
+            later.find(|(_, row)| row.entry.is_none()).map_or(self.cursor.index, |(at, _)| at);
     }
 
     fn next_order(&mut self, workspace: &Workspace) -> Effect {
@@ -238,46 +293,48 @@ impl TermsPane {
     }
 
     fn stay_on(&mut self, identifier: &str) -> bool {
-        let row = self.shown.iter().position(|&position| self.names[position][0] == identifier);
+        let row = self.list.row_of(identifier);
         self.cursor.index = row.unwrap_or(self.cursor.index);
         row.is_some()
     }
 
     fn reload(&mut self, workspace: &Workspace) {
-        self.terms = match self.selection {
+        let terms = match self.selection {
             Selection::Rejected => workspace.query(query::RejectedTerms(self.order)),
             _ => workspace.query(query::Terms(&self.scope, self.order)),
         };
-        self.names = self.terms.iter().map(names_of).collect();
-        let admitted = |position: &usize| self.selection.admits(&self.terms[*position].entry);
-        self.selected = (0..self.terms.len()).filter(admitted).collect();
+        self.list.fill(terms, |term| self.selection.admits(term));
         self.count();
         self.apply_filter();
     }
 
+    /// Keeps the cursor in its concept, and as far into it as it was.
+    fn reload_in_place(&mut self, workspace: &Workspace) {
+        let (index, row) = (self.cursor.index, self.row());
+        let first = row.map(|row| self.list.terms[row.term].concept.spellings[0].identifier.clone());
+        self.reload(workspace);
+        let inside = row.and_then(|row| row.entry).map_or(0, |at| at + 1);
+        let concept = first.and_then(|first| self.list.row_of(&first));
+        let own_rows =
+            |at: usize| self.list.rows[at + 1..].iter().take_while(|row| row.entry.is_some()).count();
+        self.cursor.set(concept.map_or(index, |at| at + inside.min(own_rows(at))), self.list.rows.len());
+    }
+
     fn apply_filter(&mut self) {
-        let names = &self.names;
-        let ranked = fuzzy::rank(&self.filter, &self.selected, |&position| {
-            names[position].each_ref().map(|it| it.as_str())
-        });
-        self.shown = ranked.into_iter().map(|index| self.selected[index]).collect();
+        self.list.filter(&self.filter);
         self.cursor.index = 0;
     }
 
     fn count(&mut self) {
         let (mut tally, mut uses, mut reviewed_uses) = (Tally::default(), 0, 0);
-        for term in self.terms.iter().filter(|term| !term.is_rejected) {
+        for term in self.list.terms.iter().filter(|term| !term.is_rejected) {
             tally.terms += 1;
             uses += u64::from(term.uses);
-            if term.entry.is_reviewed() {
+            if term.concept.main().is_reviewed() {
                 tally.reviewed += 1;
                 reviewed_uses += u64::from(term.uses);
             }
         }
         self.tally = Tally { percent: 100 * reviewed_uses / uses.max(1), ..tally };
     }
-}
-
-fn names_of(term: &Term) -> [CompactString; 2] {
-    [&term.entry.identifier, &term.entry.business_name].map(CompactString::new)
 }

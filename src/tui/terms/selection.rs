@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::engine::{Entry, Workspace, query};
+use crate::engine::{Term, Workspace, query};
 use crate::tui::dialogs::{Choice, Picker};
 use crate::tui::effect::{Effect, Mode};
 use crate::tui::shared::Shared;
@@ -33,12 +33,14 @@ impl Selection {
         }
     }
 
-    pub(super) fn admits(&self, entry: &Entry) -> bool {
+    pub(super) fn admits(&self, Term { concept, .. }: &Term) -> bool {
         match self {
             Self::Every | Self::Rejected => true,
-            Self::Unreviewed => !entry.is_reviewed(),
-            Self::Reviewed => entry.is_reviewed(),
-            Self::Named(_, identifiers) => identifiers.contains(&entry.identifier),
+            Self::Unreviewed => !concept.main().is_reviewed(),
+            Self::Reviewed => concept.main().is_reviewed(),
+            Self::Named(_, identifiers) => {
+                concept.entries().any(|entry| identifiers.contains(&entry.identifier))
+            }
         }
     }
 }
@@ -58,5 +60,5 @@ pub fn choose(shared: &Shared) -> Effect {
         fixed(Selection::stale(shared), "their declaration changed after the review"),
         fixed(Selection::Rejected, "accepting one brings it back"),
     ];
-    Effect::open(Picker::new("Show the terms that are", choices))
+    Effect::open(Picker::new("Show the concepts that are", choices))
 }

@@ -5,9 +5,10 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
+use super::list::Row;
 use super::{Selection, TermsPane};
 use crate::base::text::counted;
-use crate::engine::{Band, Entry, Order, Term, TermDetails, query};
+use crate::engine::{Band, Entry, Order, TermDetails, query};
 use crate::tui::actions::{Action, Pane};
 use crate::tui::shared::{Edges, Shared};
 use crate::tui::theme::Theme;
@@ -15,6 +16,8 @@ use crate::tui::widgets::{draw_details, draw_scrollbar, text};
 
 /// A pane this tall has room for details below the list.
 const DETAILS_FROM: u16 = 11;
+/// The columns without which a concept's identifier is left off its row.
+const LEAST_FOR_IDENTIFIER: usize = 12;
 
 impl TermsPane {
     pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, shared: &Shared) {
@@ -22,7 +25,7 @@ impl TermsPane {
         let state = match &self.selection {
             Selection::Every if area.width < 48 => format!("{}/{} ✓", tally.reviewed, tally.terms),
             Selection::Every => format!("{}/{} reviewed", tally.reviewed, tally.terms),
-            selection => format!("{} {}", self.shown.len(), selection.name()),
+            selection => format!("{} {}", self.list.matching().len(), selection.name()),
         };
         let bottom = match (self.marks.len(), self.order) {
             (0, Order::Queue) => format!("{}% of uses reviewed", tally.percent).into(),
@@ -37,28 +40,39 @@ impl TermsPane {
             bottom: bottom.into(),
         };
         let mut list = shared.draw_pane(buffer, area, Pane::Glossary, edges);
-        if let Some(entry) = self.current().filter(|_| list.height >= DETAILS_FROM) {
-            let height = (list.height * 2 / 5).min(14);
-            list = draw_details(buffer, list, height, shared.border(Pane::Glossary), &details(shared, entry));
+        if let Some(entry) = self.current().cloned().filter(|_| list.height >= DETAILS_FROM) {
+            let known = self.details.take().filter(|(identifier, _)| *identifier == entry.identifier);
+            let known = known.unwrap_or_else(|| {
+                (entry.identifier.clone(), shared.query(query::TermDetails(&entry.identifier)))
+            });
+            let (height, lines) = ((list.height * 2 / 5).min(14), details(shared, &entry, &known.1));
+            list = draw_details(buffer, list, height, shared.border(Pane::Glossary), &lines);
+            self.details = Some(known);
         }
-        self.list = list;
+        self.area = list;
         self.draw_list(buffer, list, shared);
     }
 
     fn draw_list(&mut self, buffer: &mut Buffer, list: Rect, shared: &Shared) {
-        let window = self.cursor.window(self.shown.len(), list.height.into());
-        let terms: Vec<&Term> = window.clone().map(|row| &self.terms[self.shown[row]]).collect();
-        let widest = terms.iter().map(|term| Span::raw(&term.entry.identifier).width()).max().unwrap_or(0);
-        let column = widest.min(usize::from(list.width).saturating_sub(8) / 2);
-        for ((row, term), area) in window.clone().zip(terms).zip(list.rows()) {
-            text::draw(buffer, area, &self.line(shared, term, column));
-            if row == self.cursor.index && shared.focus != Pane::Modules {
+        let window = self.cursor.window(self.list.rows.len(), list.height.into());
+        let (rows, width) = (&self.list.rows[window.clone()], usize::from(list.width).saturating_sub(1));
+        let widest = rows.iter().map(|row| Span::raw(self.list.terms[row.term].concept.name()).width()).max();
+        let column = widest.unwrap_or(0).min(width.saturating_sub(13));
+        for ((at, &row), area) in window.clone().zip(rows).zip(list.rows()) {
+            let line = match row.entry {
+                None => self.concept_line(shared, row, column, width),
+                Some(_) => spelling_line(shared, self.list.entry(row)),
+            };
+            text::draw(buffer, area, &line);
+            if at == self.cursor.index && shared.focus != Pane::Modules {
                 buffer.set_style(area, shared.selection(Pane::Glossary));
             }
         }
         if window.is_empty() {
             let advice = match self.scope.code {
-                Some(_) if !self.filter.is_empty() => "None here. Enter looks through all terms.".to_owned(),
+                Some(_) if !self.filter.is_empty() => {
+                    "None here. Enter looks through all concepts.".to_owned()
+                }
                 Some(_) => format!(
                     "No such terms here. In this pane, {} looks through all.",
                     shared.key(Action::AllTerms)
@@ -71,14 +85,15 @@ impl TermsPane {
                 &[Line::styled(advice, shared.theme.muted)],
             );
         }
-        draw_scrollbar(buffer, list, window, self.shown.len());
+        draw_scrollbar(buffer, list, window, self.list.rows.len());
     }
 
-    fn line(&self, shared: &Shared, term: &Term, column: usize) -> Line<'static> {
-        let (theme, entry) = (&shared.theme, &term.entry);
+    /// "▸ ● .92 Account ID  ACCT-ID  17". The identifier shows only where there is room.
+    fn concept_line(&self, shared: &Shared, row: Row, column: usize, width: usize) -> Line<'static> {
+        let (theme, term, entry) = (&shared.theme, &self.list.terms[row.term], self.list.entry(row));
         let (symbol, colour) = match entry.confidence.band() {
             _ if term.is_rejected => ('✗', theme.muted),
-            _ if is_stale(shared, entry) => ('!', theme.warning),
+            _ if term.concept.entries().any(|entry| is_stale(shared, entry)) => ('!', theme.warning),
             _ if entry.is_reviewed() => ('✓', theme.good),
             Band::Green => ('●', theme.good),
             Band::Yellow => ('◐', theme.warning),
@@ -97,15 +112,22 @@ impl TermsPane {
         } else {
             Style::new()
         };
+        let (arrow, count) = match self.list.is_open(row.term) {
+            Some(is_open) => {
+                (if is_open { "▾ " } else { "▸ " }, format!(" {}", term.concept.entries().count()))
+            }
+            None => ("  ", String::new()),
+        };
         let mut line = Line::from(vec![
             Span::styled(if is_marked { "▌" } else { " " }, theme.marked),
+            Span::styled(arrow, theme.muted),
             Span::styled(format!("{symbol} {figure} "), colour),
         ]);
-        line.extend(
-            text::pad(&Span::styled(&entry.identifier, theme.accent.patch(words)).into(), column).spans,
-        );
-        line.push_span(Span::styled(format!(" {}", entry.business_name), words));
-        line
+        line.extend(text::pad(&Span::styled(entry.concept_name(), words).into(), column).spans);
+        if line.width() + LEAST_FOR_IDENTIFIER <= width {
+            line.push_span(Span::styled(format!(" {}", entry.identifier), theme.accent.patch(words)));
+        }
+        text::spread(&line, &Line::styled(count, theme.muted), width)
     }
 
     /// The current term in full, since the list cuts it short.
@@ -124,9 +146,24 @@ fn is_stale(shared: &Shared, entry: &Entry) -> bool {
     entry.is_reviewed() && shared.drift.stale_terms.contains(&entry.identifier)
 }
 
-fn details(shared: &Shared, entry: &Entry) -> Vec<Line<'static>> {
-    let (theme, details) = (&shared.theme, shared.query(query::TermDetails(&entry.identifier)));
-    let mut lines = vec![Line::from(entry.business_name.clone().bold()), facts_line(theme, entry, &details)];
+/// A spelling with its qualifier, or a value with its name.
+fn spelling_line(shared: &Shared, entry: &Entry) -> Line<'static> {
+    let note = match entry.link.qualifier.as_str() {
+        _ if entry.link.is_value => format!("value: {}", entry.business_name),
+        qualifier => qualifier.to_owned(),
+    };
+    Line::from(vec![
+        Span::styled(if is_stale(shared, entry) { "     ! " } else { "       " }, shared.theme.warning),
+        Span::styled(entry.identifier.clone(), shared.theme.accent),
+        Span::styled(format!("  {note}"), shared.theme.muted),
+    ])
+}
+
+/// With no definition, the facts stand in for it.
+fn details(shared: &Shared, entry: &Entry, details: &TermDetails) -> Vec<Line<'static>> {
+    let theme = &shared.theme;
+    let mut lines =
+        vec![Line::from(entry.concept_name().to_owned().bold()), facts_line(theme, entry, details)];
     if is_stale(shared, entry) {
         lines.push(Line::styled("Its declaration has changed since the review.", theme.warning));
     }
@@ -134,12 +171,22 @@ fn details(shared: &Shared, entry: &Entry) -> Vec<Line<'static>> {
     lines.extend(
         entry.reviewed.iter().map(|sign_off| Line::styled(format!("Reviewed by {sign_off}"), theme.good)),
     );
-    lines.extend(evidence_lines(theme, &details));
-    if let others @ [_, ..] = &details.same_concept[..] {
-        let (key, named) = (shared.key(Action::SettleConcept), others[..others.len().min(6)].join(", "));
-        lines.push(Line::styled(format!("Same concept ({key} settles all): {named}"), theme.muted));
+    let facts = details.facts.iter().map(|fact| Line::from(fact.clone()));
+    if entry.definition.is_empty() {
+        lines.extend(facts.chain(evidence_lines(theme, details)));
+    } else {
+        lines.extend(evidence_lines(theme, details).chain(facts));
     }
     lines
+}
+
+/// "A, B, C and 4 more".
+pub fn first_few(identifiers: &[String]) -> String {
+    const MOST: usize = 4;
+    match identifiers.split_at(identifiers.len().min(MOST)) {
+        (named, []) => named.join(", "),
+        (named, more) => format!("{} and {} more", named.join(", "), more.len()),
+    }
 }
 
 /// "field · PIC S9(10)V99 · in 4 components".

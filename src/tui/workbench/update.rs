@@ -18,7 +18,9 @@ impl Workbench {
             (A::Pin, _) => Effect::Pin(Some((shared.query(query::Now), "the pinned state".to_owned()))),
             (A::Unpin, _) => Effect::Pin(None),
             (A::Regroup, _) | (_, Group::Modules) => self.modules.update(action, shared)?,
-            (A::ImportAbbreviations, _) | (_, Group::Glossary) => self.terms.update(action, shared)?,
+            (A::ImportAbbreviations | A::GuessTerms, _) | (_, Group::Glossary) => {
+                self.terms.update(action, shared)?
+            }
             (_, Group::Prompt) => self.prompt.update(action, shared)?,
             (A::Quit, _) | (_, Group::Session) => {
                 sessions::update(action, shared, self.jobs.running().is_some())
@@ -51,7 +53,10 @@ impl Workbench {
             (A::Last, _) => self.go(shared.focus, Motion::Last),
             (A::Right | A::Left, _) => match shared.focus {
                 Pane::Modules => self.modules.update(action, shared)?,
-                Pane::Glossary => self.neighbour(action == A::Right),
+                Pane::Glossary => {
+                    let is_right = action == A::Right;
+                    self.terms.set_open(is_right).unwrap_or_else(|| self.neighbour(is_right))
+                }
                 Pane::Prompt => self.prompt.update(action, shared)?,
             },
             _ => Effect::Nothing,

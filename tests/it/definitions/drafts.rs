@@ -27,7 +27,11 @@ fn a_draft_is_linted_repaired_refined_and_reaches_the_module_prompt() {
         "```json\n{\"definition\": \"Sum set\\naside\"}\n```",
     ]);
     let report = sandbox.stdout(&server.with(&["define", "--term", "rsvAmt"]));
-    assert!(report.starts_with("rsvAmt: Sum set aside for a loss\n  Linter: ARAI-02 (high)"), "{report}");
+    assert!(
+        report.starts_with("rsvAmt: Sum set aside for a loss\n  Linter: No ")
+            && report.contains("(ARAI-02, high)"),
+        "{report}"
+    );
     let requests = server.requests();
     assert_eq!(json!([requests[0].system(), requests[0].user()]), json!([shown["system"], shown["user"]]));
     assert!(
@@ -59,7 +63,7 @@ fn after_two_repairs_the_best_draft_is_kept() {
     let report = sandbox.stdout(&server.with(&["define", "--term", "rsvAmt"]));
     assert_eq!(server.requests().len(), 3);
     assert_eq!(entry(&sandbox, "rsvAmt")["definition"], "Sum that may be kept");
-    assert!(report.contains("Still found: ARAI-06"), "{report}");
+    assert!(report.contains("Still found: No modal verb"), "{report}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Reviewing terms.
 
 use super::{open, shop, term};
+use crate::concepts::bank;
 
 #[test]
 fn an_edit_changes_only_the_prompts_in_which_the_term_occurs() {
@@ -18,26 +19,26 @@ fn an_edit_changes_only_the_prompts_in_which_the_term_occurs() {
         [&saved["status"], &saved["category"], &saved["definition"]],
         ["edited", "operation", "code that identifies\nan article"]
     );
-    open(&sandbox, &[]).press("2 g").see("✓ 1.0 skuCd").see("none changed");
+    open(&sandbox, &[]).press("2 g").see("✓ 1.0 Article code").see("none changed");
 }
 
 #[test]
 fn marked_terms_are_settled_together_and_a_rejected_one_comes_back() {
     let sandbox = shop();
     let mut terminal = open(&sandbox, &[]);
-    terminal.press("2 o").see("Sorted by confidence").press("space space x").see("Rejected 2 terms");
+    terminal.press("2 o").see("Sorted by confidence").press("space space x").see("Rejected 2 concepts");
     terminal.press("f").answer("rejected").see("2 rejected").find("dueAmt").press("a").see("Accepted dueAmt");
     terminal
         .press("f")
         .answer("unreviewed")
         .press("* a")
-        .see("Accepted 2 terms")
+        .see("Accepted ordQty")
         .see("100% of uses reviewed")
         .save_and_quit();
     let glossary = sandbox.json(&["glossary"]);
     assert_eq!(
         (glossary["rejected"].as_object().unwrap().len(), &glossary["entries"]["dueAmt"]["status"]),
-        (1, &"accepted".into())
+        (2, &"accepted".into())
     );
 }
 
@@ -59,7 +60,7 @@ fn a_new_term_enters_the_prompt() {
 fn one_concept_is_settled_once_and_one_name_splits_into_senses() {
     let sandbox = shop();
     let mut terminal = open(&sandbox, &[]);
-    terminal.press("2").find("custNo").press("c").answer("Client number").see("Edited 2 terms");
+    terminal.press("2").find("custNo").press("e").answer("Client number").see("and 1 other spelling");
     terminal
         .find("dueAmt")
         .press("S")
@@ -110,4 +111,33 @@ fn a_term_shows_its_prompt_its_source_and_the_diff_of_its_context() {
         .see("Term prompt · ordQty · diff")
         .see("Harbour shop");
     terminal.press("t t").see("Declared in Order");
+}
+
+#[test]
+fn a_concept_opens_into_spellings_that_can_be_split_off_and_joined_again() {
+    let bank = bank();
+    let mut terminal = open(&bank, &[]);
+    terminal
+        .press("2 g")
+        .find("ZXQL")
+        .see("Stored in ACCOUNT-RECORD")
+        .press("right")
+        .see("WS-NEW-CREDIT-LIMIT  new");
+    terminal.press("e").answer("Overdraft").see("Edited ACCT-CREDIT-LIMIT and 2 other spellings");
+    terminal.press("S").answer("ZXQL").answer("Quota").see("Made ZXQL a concept of its own");
+    terminal.find("accountId").press("S").answer("accountId").answer("Holder").see("Made accountId");
+    terminal.press("J").answer("Quota").see("Joined accountId with Quota").save_and_quit();
+    let state = |identifier| {
+        let entry = term(&bank, identifier);
+        ["business_name", "concept", "status"].map(|key| entry[key].as_str().unwrap().to_owned()).join(" | ")
+    };
+    assert_eq!(
+        ["WS-NEW-CREDIT-LIMIT", "ZXQL", "accountId", "WS-ACCT-ID"].map(state),
+        [
+            "Overdraft (new) | ACCT-CREDIT-LIMIT | edited",
+            "Quota | ZXQL | edited",
+            "Quota | ZXQL | edited",
+            "Account ID | ACCT-ID | proposed"
+        ]
+    );
 }

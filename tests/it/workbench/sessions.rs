@@ -154,7 +154,7 @@ fn a_rescan_shows_drift_and_keeps_unsaved_edits() {
     terminal
         .find("Selling")
         .press("2")
-        .see("! 1.0 ordQty")
+        .see("! 1.0 Order quantity")
         .find("ordQty")
         .press("a")
         .see("✓ 1.0 ordQty")

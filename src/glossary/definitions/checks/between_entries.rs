@@ -29,10 +29,15 @@ struct Trail<'a> {
 }
 
 impl<'a> Case<'a> {
-    /// The entries under `key`, but for this one.
+    /// The entries under `key`, but for this one and the others that are linked to its concept.
     pub(super) fn others(&self, shelf: &'a Shelf, key: &str) -> impl Iterator<Item = &'a Entry> + use<'a> {
-        let identifier = &self.entry.identifier;
-        let others = shelf.get(key).iter().filter(move |other| other.identifier != *identifier);
+        let Entry { identifier, link, .. } = self.entry;
+        let is_linked = move |other: &Entry| {
+            !link.concept.is_empty()
+                && (&other.link.concept, other.link.is_value, link.is_value) == (&link.concept, false, false)
+        };
+        let others =
+            shelf.get(key).iter().filter(move |other| other.identifier != *identifier && !is_linked(other));
         others.take(MAX_NAMESAKES).map(|other| &**other)
     }
 

@@ -7,11 +7,15 @@ use super::importance::Ranker;
 use super::joining::join;
 use super::spelling::Spelling;
 use super::standing::{Standing, is_noise, passing_records};
+use crate::base::text::words::{acronym, is_business_word, is_record_word};
 use crate::facts::MemberKind;
 use crate::glossary::declarations::Site;
 use crate::glossary::entry::{Category, Confidence};
 use crate::glossary::miner::names::DeclaredNames;
 use crate::glossary::miner::reader::Reader;
+use crate::glossary::miner::weights::chance;
+use crate::glossary::miner::word::Word;
+use crate::glossary::miner::word_roles::{is_generic, is_neutral};
 use crate::projection::CodeProvenance;
 
 /// Stored data is always kept. Of the rest, this many concepts are, or so many times the square
@@ -153,9 +157,10 @@ impl FoundConcept {
         };
         let alike = group.iter().filter(|spelling| spelling.words == main.words && !spelling.is_cryptic);
         let surer = |best: Confidence, other: Confidence| if other > best { other } else { best };
+        let surest = alike.map(|spelling| spelling.confidence).fold(main.confidence, surer);
         let definition = definition(reader, group, &name);
         Self {
-            confidence: alike.map(|spelling| spelling.confidence).fold(main.confidence, surer),
+            confidence: Confidence::estimate(surest.value() as f32 * completeness(main)),
             importance: ranker.importance(group, definition.is_some()),
             spellings: group.iter().map(spelling).collect(),
             values: group
@@ -169,6 +174,23 @@ impl FoundConcept {
             name,
             definition,
         }
+    }
+}
+
+/// Every word of a mainframe field's name may be right and the name still not say what it holds:
+/// "Type" and "Net" lack an owner, and "Purchase last" does not end in a noun for a value.
+fn completeness(main: &Spelling) -> f32 {
+    let is_noun = |word: &Word| {
+        is_generic(word) || is_record_word(word) || is_business_word(word) || acronym(word).is_some()
+    };
+    if !main.is_mainframe || main.category != Category::Field || main.is_cryptic {
+        1.0
+    } else if main.words.iter().all(|word| is_neutral(word)) {
+        chance::ONLY_GENERAL_WORDS
+    } else if main.words.len() > 1 && main.words.last().is_some_and(is_noun) {
+        1.0
+    } else {
+        chance::INCOMPLETE_NAME
     }
 }
 

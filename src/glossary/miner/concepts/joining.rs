@@ -11,6 +11,7 @@ use super::standing::Standing;
 use crate::base::text::words::is_record_word;
 use crate::facts::ClueKind;
 use crate::glossary::entry::Category;
+use crate::glossary::miner::names::is_copy;
 use crate::glossary::miner::reader::{Reader, sentence};
 use crate::glossary::miner::word::{Word, is_telling};
 use crate::glossary::miner::word_roles::is_generic;
@@ -70,13 +71,14 @@ fn flows(reader: Reader, spellings: &[Spelling]) -> Vec<(usize, usize)> {
     };
     let by_declared: FxHashMap<usize, usize> =
         fields().map(|(at, spelling)| (spelling.declared, at)).collect();
-    let find = |name: &str| {
-        let declared = names.position(name).or_else(|| names.position(reader.screen_field(name)?))?;
-        by_declared.get(&declared).copied()
-    };
-    let clues = reader.analysis.components.iter().flat_map(|component| &component.declared.clues);
-    let clues = clues.filter(|clue| matches!(clue.kind, ClueKind::Moved | ClueKind::Column));
-    let pairs = clues.filter_map(|clue| find(&clue.identifier).zip(find(&clue.text)));
+    let find = |name: &str| by_declared.get(&names.position(name)?).copied();
+    let analysis = reader.analysis;
+    let clues = analysis.components.iter().flat_map(|component| &component.declared.clues);
+    let columns =
+        clues.filter(|clue| clue.kind == ClueKind::Column).map(|clue| (&*clue.identifier, &*clue.text));
+    let copies = analysis.flows.iter().filter(|flow| is_copy(flow));
+    let copies = copies.map(|flow| (analysis.names.text(flow.from), analysis.names.text(flow.to)));
+    let pairs = columns.chain(copies).filter_map(|(one, other)| Some((find(one)?, find(other)?)));
     let mut pairs: Vec<_> = pairs.flat_map(|(one, other)| [(one, other), (other, one)]).collect();
     pairs.sort_unstable();
     pairs.dedup();

@@ -19,6 +19,8 @@ const BOILERPLATE: &str = "clone compareto deserialize dfhcommarea doget dopost 
 const BOOKKEEPING: [&str; 6] = ["count", "flag", "indicator", "key", "line", "status"];
 /// The words in the name of a record that only passes through a file.
 const PASSING: [&str; 9] = ["err", "error", "heading", "line", "log", "print", "report", "rpt", "sort"];
+/// The words with which the name of such a record may start, whatever follows.
+const SCRATCH: [&str; 4] = ["print", "sort", "temp", "tmp"];
 /// Verbs that any program uses on any data, besides the technical words.
 const HANDLING: [&str; 13] = [
     "by", "can", "change", "compute", "contain", "generate", "modify", "persist", "retrieve", "search",
@@ -107,7 +109,9 @@ pub fn passing_records(analysis: &Analysis) -> FxHashSet<Site> {
                 let words: Vec<Word> = lower_pieces(&member.name).filter(|word| word.len() > 2).collect();
                 let is_passing = |word: &Word| PASSING.contains(&word.as_str());
                 let is_idle = |word: &Word| is_passing(word) || word == "rec" || is_container(word);
-                member.parent.is_none() && words.iter().any(is_passing) && words.iter().all(is_idle)
+                let is_scratch = words.first().is_some_and(|first| SCRATCH.contains(&first.as_str()));
+                member.parent.is_none()
+                    && (is_scratch || words.iter().any(is_passing) && words.iter().all(is_idle))
             };
             if member.kind != MemberKind::Value && holds_text(member) || is_item && (is_edited || is_line()) {
                 lines.insert(kinds::record_of(analysis, Site { component, member: Some(at) }));
@@ -169,7 +173,8 @@ impl Features<'_> {
 
     fn of_data_item(&self, analysis: &Analysis, member: &Member) -> (Standing, bool) {
         let is_specific = self.words.iter().any(|word| is_telling(word) && !is_generic(word));
-        let is_worded = is_specific && self.is_all_business() && self.is_readable;
+        let has_stray_letter = self.words.iter().any(|word| word.len() == 1);
+        let is_worded = is_specific && self.is_all_business() && self.is_readable && !has_stray_letter;
         let is_second_view = member.data.as_ref().is_some_and(|data| !data.redefines.is_empty());
         let is_length = level_of(member) == VARYING_PART && self.ends_in(|word| word == "length");
         let is_whole_record = member.parent.is_none() && member.kind == MemberKind::Type;
