@@ -38,6 +38,9 @@ pub struct SourceFlags {
     /// Take the terms that were edited, accepted, rejected or added in this file, and keep the rest
     #[arg(long, value_name = "FILE")]
     merge_glossary: Option<PathBuf>,
+    /// Take the moves, names, purposes and sign-offs in this sheet, which `group` wrote as CSV or Excel
+    #[arg(long, value_name = "FILE")]
+    merge_grouping: Option<PathBuf>,
     /// Copy your templates into a saved session, in place of those that it carries
     #[arg(long)]
     load_templates: bool,
@@ -154,6 +157,7 @@ impl SourceFlags {
             load_grouping: flags.load_grouping,
             load_glossary: flags.load_glossary,
             merge_glossary: flags.merge_glossary,
+            merge_grouping: flags.merge_grouping,
             load_templates: flags.load_templates,
             place_new: flags.place_new,
             include: split_patterns(&flags.include),

@@ -53,7 +53,7 @@ pub use saving::SavePlan;
 pub use snapshots::{Difference, Snapshot};
 pub use source::{Excerpt, Neighbour};
 pub use terms::{Details as TermDetails, Order, Scope, Target, Term, TermCommand, Users as TermUsers};
-pub use tree::{Item, Regrouping, Row, Shelf, Suggestion, TreeCommand, describe_modules};
+pub use tree::{Item, Regrouping, Row, Shelf, TreeAdvice, TreeCommand, describe_modules};
 pub use types::*;
 
 use location::Location;
@@ -83,7 +83,9 @@ pub struct Workspace {
     /// The clashes of the last save plan, which the user's choices answer.
     asked: Arc<Mutex<Vec<ShownClash>>>,
     miner: mining::LazyMiner,
-    advice: tree::AdviceCache,
+    known: tree::Known,
+    /// What was last placed by hand or by a pattern, which similar code is offered to follow.
+    just_placed: Arc<[ComponentIndex]>,
     definitions: definitions::Definitions,
     reviewer: Arc<OnceLock<String>>,
     warnings: Arc<Vec<String>>,

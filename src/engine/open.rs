@@ -74,7 +74,7 @@ impl Workspace {
 
         let analysis = Arc::new(read_source(&location.root, &session.settings, options, progress)?);
         location.check_code(&analysis)?;
-        let miner = LazyMiner::default();
+        let (miner, known) = (LazyMiner::default(), super::tree::Known::default());
         let (baseline, saved) = match resumed {
             Some(stored) => {
                 let (baseline, saved) = stored.on(&analysis);
@@ -92,7 +92,7 @@ impl Workspace {
             }
             None => {
                 session.settings_mut().project = analysis.name();
-                given.or_guess(&mut session, &analysis, &miner, progress);
+                given.or_guess(&mut session, &analysis, &miner, &known, progress);
                 (Baseline::new(None, &analysis, &session), session.clone())
             }
         };
@@ -109,7 +109,8 @@ impl Workspace {
             revision: 0,
             asked: Arc::default(),
             miner,
-            advice: Default::default(),
+            known,
+            just_placed: Arc::default(),
             definitions: Default::default(),
             reviewer: Arc::default(),
         };
@@ -124,6 +125,10 @@ impl Workspace {
         imported.retain(|short, long| known.get(short) != Some(long));
         if !imported.is_empty() {
             terms::import_abbreviations(self, &imported)?;
+        }
+        self.apply_patterns()?;
+        if let Some(path) = self.options.merge_grouping.clone() {
+            super::tree::merge_sheet(self, &path)?;
         }
         if self.options.place_new {
             self.place_new()?;
@@ -153,6 +158,16 @@ impl Given {
             // As in CodeWiki, an empty one asks for clustering.
             Some(tree).filter(|tree| !tree.as_ref().is_ok_and(|tree| tree.modules.is_empty()))
         };
+        if let Some(path) = &options.load_grouping {
+            let is_sheet = ["csv", "xlsx"]
+                .iter()
+                .any(|sheet| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(sheet)));
+            anyhow::ensure!(
+                !is_sheet,
+                "{} is a sheet and not a tree. Take it in with --merge-grouping.",
+                path.display()
+            );
+        }
         let tree = options.load_grouping.as_deref().map(ModuleTree::read).transpose()?;
         let glossary = options.load_glossary.as_ref().or_else(|| projection?.glossary_path.as_ref());
         Ok(Self {
@@ -166,15 +181,19 @@ impl Given {
         session: &mut Session,
         analysis: &Arc<Analysis>,
         miner: &LazyMiner,
+        known: &super::tree::Known,
         progress: &Progress,
     ) {
         progress.start("Guessing modules and terms", 0);
         let miner = (self.tree.is_none() || self.glossary.is_none()).then(|| miner.get(analysis, session));
         miner.iter().for_each(|miner| miner.prepare());
         let options = guess_options(session);
-        let all: Vec<_> = analysis.indices().collect();
         let (tree, glossary) = rayon::join(
-            || self.tree.or_else(|| Some(grouping::first_guess(analysis, &all, miner.as_ref()?, &options))),
+            || {
+                self.tree.or_else(|| {
+                    Some(grouping::guess_from(analysis, known.likeness(analysis), miner.as_ref()?, &options))
+                })
+            },
             || self.glossary.or_else(|| Some(miner.as_ref()?.glossary())),
         );
         (session.tree, session.glossary) = (tree.unwrap_or_default(), glossary.unwrap_or_default());

@@ -19,6 +19,7 @@ pub struct OpenOptions {
     pub load_grouping: Option<PathBuf>,
     pub load_glossary: Option<PathBuf>,
     pub merge_glossary: Option<PathBuf>,
+    pub merge_grouping: Option<PathBuf>,
     pub load_templates: bool,
     pub place_new: bool,
     pub include: Vec<String>,
@@ -40,9 +41,15 @@ pub struct OpenOptions {
 
 impl OpenOptions {
     pub(super) fn named_files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.load_grouping, &self.load_glossary, &self.merge_glossary, &self.abbreviations]
-            .into_iter()
-            .flatten()
+        [
+            &self.load_grouping,
+            &self.load_glossary,
+            &self.merge_glossary,
+            &self.merge_grouping,
+            &self.abbreviations,
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// `settings` with the flags laid over them. Masking patterns add up, so that a flag never

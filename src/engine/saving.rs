@@ -194,7 +194,12 @@ impl Workspace {
     /// Writes the tree alone, for `--load-grouping`.
     pub(super) fn save_grouping(&self, path: &Path) -> Result<()> {
         Boundary::around(&self.location.root).check_links(path)?;
-        Ok(write_atomic(path, self.session().tree.to_json())?)
+        let bytes = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "csv" => super::tree::sheet(self).to_csv().into_bytes(),
+            "xlsx" => super::tree::sheet(self).to_xlsx()?,
+            _ => self.session().tree.to_json().into_bytes(),
+        };
+        Ok(write_atomic(path, bytes)?)
     }
 
     /// Writes the glossary alone, in the format that the extension names.

@@ -8,7 +8,7 @@ pub use crate::glossary::definitions::{Finding, Priority, SessionContext};
 pub use crate::glossary::{
     Abbreviation, Band, Category, Confidence, Entry, Format as GlossaryFormat, Wording,
 };
-pub use crate::grouping::{Fit, ModulePath, Occurrence};
+pub use crate::grouping::{Fit, ModulePath, Occurrence, Origin, OtherMap};
 pub use crate::model::{
     Client, ModelError, ModelOptions, Prices, Provider, Request, Usage, batch as batch_files,
 };

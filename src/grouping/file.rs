@@ -10,14 +10,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::tree::MAX_DEPTH;
-use super::{Module, ModuleId, ModuleTree};
+use super::{Module, ModuleId, ModuleTree, Origins, Pattern};
 use crate::base::files::{self, FileError};
 use crate::base::sign_off::SignOff;
 use crate::facts::ComponentId;
 
 const TREE_KEY: &str = "module_tree";
 /// In the order in which a new module is written.
-const KNOWN_KEYS: [&str; 6] = ["module_id", "path", "note", "accepted", "components", "children"];
+const KNOWN_KEYS: [&str; 8] =
+    ["module_id", "path", "note", "accepted", "match", "components", "placed", "children"];
 
 const STRUCTURE_KEYS: [&str; 3] = ["module_id", "components", "children"];
 
@@ -196,6 +197,11 @@ impl<'de> Visitor<'de> for Body {
                     module.children = children;
                     none
                 }
+                "match" => {
+                    let value = map.next_value()?;
+                    module.patterns = patterns_of(&value).map_err(de::Error::custom)?;
+                    value
+                }
                 _ => map.next_value()?,
             };
             keys.insert(key, kept);
@@ -204,6 +210,7 @@ impl<'de> Visitor<'de> for Body {
         module.folder = keys.get("path").map_or("", text_of).to_owned();
         module.note = keys.get("note").map_or("", text_of).to_owned();
         module.accepted = keys.get("accepted").and_then(sign_off_of);
+        module.origins = keys.get("placed").map(origins_of).unwrap_or_default();
         module.layout = Layout(Some(Arc::new(keys)));
         Ok(module)
     }
@@ -211,6 +218,23 @@ impl<'de> Visitor<'de> for Body {
 
 fn text_of(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+/// A list of patterns, or one alone.
+fn patterns_of(value: &Value) -> anyhow::Result<Vec<Pattern>> {
+    let pattern = |item: &Value| match item {
+        Value::String(text) => Pattern::new(text),
+        _ => anyhow::bail!("\"match\" must be a list of patterns, such as [\"sales/**\", \"SL*\"]"),
+    };
+    match value {
+        Value::Null => Ok(Vec::new()),
+        Value::Array(items) => items.iter().map(pattern).collect(),
+        one => Ok(vec![pattern(one)?]),
+    }
+}
+
+fn origins_of(value: &Value) -> Origins {
+    Origins::deserialize(value).unwrap_or_default()
 }
 
 fn sign_off_of(value: &Value) -> Option<SignOff> {
@@ -241,6 +265,8 @@ enum Written<'a> {
     Kept(&'a Value),
     Text(&'a str),
     SignOff(&'a SignOff),
+    Patterns(Vec<&'a str>),
+    Origins(&'a Origins),
     Ids(&'a [ComponentId]),
     Modules(ByName<'a>),
 }
@@ -289,6 +315,13 @@ impl Module {
             "note" => text(&self.note),
             "accepted" if kept.and_then(sign_off_of) != self.accepted => {
                 self.accepted.as_ref().map(Written::SignOff)
+            }
+            "match" if kept.and_then(|kept| patterns_of(kept).ok()).unwrap_or_default() != self.patterns => {
+                (!self.patterns.is_empty())
+                    .then(|| Written::Patterns(self.patterns.iter().map(Pattern::as_str).collect()))
+            }
+            "placed" if kept.map(origins_of).unwrap_or_default() != self.origins => {
+                (!self.origins.is_empty()).then_some(Written::Origins(&self.origins))
             }
             "components" if is_new || !self.components.is_empty() => Some(Written::Ids(&self.components)),
             "children" if is_new || !self.children.is_empty() => {

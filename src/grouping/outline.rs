@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{PlacedModule, Placement, advise};
+use super::likeness::versions;
+use super::{Origin, PlacedModule, Placement, advise};
 use crate::base::text::{counted, printable, short_number};
 use crate::facts::Analysis;
 
@@ -20,8 +21,9 @@ pub fn outline(analysis: &Analysis, placement: &Placement, max_module_tokens: us
     let mut text = format!("{:width$}  Components  Tokens  Cohesion\n", "Module");
     for (label, module) in rows {
         let advice = advise(analysis, placement, &module.path);
-        let has_ties = advice.cohesion > 0.0 || !advice.ties.is_empty();
-        let cohesion = if has_ties { format!("{:.0}%", advice.cohesion * 100.0) } else { "-".to_owned() };
+        let has_dependencies = advice.cohesion > 0.0 || !advice.neighbours.is_empty();
+        let cohesion =
+            if has_dependencies { format!("{:.0}%", advice.cohesion * 100.0) } else { "-".to_owned() };
         let line = format!(
             "{label}{}  {:>10}  {:>6}  {cohesion:>8}  {}",
             " ".repeat(width - label.width()),
@@ -57,12 +59,18 @@ fn add_rows<'a>(
 fn remarks(analysis: &Analysis, module: &PlacedModule, max_module_tokens: usize) -> Vec<String> {
     let own_tokens: usize = module.own.iter().map(|&component| analysis[component].tokens as usize).sum();
     let missing = module.entries.iter().filter(|(_, component)| component.is_none()).count();
+    let unconfirmed = module.module.origins.values().filter(|origin| **origin != Origin::ByHand).count();
+    let versions = versions(analysis, &module.own).into_iter();
+    let versions = versions
+        .map(|set| one_line(&format!("{} versions of {}", set.len(), analysis[set[0]].declared.name)));
     let remarks = [
+        module.is_empty().then(|| "empty".to_owned()),
+        (unconfirmed > 0).then(|| format!("{unconfirmed} to confirm")),
         (own_tokens > max_module_tokens).then(|| "over budget".to_owned()),
         (missing > 0).then(|| format!("{missing} missing")),
         module.module.accepted.as_ref().map(|sign_off| one_line(&format!("accepted by {sign_off}"))),
     ];
-    remarks.into_iter().flatten().collect()
+    remarks.into_iter().flatten().chain(versions).collect()
 }
 
 /// A flowchart in which each module leads to its children.

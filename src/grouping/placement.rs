@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::{respelled, visit_ids};
-use super::{Module, ModuleId, ModulePath, ModuleTree};
+use super::{Module, ModuleId, ModulePath, ModuleTree, Occurrence};
 use crate::facts::{Analysis, ComponentId, ComponentIndex};
 
 /// A tree laid over an analysis. Quick enough to rebuild after each edit of the tree.
@@ -36,6 +36,12 @@ pub struct PlacedModule {
     pub tokens: usize,
     /// The positions of itself and its descendants.
     subtree: Range<usize>,
+}
+
+impl PlacedModule {
+    pub fn is_empty(&self) -> bool {
+        self.children.is_empty() && self.entries.is_empty()
+    }
 }
 
 impl Placement {
@@ -99,6 +105,16 @@ impl Placement {
     /// The first module whose own code holds the component.
     pub fn home(&self, component: ComponentIndex) -> Option<&PlacedModule> {
         self.home_position(component).map(|position| &self.modules[position])
+    }
+
+    /// Where a component is listed, in the tree's spelling. At the root if it is unassigned.
+    pub fn occurrence(&self, analysis: &Analysis, component: ComponentIndex) -> Occurrence {
+        let listed = self.home(component).and_then(|home| {
+            let (id, _) = home.entries.iter().find(|(_, code)| *code == Some(component))?;
+            Some(Occurrence { module: home.path.clone(), id: id.clone() })
+        });
+        listed
+            .unwrap_or_else(|| Occurrence { module: ModulePath::root(), id: analysis[component].id.clone() })
     }
 
     /// The position of [`Self::home`] in [`Self::modules`].

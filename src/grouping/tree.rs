@@ -6,7 +6,7 @@ use anyhow::bail;
 use rustc_hash::FxHashSet;
 
 use super::file::{Layout, Wrapper};
-use super::{ModuleId, ModulePath};
+use super::{ModuleId, ModulePath, Origins, Pattern};
 use crate::base::sign_off::SignOff;
 use crate::facts::{Analysis, ComponentId};
 
@@ -24,6 +24,10 @@ pub struct Module {
     pub children: Vec<Arc<Module>>,
     pub note: String,
     pub accepted: Option<SignOff>,
+    /// What it catches of the code that no module lists, `match` in the file.
+    pub patterns: Vec<Pattern>,
+    /// Which of its own entries were placed by hand, and which are unconfirmed.
+    pub origins: Origins,
     /// The folder that holds its code, `path` in the file. May be empty.
     pub folder: String,
     /// How its file spelled it. The default suits a new module.
@@ -71,16 +75,19 @@ pub(super) fn respelled(
             return module.clone();
         }
         // Two ids that come to share a spelling are listed once; the file's own repeats stay.
-        let mut origins = rustc_hash::FxHashMap::default();
+        let mut sources = rustc_hash::FxHashMap::default();
         let components = module.components.iter().filter_map(|old| {
             let new = spell(old).unwrap_or_else(|| old.clone());
-            (*origins.entry(new.clone()).or_insert(old) == old).then_some(new)
+            (*sources.entry(new.clone()).or_insert(old) == old).then_some(new)
         });
         let mut components: Vec<_> = components.collect();
         if module.components.is_sorted() {
             components.sort();
         }
-        Arc::new(Module { components, children, ..Module::clone(module) })
+        let origins = module.origins.iter();
+        let origins =
+            origins.map(|(id, origin)| (spell(id).unwrap_or_else(|| id.clone()), origin.clone())).collect();
+        Arc::new(Module { components, children, origins, ..Module::clone(module) })
     };
     modules.iter().map(respell).collect()
 }

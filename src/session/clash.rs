@@ -64,7 +64,9 @@ impl Subject {
     /// Whether either value will do, so that it is not worth a person's time.
     pub(super) fn is_minor(&self) -> bool {
         match self {
-            Self::ModuleField { keys, .. } => keys == &["path"] || keys == &["accepted"],
+            Self::ModuleField { keys, .. } => {
+                keys == &["path"] || keys == &["accepted"] || keys.first().is_some_and(|key| key == "placed")
+            }
             Self::Part { part, keys } => {
                 part == "threads" && keys.last().is_some_and(|key| key == "precontext")
             }

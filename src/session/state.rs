@@ -132,6 +132,7 @@ impl Session {
     pub fn edit_tree(&mut self, edit: TreeEdit) -> anyhow::Result<ModulePath> {
         let placed = match &edit {
             TreeEdit::Move { entries, .. } | TreeEdit::New { entries, .. } => entries.clone(),
+            TreeEdit::Place { entries, .. } => entries.iter().map(|(entry, _)| entry.clone()).collect(),
             _ => Vec::new(),
         };
         let path = self.tree.apply(edit)?;

@@ -22,6 +22,8 @@ pub enum Effect {
     Later(Step),
     Do(Action),
     Say(String),
+    /// Adds a sentence to the message on show.
+    SayAlso(String),
     Open(Box<dyn Dialog>),
     Start(Job),
     Request(Request),

@@ -1,16 +1,23 @@
 //! `codebrief group`.
 
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
 use clap::ValueEnum;
 
+use crate::base::files::write_atomic;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
 use crate::engine::{TreeFormat, query};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON is module_tree.json; the others are for people
-    #[arg(long, value_enum, default_value_t = Format::Json)]
-    format: Format,
+    /// JSON is module_tree.json; csv and xlsx are the sign-off sheet, which --merge-grouping reads back [default: json]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to this file. One that ends in .csv or .xlsx needs no --format
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
     /// How the JSON spells component ids
     #[arg(long, value_enum, value_name = "STYLE", default_value_t = IdStyle::Path)]
     id_style: IdStyle,
@@ -18,11 +25,13 @@ pub struct Args {
     source: SourceArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
     Json,
     Tree,
     Mermaid,
+    Csv,
+    Xlsx,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -34,12 +43,27 @@ enum IdStyle {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let format = match (args.format, args.id_style) {
-        (Format::Json, IdStyle::Path) => TreeFormat::Json,
-        (Format::Json, IdStyle::Dotted) => TreeFormat::DottedJson,
-        (Format::Tree, _) => TreeFormat::Outline,
-        (Format::Mermaid, _) => TreeFormat::Mermaid,
+    let by_extension = || Format::from_str(args.output.as_ref()?.extension()?.to_str()?, true).ok();
+    let format = args.format.or_else(by_extension).unwrap_or(Format::Json);
+    anyhow::ensure!(
+        format != Format::Xlsx || args.output.is_some() || !io::stdout().is_terminal(),
+        "a workbook cannot be shown in a terminal. Add --output modules.xlsx."
+    );
+    let workspace = args.source.open()?;
+    let text = match (format, args.id_style) {
+        (Format::Json, IdStyle::Path) => Some(workspace.query(query::TreeText(TreeFormat::Json))),
+        (Format::Json, IdStyle::Dotted) => Some(workspace.query(query::TreeText(TreeFormat::DottedJson))),
+        (Format::Tree, _) => Some(workspace.query(query::TreeText(TreeFormat::Outline))),
+        (Format::Mermaid, _) => Some(workspace.query(query::TreeText(TreeFormat::Mermaid))),
+        (Format::Csv, _) => Some(workspace.query(query::ModuleSheet).to_csv()),
+        (Format::Xlsx, _) => None,
     };
-    output::print(&args.source.open()?.query(query::TreeText(format)))?;
-    Ok(Outcome::Done)
+    let workbook = || workspace.query(query::ModuleSheet).to_xlsx();
+    match (&args.output, text) {
+        (Some(path), Some(text)) => write_atomic(path, text)?,
+        (Some(path), None) => write_atomic(path, workbook()?)?,
+        (None, Some(text)) => output::print(&text)?,
+        (None, None) => io::stdout().write_all(&workbook()?)?,
+    }
+    Ok(super::merge::report_clashes(&workspace.query(query::UnsavedClashes)))
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use crate::base::text::printable;
 use crate::engine::Workspace;
 use crate::glossary::{Entry, Format, Glossary};
 use crate::grouping::{self, ModulePath};
@@ -25,7 +26,17 @@ pub fn tree(workspace: &Workspace, format: TreeFormat) -> String {
         TreeFormat::Json => session.tree.unwrapped().to_json(),
         TreeFormat::DottedJson => session.tree.dotted(analysis).to_json(),
         TreeFormat::Outline => {
-            grouping::outline(analysis, placement(), session.settings.max_token_per_module)
+            let mut text = grouping::outline(analysis, placement(), session.settings.max_token_per_module);
+            let is_first_guess = workspace.disk.stored.is_none() && workspace.options.load_grouping.is_none();
+            let maps = if is_first_guess { crate::engine::tree::other_maps(workspace) } else { Vec::new() };
+            if !maps.is_empty() {
+                text += "\nOther maps, which `other-maps` offers in the workbench:\n";
+            }
+            text.extend(
+                maps.iter()
+                    .map(|map| printable(&format!("- {}: {}\n", map.title(), map.names())).into_owned()),
+            );
+            text
         }
         TreeFormat::Mermaid => grouping::mermaid(&session.settings.project, placement()),
     }

@@ -262,7 +262,7 @@ fn rescans_keep_edits_undo_and_unsettled_drift() {
 
     let drift = workspace.drift();
     assert_eq!(drift.counts(), "1 new component, 2 moved components, 1 stale term");
-    workspace.place(&drift.new).unwrap();
+    workspace.apply(crate::engine::TreeCommand::PlaceUnassigned).unwrap();
     workspace.accept_stale(&drift.stale_terms);
     assert_eq!(workspace.drift().counts(), "2 moved components");
     assert_eq!(workspace.prompts().placement().home(drift.new[0]).unwrap().path.name(), "People");

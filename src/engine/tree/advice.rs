@@ -1,38 +1,36 @@
 //! Where code and modules could go, and which of them would fit better elsewhere.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::HashSet;
 
 use super::details::modules;
+use super::known::{placer, suggested_moves};
 use super::rows::Item;
 use crate::base::text::{counted, short_number};
 use crate::engine::Workspace;
 use crate::facts::ComponentIndex;
-use crate::grouping::{self, Advice, Fit, ModulePath, Occurrence, Placement};
+use crate::grouping::{self, Advice, Fit, ModulePath, Occurrence};
 
-/// The advice on the modules of the placement that was last asked about. Clones share it.
-#[derive(Clone, Default)]
-pub struct AdviceCache(Arc<Mutex<(Arc<Placement>, AdviceByModule)>>);
-
-type AdviceByModule = HashMap<ModulePath, Arc<Advice>>;
-
-pub fn advice(workspace: &Workspace, module: &ModulePath) -> Arc<Advice> {
-    let placement = workspace.prompts().placement();
-    let mut cache = workspace.advice.0.lock().unwrap_or_else(PoisonError::into_inner);
-    if !Arc::ptr_eq(&cache.0, placement) {
-        *cache = (placement.clone(), HashMap::new());
-    }
-    let advise = || Arc::new(grouping::advise(workspace.analysis(), placement, module));
-    cache.1.entry(module.clone()).or_insert_with(advise).clone()
+pub fn advice(workspace: &Workspace, module: &ModulePath) -> Advice {
+    grouping::advise(workspace.analysis(), workspace.prompts().placement(), module)
 }
 
 /// A home for a component that has none, at the root, or a better one for a misplaced component.
 pub fn better_home(workspace: &Workspace, now: &ModulePath, component: ComponentIndex) -> Option<Fit> {
-    if now.is_root() {
-        return workspace.best_home(component);
+    let placement = workspace.prompts().placement();
+    if now.is_root() && placement.unassigned.binary_search(&component).is_err() {
+        return placer(workspace, placement).homes(&[component]).pop().map(|(_, fit)| fit);
     }
-    let advice = advice(workspace, now);
-    advice.misplaced.iter().find(|(misplaced, _)| *misplaced == component).map(|(_, fit)| fit.clone())
+    let moves = suggested_moves(workspace, now);
+    let found = moves.binary_search_by_key(&component, |(component, _)| *component);
+    found.ok().map(|at| moves[at].1.clone())
+}
+
+#[derive(Clone, Debug)]
+pub struct TreeAdvice {
+    /// Every misplaced component, then every module that is empty or over its budget.
+    pub suggestions: Vec<Suggestion>,
+    pub moves: Vec<(ComponentIndex, Fit)>,
+    pub empty: Vec<ModulePath>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,27 +41,32 @@ pub struct Suggestion {
     pub reason: String,
 }
 
-/// Every misplaced component, then every module over its budget.
-pub fn all_advice(workspace: &Workspace) -> Vec<Suggestion> {
+pub fn all_advice(workspace: &Workspace) -> TreeAdvice {
     let (analysis, placement) = (workspace.analysis(), workspace.prompts().placement());
+    let moves = placer(workspace, placement).misplaced(&placement.components_within(&ModulePath::root()));
     let mut suggestions = Vec::new();
-    for module in placement.modules.iter().filter(|module| !module.own.is_empty()) {
-        for (component, fit) in grouping::advise(analysis, placement, &module.path).misplaced {
-            let entry = module.entries.iter().find(|(_, code)| *code == Some(component));
-            suggestions.extend(entry.map(|(id, _)| Suggestion {
-                item: Item::Entry(Occurrence { module: module.path.clone(), id: id.clone() }),
-                label: format!("{} → {}", analysis[component].declared.name, fit.module.name()),
-                reason: format!("now in {}; {}", module.path.name(), fit.reason),
-            }));
-        }
+    for (component, fit) in &moves {
+        let entry = placement.occurrence(analysis, *component);
+        suggestions.push(Suggestion {
+            label: format!("{} → {}", analysis[*component].declared.name, fit.module.name()),
+            reason: format!("now in {}; {}", entry.module.name(), fit.reason),
+            item: Item::Entry(entry),
+        });
     }
+    let empty = placement.modules.iter().filter(|placed| placed.is_empty());
+    let empty: Vec<_> = empty.map(|placed| placed.path.clone()).collect();
+    suggestions.extend(empty.iter().map(|path| Suggestion {
+        label: path.to_string(),
+        reason: "empty".to_owned(),
+        item: Item::Module(path.clone()),
+    }));
     let too_large = modules(workspace).into_iter().filter(|module| module.is_over_budget);
     suggestions.extend(too_large.map(|module| Suggestion {
         label: module.path.to_string(),
         reason: format!("over budget with {} tokens", short_number(module.tokens)),
         item: Item::Module(module.path),
     }));
-    suggestions
+    TreeAdvice { suggestions, moves, empty }
 }
 
 /// The modules that these entries could move to.
@@ -97,8 +100,11 @@ fn ranked(
     allowed: impl Fn(&ModulePath) -> bool,
 ) -> Vec<(ModulePath, String)> {
     let placement = workspace.prompts().placement();
-    let fits = grouping::best_fits(workspace.analysis(), placement, code);
-    let fits = fits.into_iter().filter(|fit| fit.score > 0.0).map(|fit| (fit.module, fit.reason));
+    let fits = placer(workspace, placement).fits(code);
+    let fits = fits
+        .into_iter()
+        .filter(|fit| fit.confidence.share() > 0.0)
+        .map(|fit| (fit.module, format!("{}, {}", fit.confidence, fit.reason)));
     let others =
         placement.modules.iter().map(|it| (it.path.clone(), counted(it.component_count, "component")));
     let mut seen = HashSet::new();

@@ -1,26 +1,44 @@
 //! What a person can do to the tree. Each command is one step to undo.
 
 use std::cmp::Reverse;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::advice::better_home;
 use super::details::{describe, describe_modules};
+use super::{maps, placing};
 use crate::base::text::counted;
 use crate::engine::Workspace;
 use crate::engine::command::{Edited, Outcome, edit};
-use crate::grouping::{self, GuessOptions, Module, ModulePath, Occurrence, TreeEdit};
+use crate::facts::ComponentIndex;
+use crate::grouping::{self, Fit, GuessOptions, Module, ModulePath, Occurrence, Origin, OtherMap, TreeEdit};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum TreeCommand {
+    /// Places entries by hand, which fixes them there.
     Move {
         entries: Vec<Occurrence>,
         to: ModulePath,
     },
-    /// Moves each entry to the home suggested for it, if it has one.
+    /// Moves each entry to the home suggested for it, or else confirms it where it is.
     MoveAsSuggested(Vec<Occurrence>),
+    /// Makes moves that were offered together, and leaves each unconfirmed.
+    MoveAll(Vec<(ComponentIndex, Fit)>),
     PlaceUnassigned,
+    /// Places the unconfirmed code anew, from the examples as they are now.
+    PlaceAgain,
+    /// Sets a module's patterns, with commas between them, and brings in what they catch.
+    Match {
+        module: ModulePath,
+        patterns: String,
+    },
+    /// Replaces the tree with the modules of a typed list, and places all the code.
+    FromNames(String),
+    UseMap(OtherMap),
+    ImportSheet(PathBuf),
+    /// Dissolves modules, and sends each of their components to its best home.
+    Scatter(Vec<ModulePath>),
     PutOutOfScope {
         entries: Vec<Occurrence>,
         reason: String,
@@ -71,20 +89,22 @@ pub enum Regrouping {
 
 pub fn perform(workspace: &mut Workspace, command: TreeCommand) -> Result<Outcome> {
     match command {
-        TreeCommand::Move { entries, to } => move_entries(workspace, vec![(entries, to)]),
-        TreeCommand::MoveAsSuggested(entries) => {
-            let suggested = |entry: Occurrence| {
-                let fit = better_home(workspace, &entry.module, workspace.analysis().resolve(&entry.id)?)?;
-                Some((vec![entry], fit.module))
-            };
-            let moves = entries.into_iter().filter_map(suggested).collect();
-            move_entries(workspace, moves)
-        }
+        TreeCommand::Move { entries, to } => placing::by_hand(workspace, vec![(entries, to)]),
+        TreeCommand::MoveAsSuggested(entries) => placing::as_suggested(workspace, entries),
+        TreeCommand::MoveAll(moves) => placing::all_at_once(workspace, moves),
         TreeCommand::PlaceUnassigned => {
-            let code = workspace.prompts().placement().unassigned.clone();
-            workspace.place(&code)?;
-            Ok(Outcome::edit(format!("Placed {}", counted(code.len(), "component")), None))
+            let count = counted(workspace.prompts().placement().unassigned.len(), "component");
+            let mut placed = workspace.session().clone();
+            placing::place_unassigned(workspace, &mut placed, |_| true)?;
+            workspace.replace(format!("Place {count}"), placed);
+            Ok(Outcome::edit(format!("Placed {count}"), None))
         }
+        TreeCommand::PlaceAgain => placing::place_again(workspace),
+        TreeCommand::Match { module, patterns } => placing::set_patterns(workspace, module, &patterns),
+        TreeCommand::FromNames(text) => maps::from_names(workspace, &text),
+        TreeCommand::UseMap(map) => maps::use_map(workspace, map),
+        TreeCommand::ImportSheet(path) => maps::merge_sheet(workspace, &path),
+        TreeCommand::Scatter(modules) => placing::scatter(workspace, deepest_first(modules)?),
         TreeCommand::PutOutOfScope { entries, reason } => {
             let summary = format!("Marked {} out of scope", describe(workspace, &entries));
             edit(workspace, summary, |session| session.set_out_of_scope(&entries, &reason).map(|()| None))
@@ -93,11 +113,15 @@ pub fn perform(workspace: &mut Workspace, command: TreeCommand) -> Result<Outcom
             let summary = format!("Dropped {}", counted(entries.len(), "missing component"));
             edit(workspace, summary, |session| session.edit_tree(TreeEdit::Remove { entries }).map(|_| None))
         }
-        TreeCommand::New { parent, name, entries } => edit_modules(
-            workspace,
-            format!("Made the module {name}"),
-            [TreeEdit::New { parent, name, entries }],
-        ),
+        TreeCommand::New { parent, name, entries } => {
+            let (summary, to) = (format!("Made the module {name}"), parent.child(name.trim()));
+            let fixed = entries.iter().map(|entry| (entry.clone(), Some(Origin::ByHand))).collect();
+            let edits =
+                [TreeEdit::New { parent, name, entries: Vec::new() }, TreeEdit::Place { entries: fixed, to }];
+            let outcome = edit_modules(workspace, summary, edits)?;
+            placing::remember(workspace, &entries);
+            Ok(outcome)
+        }
         TreeCommand::Rename { module, name } => {
             let summary = format!("Renamed {} to {name}", module.name());
             edit_modules(workspace, summary, [TreeEdit::Rename { module, name }])
@@ -139,20 +163,6 @@ fn edit_modules(
 ) -> Result<Outcome> {
     edit(workspace, summary, |session| {
         edits.into_iter().try_fold(None, |_, edit| Ok(Some(Edited::Module(session.edit_tree(edit)?))))
-    })
-}
-
-fn move_entries(workspace: &mut Workspace, moves: Vec<(Vec<Occurrence>, ModulePath)>) -> Result<Outcome> {
-    let first = moves.first().context("There is no home to suggest. Choose one with a move.")?.1.clone();
-    let all: Vec<Occurrence> = moves.iter().flat_map(|(entries, _)| entries.clone()).collect();
-    let place =
-        if moves.iter().all(|(_, to)| *to == first) { first.name() } else { "their suggested modules" };
-    let summary = format!("Moved {} to {place}", describe(workspace, &all));
-    edit(workspace, summary, |session| {
-        for (entries, to) in moves {
-            session.edit_tree(TreeEdit::Move { entries, to })?;
-        }
-        Ok(Some(Edited::Destination(first)))
     })
 }
 

@@ -16,6 +16,8 @@ pub struct ModuleSummary {
     pub tokens: usize,
     /// Whether its code is sent in parts.
     pub is_over_budget: bool,
+    pub is_empty: bool,
+    pub patterns: Vec<String>,
     pub note: String,
     pub accepted: Option<SignOff>,
 }
@@ -38,6 +40,8 @@ fn summary(workspace: &Workspace, placed: &PlacedModule) -> ModuleSummary {
         components: placed.component_count,
         tokens: placed.tokens,
         is_over_budget: is_leaf && placed.tokens > workspace.session().settings.max_token_per_module,
+        is_empty: placed.is_empty(),
+        patterns: placed.module.patterns.iter().map(|pattern| pattern.as_str().to_owned()).collect(),
         note: placed.module.note.clone(),
         accepted: placed.module.accepted.clone(),
     }

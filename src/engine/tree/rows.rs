@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use crate::base::text::fuzzy;
 use crate::engine::Workspace;
 use crate::facts::{Analysis, ComponentId, ComponentIndex};
-use crate::grouping::{ModulePath, Occurrence, Placement};
+use crate::grouping::{ModulePath, Occurrence, Pattern, Placement};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Item {
@@ -22,6 +22,8 @@ pub enum Item {
 /// What lies outside the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shelf {
+    /// The heading of the list of placements to confirm, which stands in place of the tree.
+    Unconfirmed,
     Unassigned,
     OutOfScope,
     Skipped,
@@ -36,11 +38,13 @@ pub struct Row {
     pub component: Option<ComponentIndex>,
     /// `None` for a row with nothing inside.
     pub is_open: Option<bool>,
+    /// Whether the filter matches it, and it is not just shown with a match.
+    pub is_match: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Rows {
-    /// Never empty: the first is the overview.
+    /// Never empty: the first is the overview, or the heading of the placements to confirm.
     pub rows: Vec<Row>,
     /// The row that matches the filter best.
     pub best: Option<usize>,
@@ -131,7 +135,7 @@ pub fn rows(workspace: &Workspace, open: &BTreeSet<Item>, query: &str) -> Rows {
     let root = ModulePath::root();
     let nodes = nodes(workspace, &root);
     let filtering = !query.trim().is_empty();
-    let ranked = if filtering { fuzzy::rank(query, &nodes, |node| [node.name]) } else { Vec::new() };
+    let ranked = if filtering { matching(workspace.analysis(), &nodes, query) } else { Vec::new() };
     let mut matches = vec![!filtering; nodes.len()];
     ranked.iter().for_each(|index| matches[*index] = true);
     let mut wanted = vec![false; nodes.len()];
@@ -153,11 +157,82 @@ pub fn rows(workspace: &Workspace, open: &BTreeSet<Item>, query: &str) -> Rows {
             shows_content = node.has_content && (inherited || matches[index]) && open.contains(&item);
             best = best.or((ranked.first() == Some(&index)).then_some(rows.len()));
             let is_open = node.has_content.then_some(shows_content || !(inherited || matches[index]));
-            rows.push(Row { item, name: node.name.into(), depth: node.depth, component, is_open });
+            rows.push(Row {
+                item,
+                name: node.name.into(),
+                depth: node.depth,
+                component,
+                is_open,
+                is_match: filtering && matches[index],
+            });
         }
         showing.push(shows_content);
     }
     Rows { rows, best }
+}
+
+/// The placements that nobody has confirmed and that match the filter, the least sure first.
+pub fn unconfirmed_rows(workspace: &Workspace, query: &str) -> Rows {
+    let (analysis, unconfirmed) = (workspace.analysis(), workspace.prompts().placement().unconfirmed());
+    let mut nodes = Vec::new();
+    for (entry, code, _) in &unconfirmed {
+        let kind = Kind::Entry(&entry.module, &entry.id, Some(*code));
+        nodes.push(Node { kind, name: &analysis[*code].declared.name, depth: 0, has_content: false });
+    }
+    let mut shown = matching(analysis, &nodes, query);
+    shown.sort_unstable();
+    let row = |node: &Node| {
+        let (item, component) = node.kind.item();
+        Row {
+            item,
+            name: node.name.into(),
+            depth: 0,
+            component,
+            is_open: None,
+            is_match: component.is_some(),
+        }
+    };
+    let heading = Node {
+        kind: Kind::Shelf(Shelf::Unconfirmed),
+        name: Shelf::Unconfirmed.name(),
+        depth: 0,
+        has_content: false,
+    };
+    let rows = [row(&heading)].into_iter().chain(shown.iter().map(|&index| row(&nodes[index]))).collect();
+    Rows { rows, best: (!shown.is_empty()).then_some(1) }
+}
+
+/// The positions of the nodes that match, the best first. A query with a wildcard is a pattern. Any
+/// other is looked for in names, and then in paths: anywhere if it has a slash or a dot, and else as
+/// the name of a folder.
+fn matching(analysis: &Analysis, nodes: &[Node], query: &str) -> Vec<usize> {
+    let query = query.trim();
+    let with_code = |is_match: &dyn Fn(ComponentIndex) -> bool| {
+        let code = |node: &Node| match node.kind {
+            Kind::Entry(_, _, code) | Kind::OutOfScope(_, code) => code,
+            _ => None,
+        };
+        (0..nodes.len()).filter(|&index| code(&nodes[index]).is_some_and(is_match)).collect::<Vec<_>>()
+    };
+    if query.contains(['*', '?', '{']) {
+        let anywhere = if query.contains('/') { format!("**/{query}") } else { query.to_owned() };
+        let pattern = Pattern::new(&anywhere).ok();
+        return with_code(&|code| pattern.as_ref().is_some_and(|pattern| pattern.matches(analysis, code)));
+    }
+    let mut found = fuzzy::rank(query, nodes, |node| [node.name]);
+    let lower = query.to_lowercase();
+    let has_query = |path: &str| match query.contains(['/', '.']) {
+        true => path.to_lowercase().contains(&lower),
+        false => path.split('/').any(|name| name.eq_ignore_ascii_case(query)),
+    };
+    let files: Vec<_> = analysis.files.iter().map(|file| has_query(&file.path)).collect();
+    let by_name: rustc_hash::FxHashSet<_> = found.iter().copied().collect();
+    found.extend(
+        with_code(&|code| files[analysis[code].file.0 as usize])
+            .into_iter()
+            .filter(|index| !by_name.contains(index)),
+    );
+    found
 }
 
 fn nodes<'a>(workspace: &'a Workspace, root: &'a ModulePath) -> Vec<Node<'a>> {
@@ -216,6 +291,7 @@ fn add_module<'a>(
 impl Shelf {
     fn name(self) -> &'static str {
         match self {
+            Self::Unconfirmed => "To confirm",
             Self::Unassigned => "Unassigned",
             Self::OutOfScope => "Out of scope",
             Self::Skipped => "Skipped files",

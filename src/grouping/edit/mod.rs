@@ -13,7 +13,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::tree::MAX_DEPTH;
-use super::{Module, ModulePath, ModuleTree};
+use super::{Module, ModulePath, ModuleTree, Origin, Pattern};
 use crate::base::sign_off::SignOff;
 use crate::facts::ComponentId;
 use listing::{all_ids, missing_from};
@@ -31,6 +31,16 @@ pub enum TreeEdit {
         entries: Vec<Occurrence>,
         to: ModulePath,
     },
+    /// Moves entries, unless they are there already, and records how each came to be there.
+    Place {
+        entries: Vec<(Occurrence, Option<Origin>)>,
+        to: ModulePath,
+    },
+    /// Sets a module's patterns, and moves nothing.
+    Match {
+        module: ModulePath,
+        patterns: Vec<Pattern>,
+    },
     /// Takes entries out of the tree.
     Remove {
         entries: Vec<Occurrence>,
@@ -44,7 +54,7 @@ pub enum TreeEdit {
         module: ModulePath,
         name: String,
     },
-    /// Their code, children and notes join `into`.
+    /// Their code, children, notes and patterns join `into`.
     Merge {
         modules: Vec<ModulePath>,
         into: ModulePath,
@@ -68,6 +78,7 @@ pub enum TreeEdit {
         module: ModulePath,
         note: String,
     },
+    /// Accepting a module confirms what is in it.
     Accept {
         module: ModulePath,
         sign_off: Option<SignOff>,
@@ -92,6 +103,11 @@ impl ModuleTree {
     fn perform(&mut self, edit: TreeEdit) -> Result<ModulePath> {
         match edit {
             TreeEdit::Move { entries, to } => self.move_entries(entries, &to).map(|()| to),
+            TreeEdit::Place { entries, to } => self.place(entries, &to).map(|()| to),
+            TreeEdit::Match { module, patterns } => {
+                self.module_mut(&module)?.patterns = patterns;
+                Ok(module)
+            }
             TreeEdit::Remove { entries } => {
                 let from = entries.first().map(|entry| entry.module.clone()).unwrap_or_default();
                 self.move_entries(entries, &ModulePath::root()).map(|()| from)
@@ -111,7 +127,9 @@ impl ModuleTree {
                 Ok(module)
             }
             TreeEdit::Accept { module, sign_off } => {
-                self.module_mut(&module)?.accepted = sign_off;
+                let accepted = self.module_mut(&module)?;
+                accepted.origins.retain(|_, origin| sign_off.is_none() || *origin == Origin::ByHand);
+                accepted.accepted = sign_off;
                 Ok(module)
             }
         }
@@ -129,8 +147,24 @@ impl ModuleTree {
         self.list(to, &sources.values().flatten().cloned().collect::<Vec<_>>())?;
         for (from, ids) in &sources {
             self.unlist_once(from, ids, to)?;
+            if !from.is_root() {
+                let origins = &mut self.module_mut(from)?.origins;
+                ids.iter().for_each(|id| drop(origins.remove(id)));
+            }
             self.drop_sign_off(from)?;
             self.drop_sign_off(to)?;
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, entries: Vec<(Occurrence, Option<Origin>)>, to: &ModulePath) -> Result<()> {
+        self.move_entries(entries.iter().map(|(entry, _)| entry.clone()).collect(), to)?;
+        let origins = &mut self.module_mut(to)?.origins;
+        for (entry, origin) in entries {
+            match origin {
+                Some(origin) => origins.insert(entry.id, origin),
+                None => origins.remove(&entry.id),
+            };
         }
         Ok(())
     }
@@ -177,6 +211,12 @@ impl ModuleTree {
             }
             siblings.insert(start + offset, child);
         }
+        if !heir.is_root() {
+            let target = self.module_mut(heir)?;
+            target.origins.extend(module.origins.clone());
+            let added = module.patterns.iter().filter(|pattern| !target.patterns.contains(pattern));
+            target.patterns.extend(added.cloned().collect::<Vec<_>>());
+        }
         self.drop_sign_off(heir)?;
         Ok(module)
     }
@@ -212,6 +252,7 @@ impl ModuleTree {
         self.list(path, &[held, claimed].concat())?;
         let module = self.module_mut(path)?;
         if module.children != children {
+            all_ids(&children).iter().for_each(|id| drop(module.origins.remove(id)));
             (module.children, module.accepted) = (children, None);
         }
         Ok(())

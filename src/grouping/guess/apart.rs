@@ -6,11 +6,10 @@ use rustc_hash::FxHashMap;
 use super::Code;
 use super::draft::{Label, Part};
 use super::folders::tested_folder;
-use super::graph::{Tally, best};
-use super::units::Unit;
-use super::word_lists::SHARED_FOLDERS;
-use crate::base::text::words::pieces;
 use crate::facts::ComponentKind;
+use crate::grouping::graph::{Tally, best};
+use crate::grouping::likeness::Unit;
+use crate::grouping::weights;
 
 /// Shared code is used by at least this many other modules.
 const FEWEST_SHARING: usize = 3;
@@ -18,38 +17,20 @@ const FEWEST_SHARING: usize = 3;
 const MANY_SHARING: usize = 6;
 
 impl Code<'_> {
-    /// Moves the units that most parts use, and none owns, into a part of their own.
+    /// Moves the units that most parts use, and none owns, into a part of their own. A folder stays whole.
     pub fn set_shared_apart(&self, parts: &mut Vec<Part>) {
         let homes = self.homes(parts);
-        let is_for_sharing = |name: &str| pieces(name).any(|word| SHARED_FOLDERS.has(&word.to_lowercase()));
-        let has_shared_folder =
-            parts.iter().any(|part| matches!(&part.label, Label::Folder(name) if is_for_sharing(name)));
-        let others = parts.len().saturating_sub(1);
+        let others = parts.len().saturating_sub(1) as f32;
         let mut shared = Vec::new();
-        for part in parts.iter_mut() {
-            let is_folder = matches!(part.label, Label::Folder(_));
+        for part in parts.iter_mut().filter(|part| !matches!(part.label, Label::Folder(_))) {
             let is_shared = |&member: &usize| {
                 let sharing = self.sharing(member, &homes);
-                let is_wide = if is_folder {
-                    // A folder gives up only what stands on nothing else in it.
-                    4 * sharing >= 3 * others
-                        && self.units[member].uses.iter().all(|&(used, _)| homes[used] != homes[member])
-                } else {
-                    5 * sharing >= 2 * others || sharing >= MANY_SHARING
-                };
+                let is_wide = sharing as f32 >= weights::SHARED_BY * others || sharing >= MANY_SHARING;
                 sharing >= FEWEST_SHARING && is_wide && !self.is_subject(member, part)
             };
             let (found, kept): (Vec<_>, Vec<_>) = part.members.iter().copied().partition(is_shared);
-            // Where the authors have set shared code apart themselves, their folders stand.
-            let stands = match part.label {
-                Label::Folder(_) => has_shared_folder || found.len() >= kept.len(),
-                Label::Rest | Label::Folders(_) => has_shared_folder,
-                _ => false,
-            };
-            if !stands {
-                part.members = kept;
-                shared.extend(found);
-            }
+            part.members = kept;
+            shared.extend(found);
         }
         parts.retain(|part| !part.members.is_empty());
         if !shared.is_empty() {
@@ -68,7 +49,7 @@ impl Code<'_> {
             if is_registry { unit.uses.iter().map(|&(used, _)| used).collect() } else { unit.users.clone() };
         let mut elsewhere: Vec<_> = served.iter().filter_map(|&other| homes[other]).collect();
         elsewhere.retain(|&part| Some(part) != homes[member]);
-        let is_owned = 3 * elsewhere.len() <= 2 * served.len();
+        let is_owned = elsewhere.len() as f32 <= (1.0 - weights::OWN_USE) * served.len() as f32;
         elsewhere.sort();
         elsewhere.dedup();
         let serves = (!is_owned || elsewhere.len() >= MANY_SHARING)
@@ -100,18 +81,20 @@ impl Code<'_> {
         let homes = self.homes(parts);
         let mut counts = Tally::new(parts.len());
         let mut owner_of = |folder: &str| {
-            let start = self.units.partition_point(|unit| unit.path < folder);
+            let start = self.units.partition_point(|unit| unit.path.as_str() < folder);
             let within =
                 (start..self.units.len()).take_while(|&member| self.units[member].path.starts_with(folder));
             within.filter_map(|member| homes[member]).for_each(|home| counts.add(home, 1.0));
             let counts = counts.take();
             let all: f32 = counts.iter().map(|(_, count)| count).sum();
-            best(counts).filter(|&(_, count)| !folder.is_empty() && count >= 0.8 * all).map(|(home, _)| home)
+            best(counts)
+                .filter(|&(_, count)| !folder.is_empty() && count >= weights::TESTED_SHARE * all)
+                .map(|(home, _)| home)
         };
         let mut owners = FxHashMap::default();
         let (mut owned, mut others) = (vec![Vec::new(); parts.len()], Vec::new());
         for &test in tests {
-            let folder = tested_folder(self.units[test].path);
+            let folder = tested_folder(&self.units[test].path);
             match *owners.entry(folder).or_insert_with(|| owner_of(folder)) {
                 Some(owner) if parts.len() > 1 => owned[owner].push(test),
                 _ => others.push(test),
@@ -142,7 +125,7 @@ impl Code<'_> {
             let names = [self.analysis[unit.lead].declared.name.as_str(), unit.stem()];
             let is_boilerplate = names.iter().any(|name| boilerplate.is_match(name));
             runtime
-                .is_match(unit.path)
+                .is_match(&unit.path)
                 .then_some(Label::Runtime)
                 .or(is_boilerplate.then_some(Label::Boilerplate))
         };

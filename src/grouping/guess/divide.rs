@@ -1,109 +1,145 @@
-//! Divides one set of units into the parts of one level.
+//! Builds the candidates for one level: along folders, or from what the code is about.
 
 use super::Code;
-use super::draft::{Label, Part};
+use super::candidates::{Basis, Candidate};
+use super::draft::{Label, Part, labels};
 use super::folders::{Cutter, Hierarchy};
-use super::graph::{Graph, Tally, best, label_count};
 use super::leiden::communities;
 use super::scale::Scale;
-use super::units::grouped;
-use crate::base::text::words::{is_word, pieces};
+use crate::grouping::graph::{Graph, Tally, best, grouped, label_count};
+use crate::grouping::weights;
 use crate::projection::GroupingStyle;
 
-/// Fewer units than this show no communities worth the name.
-const FEWEST_TO_CLUSTER: usize = 6;
-/// Below this modularity, folders follow the dependencies no better than chance.
-const CHANCE_MODULARITY: f32 = 0.05;
-
-/// Plain modularity favours a few large communities; readers want somewhat more.
-const TOP_RESOLUTION: f32 = 1.2;
-
 impl Code<'_> {
-    /// By folders where they carry meaning, and by communities elsewhere. May give one part.
-    pub fn divide(&self, members: &[usize], scale: &Scale) -> Vec<Part> {
+    /// The dependencies among these sorted units.
+    pub fn dependencies(&self, members: &[usize]) -> Graph {
+        self.likeness.dependencies.among(members)
+    }
+
+    /// All the evidence about these sorted units.
+    pub fn affinity(&self, members: &[usize]) -> Graph {
+        self.likeness.graph.among(members).balanced()
+    }
+
+    /// A part for each folder. A large heap of files beside the folders is divided by content.
+    pub fn by_folders(&self, members: &[usize], scale: &Scale, hierarchy: Hierarchy) -> Vec<Part> {
+        let cutter =
+            Cutter { folders: &self.folders, dependencies: &self.likeness.dependencies, hierarchy, scale };
+        let folders = cutter.cut(members);
+        if folders.len() < 2 {
+            return folders;
+        }
         let mut parts = Vec::new();
-        let folders = self.by_folders(members, scale);
-        let is_whole = folders.len() == 1;
         for part in folders {
-            let is_flat = !matches!(part.label, Label::Folder(_));
-            let is_large = scale.is_over_budget(&part.members)
-                && (is_whole || (scale.is_top && scale.dominates(&part.members)));
-            let is_all = is_whole && scale.is_top && members.len() >= FEWEST_TO_CLUSTER;
-            if (is_flat && is_large) || is_all {
-                parts.extend(self.by_communities(part, scale));
+            let is_heap = !matches!(part.label, Label::Folder(_))
+                && scale.is_top
+                && scale.is_over_budget(&part.members)
+                && scale.dominates(&part.members);
+            let candidates = if is_heap {
+                self.by_content(&part.members, scale, GroupingStyle::Structure)
             } else {
-                parts.push(part);
+                Vec::new()
+            };
+            match self.choose(candidates, &part.members, scale) {
+                Some(mut inner) => {
+                    part.hand_down(&mut inner);
+                    parts.extend(inner);
+                }
+                None => parts.push(part),
             }
         }
-        if scale.is_top {
-            self.set_shared_apart(&mut parts);
-            self.gather_scraps(&mut parts, scale);
+        self.absorb_tiny(parts, &self.dependencies(members), members, scale, |part| {
+            part.label != Label::Shared && scale.is_tiny(&part.members)
+        })
+    }
+
+    /// Communities and, for the business and on the mainframe, subjects. Business areas stay whole in
+    /// both, and make a map of their own if they hold most of the code.
+    pub fn by_content(&self, members: &[usize], scale: &Scale, style: GroupingStyle) -> Vec<Candidate> {
+        let is_business = style == GroupingStyle::Business;
+        let (areas, are_enough) =
+            if is_business && scale.is_top { self.areas(members, scale) } else { Default::default() };
+        let homes = self.homes(&areas);
+        let rest: Vec<_> = members.iter().copied().filter(|&member| homes[member].is_none()).collect();
+        let graph = self.affinity(&rest);
+        let mainframe = members.iter().filter(|&&member| self.units[member].is_mainframe).count();
+        let has_subjects = is_business || 2 * mainframe > members.len();
+
+        let subjects = has_subjects.then(|| self.by_subject(&rest, &graph, scale)).flatten();
+        let subjects = subjects.map(|(mut parts, others)| {
+            parts.extend(self.communities(&others, &self.affinity(&others), scale));
+            (Basis::Subjects, parts)
+        });
+        let mut communities = self.communities(&rest, &graph, scale);
+        if has_subjects {
+            communities = self.with_subjects(communities, scale);
         }
-        if !is_whole {
-            parts = self.absorb_tiny(parts, &self.dependencies(members), members, scale, |part| {
-                part.label != Label::Shared && scale.is_tiny(&part.members)
-            });
+        let mut found = Vec::new();
+        if are_enough {
+            found.push(Candidate { basis: Basis::Areas, parts: self.filled_areas(&areas, members) });
+        }
+        for (basis, mut parts) in subjects.into_iter().chain([(Basis::Communities, communities)]) {
+            if has_subjects && scale.is_top {
+                self.gather_by_kind(&mut parts);
+            }
+            let mut parts = self.tidied(parts, &graph, &rest, scale, areas.len());
+            parts.extend(areas.iter().cloned());
+            if scale.is_top {
+                self.set_shared_apart(&mut parts);
+                self.gather_scraps(&mut parts, scale);
+            }
+            found.push(Candidate { basis, parts });
+        }
+        found.retain(|candidate| candidate.parts.len() > 1);
+        found
+    }
+
+    fn communities(&self, members: &[usize], graph: &Graph, scale: &Scale) -> Vec<Part> {
+        let keys: Vec<_> = members.iter().map(|&member| self.units[member].key()).collect();
+        let find =
+            |resolution: f32| grouped(members, &communities(graph, &keys, scale.fineness * resolution));
+        let mut groups = find(if scale.is_top { weights::TOP_RESOLUTION } else { 1.0 });
+        let sizeable = groups.iter().filter(|members| !scale.is_tiny(members)).count();
+        if scale.is_top && sizeable as f32 > weights::MOST_TOP_MODULES * scale.fineness {
+            groups = find(weights::COARSE_RESOLUTION);
+        }
+        groups.into_iter().map(|members| Part::new(Label::Topic, members)).collect()
+    }
+
+    /// Without the tiny parts and, at the top, with no more than a reader can take in beside `others`.
+    fn tidied(
+        &self,
+        parts: Vec<Part>,
+        graph: &Graph,
+        members: &[usize],
+        scale: &Scale,
+        others: usize,
+    ) -> Vec<Part> {
+        let is_tiny = |part: &Part| match part.label {
+            // Below the top, code is divided only to fit, so a few full pages beat many thin ones.
+            _ if !scale.is_top => scale.is_tiny(&part.members) || scale.fills(&part.members) < weights::THIN,
+            Label::Subject(_) => false,
+            _ => scale.is_tiny(&part.members),
+        };
+        let mut parts = self.absorb_tiny(parts, graph, members, scale, is_tiny);
+        let most = (weights::MOST_TOP_MODULES * scale.fineness) as usize;
+        // One place is kept for the shared code.
+        let room = most.saturating_sub(others + 1).max(most / 2).max(2);
+        while scale.is_top && parts.len() > room {
+            let mut shares: Vec<_> = parts.iter().map(|part| scale.share(&part.members)).collect();
+            shares.sort_by(f32::total_cmp);
+            let (before, limit) = (parts.len(), shares[parts.len() - room - 1]);
+            parts =
+                self.absorb_tiny(parts, graph, members, scale, |part| scale.share(&part.members) <= limit);
+            if parts.len() == before {
+                break;
+            }
         }
         parts
     }
 
-    fn by_folders(&self, members: &[usize], scale: &Scale) -> Vec<Part> {
-        let whole = || vec![Part::new(Label::Topic, members.to_vec())];
-        if self.options.style == GroupingStyle::Business {
-            return whole();
-        }
-        let graph = self.dependencies(members);
-        let cuts = [Hierarchy::Disk, Hierarchy::Packages].map(|hierarchy| {
-            let parts = Cutter { units: &self.units, hierarchy, scale }.cut(members);
-            let modularity = graph.modularity(&labels(&parts, members));
-            (parts, modularity)
-        });
-        let (parts, modularity) = best(cuts).expect("there are two hierarchies");
-        // Layers are tied across and not within, yet they are what a developer looks for. So ties
-        // overrule only folders whose names say nothing either.
-        let is_chance = modularity < CHANCE_MODULARITY && graph.edges().count() >= members.len() / 2;
-        let unnamed = parts.iter().filter(|part| !self.is_named(part)).count();
-        if parts.len() > 1 && is_chance && 2 * unnamed > parts.len() { whole() } else { parts }
-    }
-
-    fn is_named(&self, part: &Part) -> bool {
-        let Label::Folder(name) = &part.label else { return true };
-        let reading = self.miner.read(name).business_name.to_lowercase();
-        !name.ends_with(|c: char| c.is_ascii_digit())
-            && pieces(&reading).any(|word| word.len() > 1 && is_word(word))
-    }
-
-    /// By subject for the business and on the mainframe, and into communities for what that leaves.
-    fn by_communities(&self, whole: Part, scale: &Scale) -> Vec<Part> {
-        let members = &whole.members;
-        let graph = self.affinity(members);
-        let mainframe = members.iter().filter(|&&member| self.units[member].is_mainframe).count();
-        let by_subject = self.options.style == GroupingStyle::Business || 2 * mainframe > members.len();
-        let (mut parts, others) =
-            if by_subject { self.by_subject(members, &graph, scale) } else { (Vec::new(), members.clone()) };
-        let among_others = (!parts.is_empty()).then(|| self.affinity(&others));
-        let keys: Vec<_> = others.iter().map(|&member| self.units[member].key()).collect();
-        let resolution = scale.fineness * if scale.is_top { TOP_RESOLUTION } else { 1.0 };
-        let labels = communities(among_others.as_ref().unwrap_or(&graph), &keys, resolution);
-        parts.extend(grouped(&others, &labels).into_iter().map(|members| Part::new(Label::Topic, members)));
-        if among_others.is_some() && scale.is_top {
-            self.gather_by_kind(&mut parts);
-        }
-        let is_tiny = |part: &Part| match part.label {
-            // Below the top, code is divided only to fit, so a few full pages beat many thin ones.
-            _ if !scale.is_top => {
-                scale.is_tiny(&part.members) || scale.tokens(&part.members) < scale.budget / 4
-            }
-            Label::Subject(_) => false,
-            _ => scale.is_tiny(&part.members),
-        };
-        let mut parts = self.absorb_tiny(parts, &graph, members, scale, is_tiny);
-        whole.hand_down(&mut parts);
-        if parts.len() > 1 { parts } else { vec![whole] }
-    }
-
-    /// Gives each tiny part, the smallest first, to the part that it is most tied to. Those with no
-    /// ties are gathered in one. `graph` is that of `members`.
+    /// Gives each tiny part, the smallest first, to the part that it is most linked to. Those with no
+    /// links are gathered in one. `graph` is that of `members`.
     fn absorb_tiny(
         &self,
         mut parts: Vec<Part>,
@@ -117,24 +153,24 @@ impl Code<'_> {
         let mut tokens: Vec<_> = parts.iter().map(|part| scale.tokens(&part.members)).collect();
         let mut order: Vec<_> = (0..label_count(&labels)).collect();
         order.sort_by_key(|&at| tokens[at]);
-        let (mut ties, mut untied) = (Tally::new(parts.len()), None);
+        let (mut links, mut unlinked) = (Tally::new(parts.len()), None);
         for at in order {
             if !is_tiny(&parts[at]) {
                 continue;
             }
             for (other, weight) in parts[at].members.iter().flat_map(|member| graph.neighbours(node(member)))
             {
-                ties.add(labels[other], weight);
+                links.add(labels[other], weight);
             }
             let has_room = |other: usize| {
                 scale.is_top || tokens[other] > scale.budget || tokens[other] + tokens[at] <= scale.budget
             };
-            let options = ties.take().into_iter().filter(|&(other, _)| other != at && has_room(other));
-            let pulls =
-                options.map(|(other, weight)| (other, weight / (parts[other].members.len() as f32).sqrt()));
+            let options = links.take().into_iter().filter(|&(other, _)| other != at && has_room(other));
+            let pulls = options.map(|(other, weight)| (other, weight / parts[other].members.len() as f32));
             let heir = best(pulls).map(|(other, _)| other);
-            let Some(heir) = heir.or(untied.filter(|&other: &usize| !parts[other].members.is_empty())) else {
-                untied = Some(at);
+            let Some(heir) = heir.or(unlinked.filter(|&other: &usize| !parts[other].members.is_empty()))
+            else {
+                unlinked = Some(at);
                 continue;
             };
             let moved = std::mem::take(&mut parts[at].members);
@@ -142,7 +178,7 @@ impl Code<'_> {
             parts[heir].members.extend(moved);
             tokens[heir] += tokens[at];
         }
-        if let Some(at) = untied.filter(|&at| !scale.is_top && is_tiny(&parts[at])) {
+        if let Some(at) = unlinked.filter(|&at| !scale.is_top && is_tiny(&parts[at])) {
             let others = (0..parts.len()).filter(|&other| other != at && !parts[other].members.is_empty());
             if let Some(smallest) = others
                 .min_by_key(|&other| tokens[other])
@@ -156,15 +192,4 @@ impl Code<'_> {
         parts.iter_mut().for_each(|part| part.members.sort());
         parts
     }
-}
-
-/// For each of the sorted `members`, the position of its part.
-fn labels(parts: &[Part], members: &[usize]) -> Vec<usize> {
-    let mut labels = vec![0; members.len()];
-    for (label, part) in parts.iter().enumerate() {
-        for member in &part.members {
-            labels[members.partition_point(|other| other < member)] = label;
-        }
-    }
-    labels
 }

@@ -15,7 +15,7 @@ pub enum Label {
     Rest,
     /// The same where the tiny folders make up most of it. Holds their names, the largest first.
     Folders(Vec<String>),
-    /// Its ties and words.
+    /// Its dependencies and words.
     Topic,
     /// A word that is at the heart of its names.
     Subject(Word),
@@ -34,7 +34,7 @@ pub enum Label {
 }
 
 /// Units that stay together, sorted.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Part {
     pub label: Label,
     pub members: Vec<usize>,
@@ -54,6 +54,17 @@ impl Part {
             part.within = folder.cloned();
         }
     }
+}
+
+/// For each of the sorted `members`, the position of its part.
+pub fn labels(parts: &[Part], members: &[usize]) -> Vec<usize> {
+    let mut labels = vec![0; members.len()];
+    for (label, part) in parts.iter().enumerate() {
+        for member in &part.members {
+            labels[members.partition_point(|other| other < member)] = label;
+        }
+    }
+    labels
 }
 
 #[derive(Debug)]

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::draft::{Label, Part};
+use super::draft::{Label, Part, labels};
 use super::scale::Scale;
-use super::units::Unit;
-use super::word_lists::{DULL_FOLDERS, KIND_FOLDERS, SOURCE_FOLDERS, TEST_FOLDERS};
 use crate::base::text::words::pieces;
-
-/// Large folders are opened until there are this many modules side by side.
-const ENOUGH_MODULES: f32 = 7.0;
+use crate::grouping::graph::Graph;
+use crate::grouping::weights;
+use crate::grouping::word_lists::{DULL_FOLDERS, KIND_FOLDERS, SOURCE_FOLDERS, TEST_FOLDERS};
 
 /// The folders of a file from the top down, without those that only tell its kind.
 pub struct Folders<'a> {
@@ -82,14 +80,17 @@ pub fn tested_folder(path: &str) -> &str {
 
 /// Cuts a hierarchy into parts of a size worth reading.
 pub struct Cutter<'a> {
-    pub units: &'a [Unit<'a>],
+    /// Of each unit.
+    pub folders: &'a [Folders<'a>],
+    pub dependencies: &'a Graph,
     pub hierarchy: Hierarchy,
     pub scale: &'a Scale<'a>,
 }
 
 impl Cutter<'_> {
     /// Opens the common folder of `members`, and then its largest folders for as long as they are
-    /// over budget and either few or dominant. A folder with only tiny ones beside it is opened too.
+    /// over budget and either few or dominant, and their own folders are no mere layers.
+    /// A folder with only tiny ones beside it is opened too.
     pub fn cut(&self, members: &[usize]) -> Vec<Part> {
         let mut parts = self.open(members);
         let mut closed = Vec::new();
@@ -102,9 +103,10 @@ impl Cutter<'_> {
             let may_open =
                 matches!(part.label, Label::Folder(_)) && (is_alone || self.is_too_large(&part, others()));
             let mut inner = if may_open { self.open(&part.members) } else { Vec::new() };
-            if inner.len() > 1 {
+            let is_nearly_all = is_alone || self.share(&part) >= weights::NEARLY_ALL;
+            if inner.len() > 1 && (is_nearly_all || self.hold_together(&inner, &part.members)) {
                 // The name of a folder that holds nearly everything tells its parts from nothing.
-                part.hand_down(inner.iter_mut().filter(|_| !is_alone && self.share(&part) < 0.8));
+                part.hand_down(inner.iter_mut().filter(|_| !is_nearly_all));
                 parts.extend(inner);
             } else {
                 closed.push(part);
@@ -113,10 +115,23 @@ impl Cutter<'_> {
         closed
     }
 
+    /// Whether the folders in a folder are modules in their own right. Those of a Maven module are not.
+    fn hold_together(&self, parts: &[Part], members: &[usize]) -> bool {
+        let depth =
+            common_prefix(members.iter().map(|&member| self.folders[member].names(self.hierarchy))).len();
+        let package_start =
+            members.iter().map(|&member| self.folders[member].package_start).max().unwrap_or(0);
+        let is_one_build_unit = self.hierarchy == Hierarchy::Disk && (1..=depth).contains(&package_start);
+        !is_one_build_unit
+            && self.dependencies.among(members).modularity(&labels(parts, members))
+                >= weights::OPENING_MODULARITY
+    }
+
     fn is_too_large<'p>(&self, part: &Part, others: impl Iterator<Item = &'p Part>) -> bool {
-        let weighty = 1 + others.filter(|other| self.share(other) > 0.04).count();
-        let are_few = (weighty as f32) < ENOUGH_MODULES * self.scale.fineness;
-        let is_large = self.scale.dominates(&part.members) || (are_few && self.share(part) > 0.2);
+        let weighty = 1 + others.filter(|other| self.share(other) > weights::WEIGHTY_SHARE).count();
+        let are_few = (weighty as f32) < weights::ENOUGH_MODULES * self.scale.fineness;
+        let is_large =
+            self.scale.dominates(&part.members) || (are_few && self.share(part) > weights::LARGE_SHARE);
         self.scale.is_top && is_large && self.scale.is_over_budget(&part.members)
     }
 
@@ -126,7 +141,7 @@ impl Cutter<'_> {
 
     /// One part for each folder in the common folder, and one for its own files and tiny folders.
     fn open(&self, members: &[usize]) -> Vec<Part> {
-        let names = |member: usize| self.units[member].folders.names(self.hierarchy);
+        let names = |member: usize| self.folders[member].names(self.hierarchy);
         let common = common_prefix(members.iter().map(|&member| names(member)));
         let mut by_folder = BTreeMap::<_, Vec<_>>::new();
         for &member in members {
@@ -152,9 +167,8 @@ impl Cutter<'_> {
     /// The name for the folder at `depth` that holds `members`. Where it only leads on to one
     /// folder, and that to another, it is the build unit among them, or else the last.
     fn name(&self, members: &[usize], depth: usize) -> String {
-        let chain =
-            common_prefix(members.iter().map(|&member| self.units[member].folders.names(self.hierarchy)));
-        let package_start = self.units[members[0]].folders.package_start;
+        let chain = common_prefix(members.iter().map(|&member| self.folders[member].names(self.hierarchy)));
+        let package_start = self.folders[members[0]].package_start;
         let is_build_unit = self.hierarchy == Hierarchy::Disk && depth < package_start;
         let chain = &chain[depth..if is_build_unit { package_start.min(chain.len()) } else { chain.len() }];
         let telling = chain.iter().rfind(|name| !DULL_FOLDERS.has(&name.to_lowercase()));
@@ -162,7 +176,7 @@ impl Cutter<'_> {
     }
 }
 
-fn common_prefix<'a, T: PartialEq>(lists: impl Iterator<Item = &'a [T]>) -> &'a [T] {
+pub fn common_prefix<'a, T: PartialEq>(lists: impl Iterator<Item = &'a [T]>) -> &'a [T] {
     lists.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]).unwrap_or_default()
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::graph::{Graph, Tally, best, label_count, numbered};
+use crate::grouping::graph::{Graph, Tally, best, label_count, numbered};
 
 /// Runs that must agree before two nodes are held together.
 const RUNS: u64 = 4;
@@ -86,15 +86,15 @@ impl<'a> Pass<'a> {
         let mut volumes = self.volumes(labels);
         let mut queue = VecDeque::from(self.order.clone());
         let mut is_queued = vec![true; labels.len()];
-        let mut ties = Tally::new(labels.len());
+        let mut links = Tally::new(labels.len());
         while let Some(node) = queue.pop_front() {
             is_queued[node] = false;
             let (home, degree) = (labels[node], self.graph.degree(node));
             volumes[home] -= degree;
-            self.graph.neighbours(node).for_each(|(other, weight)| ties.add(labels[other], weight));
+            self.graph.neighbours(node).for_each(|(other, weight)| links.add(labels[other], weight));
             let gain = |label: usize, weight: f32| (label, weight - self.chance * degree * volumes[label]);
-            let staying = (home, gain(home, ties.get(home)).1 + LEAST_GAIN * degree);
-            let options = ties.take().into_iter().map(|(label, weight)| gain(label, weight));
+            let staying = (home, gain(home, links.get(home)).1 + LEAST_GAIN * degree);
+            let options = links.take().into_iter().map(|(label, weight)| gain(label, weight));
             let chosen = best([staying].into_iter().chain(options)).map_or(home, |(label, _)| label);
             volumes[chosen] += degree;
             labels[node] = chosen;
@@ -112,15 +112,15 @@ impl<'a> Pass<'a> {
         let mut parts: Vec<_> = (0..labels.len()).collect();
         let mut volumes = self.volumes(&parts);
         let mut is_alone = vec![true; labels.len()];
-        let mut ties = Tally::new(labels.len());
+        let mut links = Tally::new(labels.len());
         for &node in &self.order {
             if !is_alone[node] {
                 continue;
             }
             let degree = self.graph.degree(node);
             let within = self.graph.neighbours(node).filter(|&(other, _)| labels[other] == labels[node]);
-            within.for_each(|(other, weight)| ties.add(parts[other], weight));
-            let options = ties.take();
+            within.for_each(|(other, weight)| links.add(parts[other], weight));
+            let options = links.take();
             let tied: f32 = options.iter().map(|(_, weight)| weight).sum();
             let is_well_connected = tied >= self.chance * degree * (whole[labels[node]] - degree);
             let gains =

@@ -1,43 +1,43 @@
 //! The first guess at a module tree, made with no model.
 //!
-//! Files become [`units`]. Each level is cut along [`folders`] where they carry meaning, and into
-//! [`leiden`] communities of the [`affinity`] graph where they do not, until every leaf fits the
-//! token limit. Names come last, when the siblings that they must tell apart are known.
+//! Each level of the tree has [`candidates`]: the folders, the business [`areas`], the [`subjects`]
+//! of the code, and the [`leiden`] communities of similar code. A score chooses one, and its parts
+//! are divided in turn until every leaf fits the token limit. Names come last, when the siblings
+//! that they must tell apart are known.
 
-mod affinity;
 mod apart;
+mod areas;
+mod candidates;
 mod divide;
 mod draft;
 mod folders;
-mod graph;
 mod leiden;
 mod naming;
+mod other_maps;
 mod scale;
 mod stretches;
 mod subjects;
 mod topic;
-mod units;
 mod vocabulary;
-mod word_lists;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::graph::grouped;
+use super::likeness::{Likeness, Unit};
 use super::tree::MAX_DEPTH;
-use super::{Module, ModuleTree};
+use super::{Module, ModuleTree, weights};
 use crate::facts::{Analysis, ComponentIndex};
 use crate::glossary::Miner;
 use crate::projection::{CodeProvenance, GroupingStyle};
 use draft::{Draft, Label, Part};
+use folders::{Folders, header_library};
 use naming::Namer;
+pub use other_maps::{OtherMap, other_maps};
 use scale::Scale;
 use stretches::stretches;
-use units::Unit;
 use vocabulary::{Vocabulary, Wording};
-
-/// Code that fits is still divided along its folders once it fills this share of the budget.
-const AMPLE: f32 = 0.4;
 
 #[derive(Clone, Debug)]
 pub struct GuessOptions {
@@ -56,7 +56,17 @@ pub fn first_guess(
     miner: &Miner,
     options: &GuessOptions,
 ) -> ModuleTree {
-    let (code, vocabulary) = Code::new(analysis, components, miner, options);
+    guess_from(analysis, &Likeness::among(analysis, components), miner, options)
+}
+
+/// The first guess for all the code that `likeness` covers.
+pub fn guess_from(
+    analysis: &Analysis,
+    likeness: &Likeness,
+    miner: &Miner,
+    options: &GuessOptions,
+) -> ModuleTree {
+    let (code, vocabulary) = Code::new(analysis, likeness, miner, options);
     code.finish(code.drafts(), vocabulary).into()
 }
 
@@ -67,7 +77,8 @@ pub fn split(
     miner: &Miner,
     options: &GuessOptions,
 ) -> Vec<Arc<Module>> {
-    let (code, vocabulary) = Code::new(analysis, components, miner, options);
+    let likeness = Likeness::among(analysis, components);
+    let (code, vocabulary) = Code::new(analysis, &likeness, miner, options);
     let mut drafts = code.drafts();
     if let [only] = &mut drafts[..] {
         drafts = if only.children.is_empty() {
@@ -84,40 +95,60 @@ struct Code<'a> {
     analysis: &'a Analysis,
     miner: &'a Miner,
     options: &'a GuessOptions,
-    units: Vec<Unit<'a>>,
+    likeness: &'a Likeness,
+    units: &'a [Unit],
+    folders: Vec<Folders<'a>>,
     wordings: Vec<Wording>,
 }
 
 impl<'a> Code<'a> {
     fn new(
         analysis: &'a Analysis,
-        components: &[ComponentIndex],
+        likeness: &'a Likeness,
         miner: &'a Miner,
         options: &'a GuessOptions,
     ) -> (Self, Vocabulary<'a>) {
-        let mut components = components.to_vec();
-        components.sort();
-        components.dedup();
-        let units = units::units(analysis, &components);
-        let mut vocabulary = Vocabulary::new(miner);
-        let mut wordings: Vec<_> = units.iter().map(|unit| vocabulary.wording(analysis, unit)).collect();
+        let units = &likeness.units[..];
+        let library = header_library(analysis.files.iter().map(|file| file.path.as_str()));
+        let folders: Vec<_> =
+            units.iter().map(|unit| Folders::of(&unit.path, unit.is_mainframe, library)).collect();
+        let mut vocabulary = Vocabulary::new(miner, &likeness.features);
+        let wording = |(unit, folders)| vocabulary.wording(analysis, unit, folders);
+        let mut wordings: Vec<_> = units.iter().zip(&folders).map(wording).collect();
         vocabulary.unite_subjects(&mut wordings);
-        (Self { analysis, miner, options, units, wordings }, vocabulary)
+        (Self { analysis, miner, options, likeness, units, folders, wordings }, vocabulary)
     }
 
     fn scale(&self, members: &[usize], is_top: bool) -> Scale<'_> {
-        Scale::new(&self.units, members, self.options, is_top)
+        Scale::new(self.units, members, self.options, is_top)
     }
 
     /// The top modules, with all their descendants.
     fn drafts(&self) -> Vec<Draft> {
+        let product = self.product();
+        self.drafts_of(if product.is_empty() {
+            Vec::new()
+        } else {
+            self.divide(&product, &self.scale(&product, true))
+        })
+    }
+
+    /// The units that are neither tests nor scaffolding.
+    fn product(&self) -> Vec<usize> {
+        self.unclaimed(&self.scaffolding(), false)
+    }
+
+    fn unclaimed(&self, parts: &[Part], are_tests: bool) -> Vec<usize> {
+        let homes = self.homes(parts);
+        (0..self.units.len())
+            .filter(|&member| homes[member].is_none() && self.units[member].is_test == are_tests)
+            .collect()
+    }
+
+    /// The top modules for these parts of the product.
+    fn drafts_of(&self, parts: Vec<Part>) -> Vec<Draft> {
         let mut apart = self.scaffolding();
-        let is_apart = |member: &usize| apart.iter().any(|part| part.members.binary_search(member).is_ok());
-        let (tests, product): (Vec<_>, Vec<_>) = (0..self.units.len())
-            .filter(|member| !is_apart(member))
-            .partition(|&member| self.units[member].is_test);
-        let parts =
-            if product.is_empty() { Vec::new() } else { self.divide(&product, &self.scale(&product, true)) };
+        let tests = self.unclaimed(&apart, true);
         let (own_tests, other_tests) = self.tests_by_part(&parts, &tests);
         if !other_tests.is_empty() {
             apart.push(Part::new(Label::Tests, other_tests));
@@ -145,9 +176,7 @@ impl<'a> Code<'a> {
     fn grow(&self, part: Part) -> Draft {
         let scale = self.scale(&part.members, false);
         let is_over_budget = scale.is_over_budget(&part.members);
-
-        let is_ample = scale.tokens(&part.members) as f32 * scale.fineness * scale.fineness
-            > scale.budget as f32 * AMPLE;
+        let is_ample = scale.fills(&part.members) * scale.fineness * scale.fineness > weights::AMPLE;
         let children = if is_over_budget || (is_ample && part.label != Label::Tests) {
             self.divided(&part, is_over_budget)
         } else {
@@ -180,7 +209,7 @@ impl<'a> Code<'a> {
         let graph = self.affinity(members);
         let sizes: Vec<_> = members.iter().map(|&member| self.units[member].tokens).collect();
         let halves = graph.halves(&sizes);
-        units::grouped(members, &halves).into_iter().map(|members| Part::new(Label::Topic, members)).collect()
+        grouped(members, &halves).into_iter().map(|members| Part::new(Label::Topic, members)).collect()
     }
 
     /// A unit is cut only to meet the real limit, or when a person asks for that very unit to be split.

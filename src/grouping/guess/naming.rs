@@ -8,11 +8,11 @@ use super::draft::{Draft, Label};
 use super::folders::{Hierarchy, common_folder};
 use super::topic::{Heading, Phrase, Topic};
 use super::vocabulary::{Vocabulary, Word};
-use super::word_lists::{DULL_FOLDERS, EMPTY_WORDS};
 use crate::base::text::words::{self, acronym, is_word, pieces, singular};
 use crate::facts::ComponentKind;
 use crate::glossary::Band;
-use crate::grouping::Module;
+use crate::grouping::word_lists::{DULL_FOLDERS, EMPTY_WORDS};
+use crate::grouping::{Module, weights};
 
 /// Words that stay in lower case inside a name.
 const MINOR_WORDS: [&str; 9] = ["a", "and", "for", "in", "of", "on", "the", "to", "with"];
@@ -102,11 +102,21 @@ impl<'a, 'b> Namer<'a, 'b> {
                 Vec::new()
             }
             Label::Rest => vec![joined(owner, "Core")],
+            Label::Topic | Label::Subject(_)
+                if units().count() == 1 && units().all(|unit| unit.has_versions) =>
+            {
+                vec![format!("{} Versions", self.unit_name(draft.part.members[0]))]
+            }
             Label::Topic if units().count() == 1 => {
                 let name = self.unit_name(draft.part.members[0]);
                 Vec::from_iter(self.by_actions(topic, &inherited).into_iter().chain([name]))
             }
-            Label::Topic if topics.is_empty() && !owner.is_empty() => vec![joined(owner, "Core")],
+            Label::Topic if topics.is_empty() => {
+                let own_folder = self.own_folder(&draft.part.members).filter(|_| parent.is_empty());
+                let name = own_folder.and_then(|name| self.folder_name(name, prefixes));
+                let name = name.or_else(|| self.common_start(&draft.part.members));
+                Vec::from_iter(name.or_else(|| (!owner.is_empty()).then(|| joined(owner, "Core"))))
+            }
             Label::Topic => {
                 let own_folder = self.own_folder(&draft.part.members).filter(|_| parent.is_empty());
                 let name = own_folder.and_then(|name| self.folder_name(name, prefixes));
@@ -124,6 +134,9 @@ impl<'a, 'b> Namer<'a, 'b> {
             Label::Boilerplate => vec!["Boilerplate".to_owned()],
         };
         own.extend(topics);
+        if let Label::Folder(name) = &draft.part.label {
+            own.push(self.read(name));
+        }
         own.push(self.lead_name(draft));
         own.retain(|name| !name.is_empty());
         own.push("Other Code".to_owned());
@@ -161,16 +174,30 @@ impl<'a, 'b> Namer<'a, 'b> {
     /// The folder that most of these units are in, if they are also most of it.
     fn own_folder(&self, members: &[usize]) -> Option<&'a str> {
         let units = &self.code.units;
-        let folder = |member: usize| units[member].folders.names(Hierarchy::Disk);
-        let mut weights = BTreeMap::<_, usize>::new();
-        members
-            .iter()
-            .for_each(|&member| *weights.entry(folder(member)).or_default() += units[member].tokens);
-        let all: usize = weights.values().sum();
-        let (names, tokens) = weights.into_iter().max_by_key(|&(_, tokens)| tokens)?;
+        let folder = |member: usize| self.code.folders[member].names(Hierarchy::Disk);
+        let mut sizes = BTreeMap::<_, usize>::new();
+        members.iter().for_each(|&member| *sizes.entry(folder(member)).or_default() += units[member].tokens);
+        let all: usize = sizes.values().sum();
+        let (names, tokens) = sizes.into_iter().max_by_key(|&(_, tokens)| tokens)?;
         let inside = (0..units.len()).filter(|&member| folder(member).starts_with(names));
         let whole: usize = inside.map(|member| units[member].tokens).sum();
-        names.last().copied().filter(|_| 3 * tokens >= 2 * all && 3 * tokens >= whole)
+        names
+            .last()
+            .copied()
+            .filter(|_| tokens as f32 >= weights::OWN_FOLDER_SHARE * all as f32 && 3 * tokens >= whole)
+    }
+
+    /// How most of these mainframe members' names start, such as `SL9`. A code beats a wrong word.
+    fn common_start(&self, members: &[usize]) -> Option<String> {
+        let units = members.iter().map(|&member| &self.code.units[member]).filter(|unit| unit.is_mainframe);
+        let mut counts = BTreeMap::<String, usize>::new();
+        for name in units.map(|unit| unit.stem().to_uppercase()) {
+            for start in (2..name.len()).filter_map(|length| name.get(..length)) {
+                *counts.entry(start.to_owned()).or_default() += 1;
+            }
+        }
+        counts.retain(|_, count| *count as f32 >= weights::OWN_FOLDER_SHARE * members.len() as f32);
+        counts.into_keys().max_by_key(String::len)
     }
 
     /// The miner knows which short words are acronyms.
@@ -188,13 +215,18 @@ impl<'a, 'b> Namer<'a, 'b> {
             title.split_at(title.iter().position(|&word| !self.vocabulary.is_layer(word)).unwrap_or(0));
         let words = || rest.iter().chain(verbs).map(|&word| self.word(word)).collect::<Vec<_>>().join(" ");
         let is_named = !unit.is_mainframe && !EMPTY_WORDS.has(&unit.stem().trim_matches('_').to_lowercase());
-        if is_named || title.is_empty() { self.read(unit.stem()) } else { words() }
+        match (is_named, title.is_empty()) {
+            (false, false) => words(),
+            (false, true) if unit.is_mainframe => unit.stem().to_uppercase(),
+            _ => self.read(unit.stem()),
+        }
     }
 
     /// The unit's name, with what tells this stretch from the others.
     fn stretch_names(&self, draft: &Draft, topics: &[String]) -> Vec<String> {
         let (unit, name) = (&self.code.units[draft.part.members[0]], self.unit_name(draft.part.members[0]));
         let mut names = match (draft.components.contains(&unit.lead), unit.is_mainframe) {
+            _ if unit.has_versions => vec![format!("{name} Version {}", self.largest_name(draft))],
             (false, true) => vec![format!("{name} Layouts")],
             (true, true) => vec![name.clone(), format!("{name} Program")],
             _ => Vec::new(),
@@ -211,16 +243,23 @@ impl<'a, 'b> Namer<'a, 'b> {
         let folder = shortened.filter(|rest| rest.len() > 1).min_by_key(|rest| rest.len()).unwrap_or(folder);
         let says_something = !DULL_FOLDERS.has(&folder.to_lowercase())
             && folder.chars().filter(|c| c.is_alphabetic()).count() > 1;
-        says_something.then(|| self.read(folder))
+        // `orca21` is a code, whatever its letters happen to spell.
+        let is_code = folder.ends_with(|c: char| c.is_ascii_digit()) && pieces(folder).count() == 2;
+        says_something.then(|| if is_code { folder.to_uppercase() } else { self.read(folder) })
     }
 
-    /// The name of its largest component.
+    /// The name of its largest component. That of a mainframe member is a code, and stays one.
     fn lead_name(&self, draft: &Draft) -> String {
+        let is_code = draft.part.members.iter().all(|&member| self.code.units[member].is_mainframe);
+        if is_code { self.largest_name(draft).to_uppercase() } else { self.read(self.largest_name(draft)) }
+    }
+
+    fn largest_name(&self, draft: &Draft) -> &'a str {
         let analysis = self.code.analysis;
         let leads = draft.part.members.iter().map(|&member| self.code.units[member].lead);
         let components = if draft.components.is_empty() { leads.collect() } else { draft.components.clone() };
         let largest = components.into_iter().max_by_key(|&component| analysis[component].tokens);
-        largest.map(|component| self.read(&analysis[component].declared.name)).unwrap_or_default()
+        largest.map_or("", |component| analysis[component].declared.name.as_str())
     }
 
     fn read(&self, identifier: &str) -> String {

@@ -1,10 +1,14 @@
 //! What counts as large or tiny while one set of units is divided.
 
 use super::GuessOptions;
-use super::units::Unit;
+use crate::grouping::likeness::Unit;
+use crate::grouping::weights;
+
+/// A child module with this many files is not tiny, however short they are.
+const SEVERAL_FILES: usize = 5;
 
 pub struct Scale<'a> {
-    units: &'a [Unit<'a>],
+    units: &'a [Unit],
     /// Of the whole set.
     files: usize,
     tokens: usize,
@@ -17,8 +21,9 @@ pub struct Scale<'a> {
 }
 
 impl<'a> Scale<'a> {
-    pub fn new(units: &'a [Unit<'a>], members: &[usize], options: &GuessOptions, is_top: bool) -> Self {
-        let step = if options.granularity < 0 { 1.0 / 1.5 } else { 1.5 };
+    pub fn new(units: &'a [Unit], members: &[usize], options: &GuessOptions, is_top: bool) -> Self {
+        let step =
+            if options.granularity < 0 { 1.0 / weights::GRANULARITY_STEP } else { weights::GRANULARITY_STEP };
         let fineness = (0..options.granularity.unsigned_abs()).fold(1.0_f32, |fineness, _| fineness * step);
         let budget = (options.max_module_tokens as f64 / f64::from(fineness.max(1.0))) as usize;
         let mut scale = Self { units, files: 0, tokens: 0, budget, fineness, is_top };
@@ -37,7 +42,13 @@ impl<'a> Scale<'a> {
     /// Their share of the whole. Files count for more than tokens, which one huge file can skew.
     pub fn share(&self, members: &[usize]) -> f32 {
         let of = |part: usize, whole: usize| part as f32 / whole.max(1) as f32;
-        (3.0 * of(self.files(members), self.files) + of(self.tokens(members), self.tokens)) / 4.0
+        let files = weights::FILES_IN_SHARE * of(self.files(members), self.files);
+        (files + of(self.tokens(members), self.tokens)) / (weights::FILES_IN_SHARE + 1.0)
+    }
+
+    /// The share of the budget that they fill.
+    pub fn fills(&self, members: &[usize]) -> f32 {
+        self.tokens(members) as f32 / self.budget.max(1) as f32
     }
 
     pub fn is_over_budget(&self, members: &[usize]) -> bool {
@@ -46,26 +57,21 @@ impl<'a> Scale<'a> {
 
     /// Whether they would dwarf the modules beside them.
     pub fn dominates(&self, members: &[usize]) -> bool {
-        self.share(members) * self.fineness > 0.45
+        self.share(members) * self.fineness > weights::DOMINANT_SHARE
     }
 
     /// Whether they are too little for a page of their own.
     pub fn is_tiny(&self, members: &[usize]) -> bool {
-        let finer = self.fineness * self.fineness;
-        let (share, tokens) = (self.share(members) * finer, self.tokens(members) as f32 * self.fineness);
-        let budget = self.budget as f32;
-        if self.is_top {
-            let is_slight = tokens < budget / 4.0;
-            share
-                < if !is_slight {
-                    0.006
-                } else if self.files(members) == 1 {
-                    0.06
-                } else {
-                    0.015
-                }
+        let share = self.share(members) * self.fineness * self.fineness;
+        let (fills, files) = (self.fills(members) * self.fineness, self.files(members));
+        if !self.is_top {
+            share < weights::LEAST_CHILD_SHARE || (fills < weights::TINY && files < SEVERAL_FILES)
+        } else if fills >= weights::THIN {
+            share < weights::LEAST_TOP_SHARE
+        } else if files == 1 {
+            share < weights::LEAST_ONE_FILE_SHARE
         } else {
-            share < 0.02 || (tokens < budget / 12.0 && self.files(members) < 5)
+            share < weights::LEAST_THIN_TOP_SHARE
         }
     }
 }

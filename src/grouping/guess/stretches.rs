@@ -1,8 +1,9 @@
-//! Cuts a unit that is over budget into stretches of its source, where the fewest ties cross.
+//! Cuts a unit that is over budget into stretches of its source, where the fewest dependencies cross.
 
-use super::graph::best;
-use super::units::{Sets, pairs};
 use crate::facts::{Analysis, ComponentIndex};
+use crate::grouping::graph::{Sets, best};
+use crate::grouping::likeness::pairs;
+use crate::grouping::weights;
 
 /// Stretches of at most `budget` tokens, but for single components. Paired components part only if
 /// together they are over budget.
@@ -51,7 +52,7 @@ fn halve(
     halve(analysis, after, budget, found);
 }
 
-/// For each atom, the number of ties that a cut before it would cross.
+/// For each atom, the number of dependencies that a cut before it would cross.
 fn crossings(analysis: &Analysis, atoms: &[Vec<ComponentIndex>]) -> Vec<i32> {
     let placed =
         || atoms.iter().enumerate().flat_map(|(at, atom)| atom.iter().map(move |&component| (component, at)));
@@ -82,7 +83,8 @@ fn best_cut(sizes: &[usize], crossings: &[i32], budget: usize) -> usize {
     let scores = (1..sizes.len()).map(|at| {
         before += sizes[at - 1];
         let evenness = before.min(total - before) as f32 / total as f32;
-        let thrift = if pages(before) + pages(total - before) > pages(total) { 0.25 } else { 1.0 };
+        let thrift =
+            if pages(before) + pages(total - before) > pages(total) { weights::WASTEFUL_CUT } else { 1.0 };
         (at, thrift * evenness * evenness / ((crossings[at] + 1) as f32).sqrt())
     });
     best(scores).map_or(1, |(at, _)| at)

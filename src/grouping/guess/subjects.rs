@@ -4,29 +4,38 @@ use std::collections::BTreeMap;
 
 use super::Code;
 use super::draft::{Label, Part};
-use super::graph::{Graph, Tally, best};
 use super::scale::Scale;
-use super::units::is_layout;
 use super::vocabulary::Word;
 use crate::facts::ComponentKind;
+use crate::grouping::graph::{Graph, Tally, best};
+use crate::grouping::likeness::is_layout;
+use crate::grouping::weights;
 
-/// A unit with no subject joins the one that has this share of its ties.
-const DECISIVE_SHARE: f32 = 0.4;
+/// With more files than this in all, a subject needs three and not two.
+const FEW_FILES: f32 = 16.0;
 
 impl Code<'_> {
-    /// A part for each subject of some size, and the units that belong to none. Finds no parts
+    /// A part for each subject of some size, and the units that belong to none. `None`
     /// unless subjects cover much of the code. `graph` is that of `members`.
-    pub fn by_subject(&self, members: &[usize], graph: &Graph, scale: &Scale) -> (Vec<Part>, Vec<usize>) {
+    pub fn by_subject(
+        &self,
+        members: &[usize],
+        graph: &Graph,
+        scale: &Scale,
+    ) -> Option<(Vec<Part>, Vec<usize>)> {
         let mut parts = self.subjects(members);
         // A screen of its own makes even one program something that users know by name.
         let stands = |part: &Part| {
             !scale.is_tiny(&part.members)
-                || (self.has_screen(part) && scale.share(&part.members) > 0.008 / scale.fineness)
+                || (self.has_screen(part)
+                    && scale.share(&part.members) > weights::LEAST_SCREEN_SHARE / scale.fineness)
         };
-        let fewest_files = if scale.files(members) as f32 > 16.0 * scale.fineness { 3 } else { 2 };
+        let fewest_files = if scale.files(members) as f32 > FEW_FILES * scale.fineness { 3 } else { 2 };
         parts.retain(|part| scale.files(&part.members) >= fewest_files && stands(part));
-        if parts.len() < 2 || parts.iter().map(|part| scale.share(&part.members)).sum::<f32>() < 0.25 {
-            return (Vec::new(), members.to_vec());
+        if parts.len() < 2
+            || parts.iter().map(|part| scale.share(&part.members)).sum::<f32>() < weights::SUBJECTS_COVER
+        {
+            return None;
         }
         let homes = self.homes(&parts);
         let mut homes: Vec<_> = members.iter().map(|&member| homes[member]).collect();
@@ -39,17 +48,50 @@ impl Code<'_> {
         for (&member, home) in members.iter().zip(homes) {
             home.map_or(&mut others, |home| &mut parts[home].members).push(member);
         }
-        (parts, others)
+        Some((parts, others))
+    }
+
+    /// The subject that most of these units have, and their number.
+    pub fn commonest_subject(&self, members: &[usize]) -> Option<(Word, usize)> {
+        self.support(members).into_iter().rev().max_by_key(|&(_, count)| count)
+    }
+
+    /// Labels each community with its subject, if most of it has one. Two with one subject become one
+    /// where that fits the budget.
+    pub fn with_subjects(&self, communities: Vec<Part>, scale: &Scale) -> Vec<Part> {
+        let mut parts = Vec::<Part>::new();
+        for mut part in communities {
+            let least = (weights::SUBJECT_SHARE * part.members.len() as f32).max(2.0);
+            let subject = self.commonest_subject(&part.members).filter(|&(_, count)| count as f32 >= least);
+            if let Some((word, _)) = subject {
+                part.label = Label::Subject(word);
+                let room = scale.budget.saturating_sub(scale.tokens(&part.members));
+                let has_room =
+                    |other: &&mut Part| other.label == part.label && scale.tokens(&other.members) <= room;
+                if let Some(other) = parts.iter_mut().find(has_room).filter(|_| scale.fineness <= 1.0) {
+                    other.members.extend(part.members);
+                    other.members.sort();
+                    continue;
+                }
+            }
+            parts.push(part);
+        }
+        parts
+    }
+
+    /// How many of these units may have each word for their subject.
+    fn support(&self, members: &[usize]) -> BTreeMap<Word, usize> {
+        let mut support = BTreeMap::new();
+        for (word, _) in members.iter().flat_map(|&member| &self.wordings[member].subjects) {
+            *support.entry(*word).or_default() += 1;
+        }
+        support
     }
 
     /// Each unit takes the likeliest of its words, and rather one that others have too.
     fn subjects(&self, members: &[usize]) -> Vec<Part> {
-        let mut support = BTreeMap::<Word, usize>::new();
-        for (word, _) in members.iter().flat_map(|&member| &self.wordings[member].subjects) {
-            *support.entry(*word).or_default() += 1;
-        }
-        // A word that most of the code has, such as the product's name, tells nothing apart.
-        support.retain(|_, count| 5 * *count <= 3 * members.len());
+        let mut support = self.support(members);
+        support.retain(|_, count| *count as f32 <= weights::COMMON_WORD_SHARE * members.len() as f32);
         let mut groups = BTreeMap::<Word, Vec<usize>>::new();
         for &member in members {
             let score = |&(word, weight): &(Word, f32)| {
@@ -85,7 +127,7 @@ impl Code<'_> {
             return;
         }
         gather(parts, Label::Loose, |part| {
-            scale.tokens(&part.members) < scale.budget / 24
+            scale.fills(&part.members) < weights::SCRAP
                 && self.dependencies(&part.members).edges().next().is_none()
         });
     }
@@ -104,15 +146,15 @@ fn gather(parts: &mut Vec<Part>, label: Label, wanted: impl Fn(&Part) -> bool) {
     parts.extend((!members.is_empty()).then(|| Part::new(label, members)));
 }
 
-/// Gives each homeless node the home that most of its ties lead to, if one stands out.
+/// Gives each homeless node the home that most of its links lead to, if one stands out.
 fn attracted(graph: &Graph, homes: &[Option<usize>], count: usize) -> Vec<Option<usize>> {
-    let mut ties = Tally::new(count);
+    let mut links = Tally::new(count);
     let mut strongest = |node: usize| {
         for (other, weight) in graph.neighbours(node) {
-            homes[other].into_iter().for_each(|home| ties.add(home, weight));
+            homes[other].into_iter().for_each(|home| links.add(home, weight));
         }
-        best(ties.take())
-            .filter(|&(_, weight)| weight >= DECISIVE_SHARE * graph.degree(node))
+        best(links.take())
+            .filter(|&(_, weight)| weight >= weights::DECISIVE_SHARE * graph.degree(node))
             .map(|(home, _)| home)
     };
     homes.iter().enumerate().map(|(node, home)| home.or_else(|| strongest(node))).collect()

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use super::Code;
 use super::draft::{Draft, Label};
-use super::graph::best;
 use super::vocabulary::{Vocabulary, Word};
 use crate::base::text::words::{pieces, singular};
+use crate::grouping::graph::best;
+use crate::grouping::weights;
 
 /// The words that are tried in a name.
 const CANDIDATES: usize = 5;
-/// What a word counts for when it is declared inside a unit or names a layer, beside one in a title.
-const MINOR: f32 = 0.3;
 
 pub struct Topic {
     /// The titles of its units, each with its share of the draft.
@@ -60,17 +59,18 @@ impl Topic {
             let mut scores = Vec::new();
             for (word, share) in coverage.into_iter().filter(|&(word, _)| vocabulary.is_readable(word)) {
                 // A word that most siblings are full of, such as a library's prefix, names none of them.
-                let is_common = drafts.len() > 1 && everywhere[&word] > 0.6 * drafts.len() as f32;
+                let is_common =
+                    drafts.len() > 1 && everywhere[&word] > weights::COMMON_WORD_SHARE * drafts.len() as f32;
                 if draft.part.label == Label::Subject(word) {
                     scores.push((word, f32::MAX));
                 } else if said.iter().any(|said| said == vocabulary.text(word)) {
                     topic.known.push(word);
-                } else if !is_common {
+                } else if !is_common && share >= weights::LEAST_COVERAGE * weights::SECOND_WORD {
                     let is_titled = topic.titles.iter().any(|(title, _)| title.contains(&word));
                     let worth = if !is_titled {
-                        MINOR * MINOR
+                        weights::MINOR_WORD * weights::MINOR_WORD
                     } else if vocabulary.is_layer(word) {
-                        MINOR
+                        weights::MINOR_WORD
                     } else {
                         1.0
                     };
@@ -97,7 +97,7 @@ impl Topic {
             for (&member, (_, share)) in draft.part.members.iter().zip(&self.titles) {
                 let body = &code.wordings[member].body;
                 for &(word, weight) in body.iter().take(CANDIDATES) {
-                    *coverage.entry(word).or_default() += MINOR * share * weight / body[0].1;
+                    *coverage.entry(word).or_default() += weights::MINOR_WORD * share * weight / body[0].1;
                 }
             }
         }
@@ -111,13 +111,14 @@ impl Topic {
     /// The word of its parent's name that most of it is about.
     pub fn inherited(&self) -> Option<Word> {
         let shares = self.known.iter().map(|&word| (word, self.share(|title| title.contains(&word))));
-        best(shares).filter(|&(_, share)| share > 0.5).map(|(word, _)| word)
+        best(shares).filter(|&(_, share)| share > weights::MOST).map(|(word, _)| word)
     }
 
     /// Whether one word of its own, and no mere layer, stands in most of its titles.
     pub fn has_own_subject(&self, vocabulary: &Vocabulary) -> bool {
-        let is_subject =
-            |word: &Word| !vocabulary.is_layer(*word) && self.share(|title| title.contains(word)) > 0.5;
+        let is_subject = |word: &Word| {
+            !vocabulary.is_layer(*word) && self.share(|title| title.contains(word)) > weights::MOST
+        };
         self.words.iter().any(is_subject)
     }
 
@@ -125,20 +126,26 @@ impl Topic {
     pub fn headings(&self, vocabulary: &Vocabulary, is_one_subject: bool) -> Vec<Heading> {
         let Some((&first, others)) = self.words.split_first() else { return Vec::new() };
         let covered = |word: Word| self.share(|title| title.contains(&word));
+        if !is_one_subject && covered(first) < weights::LEAST_COVERAGE {
+            return Vec::new();
+        }
         // "List cards" is an order, not a name; and a subject is more than one of its layers.
         let is_name = |[a, b]: [Word; 2]| {
             [a, b].iter().all(|&word| vocabulary.is_readable(word))
                 && !(a == b || vocabulary.is_layer(a) || (is_one_subject && vocabulary.is_layer(b)))
         };
         let usual = |word: Word| {
-            let pair = self.commonest_pair(word, is_name).filter(|&(_, share)| share >= 0.7 * covered(word));
+            let pair = self
+                .commonest_pair(word, is_name)
+                .filter(|&(_, share)| share >= weights::PHRASE_SHARE * covered(word));
             pair.map_or(Phrase::One(word), |(pair, _)| pair)
         };
         let adds = |other: Word| self.share(|title| title.contains(&other) && !title.contains(&first));
         let unlike = || others.iter().copied().filter(|&other| !vocabulary.are_akin(first, other));
         let second = best(unlike().map(|other| (other, adds(other))));
-        let second = second
-            .filter(|&(_, share)| !is_one_subject && covered(first) < 0.5 && share > 0.4 * covered(first));
+        let second = second.filter(|&(_, share)| {
+            !is_one_subject && covered(first) < weights::MOST && share > weights::SECOND_WORD * covered(first)
+        });
 
         let mut headings = Vec::from_iter(second.map(|(other, _)| (usual(first), Some(usual(other)))));
         headings.extend([(usual(first), None), (Phrase::One(first), None)]);
@@ -158,8 +165,9 @@ impl Topic {
         }
         // Of two that are as common, the one whose other word tells more.
         let is_telling = |pair: &[Word; 2]| pair.iter().all(|word| self.words.contains(word));
-        let scores =
-            shares.iter().map(|(pair, share)| (pair, share * if is_telling(pair) { 1.1 } else { 1.0 }));
+        let scores = shares.iter().map(|(pair, share)| {
+            (pair, share * if is_telling(pair) { weights::TELLING_PHRASE } else { 1.0 })
+        });
         best(scores).map(|(pair, _)| (Phrase::InARow(pair[0], pair[1]), shares[pair]))
     }
 }
@@ -173,10 +181,10 @@ fn actions(code: &Code, draft: &Draft, titles: &[(Vec<Word>, f32)]) -> Vec<Word>
             .into_iter()
             .for_each(|action| *shares.entry(action).or_default() += share);
     }
-    let mut shares: Vec<_> = shares.into_iter().filter(|&(_, share)| share > 0.12).collect();
+    let mut shares: Vec<_> = shares.into_iter().filter(|&(_, share)| share > weights::ACTION_SHARE).collect();
     shares.sort_by(|a, b| b.1.total_cmp(&a.1));
     shares.truncate(MOST);
-    let is_most = shares.iter().map(|(_, share)| share).sum::<f32>() > 0.5;
+    let is_most = shares.iter().map(|(_, share)| share).sum::<f32>() > weights::MOST;
     shares.into_iter().filter(|_| is_most).map(|(action, _)| action).collect()
 }
 

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::folders::Hierarchy;
-use super::units::Unit;
-use super::word_lists::{ACTION_WORDS, EMPTY_WORDS, LAYER_WORDS};
+use super::folders::{Folders, Hierarchy};
 use crate::base::text::words::{is_word, pieces, singular};
 use crate::facts::{Analysis, ComponentKind, MemberKind};
 use crate::glossary::{Band, Miner};
+use crate::grouping::likeness::{Features, Unit};
+use crate::grouping::weights;
+use crate::grouping::word_lists::{ACTION_WORDS, EMPTY_WORDS, LAYER_WORDS};
 
 /// The most words that are read of a comment, kept in a title, and kept of what a unit declares.
 const COMMENT_WORDS: usize = 24;
@@ -38,8 +39,10 @@ struct Traits {
     is_readable: bool,
 }
 
+#[derive(Clone)]
 pub struct Vocabulary<'a> {
     miner: &'a Miner,
+    features: &'a Features,
     words: IndexMap<String, Traits, FxBuildHasher>,
     /// What each piece of an identifier stands for, once it has been expanded.
     expansions: FxHashMap<&'a str, Vec<Word>>,
@@ -48,9 +51,10 @@ pub struct Vocabulary<'a> {
 }
 
 impl<'a> Vocabulary<'a> {
-    pub fn new(miner: &'a Miner) -> Self {
+    pub fn new(miner: &'a Miner, features: &'a Features) -> Self {
         Self {
             miner,
+            features,
             words: IndexMap::default(),
             expansions: FxHashMap::default(),
             literals: FxHashMap::default(),
@@ -96,31 +100,32 @@ impl<'a> Vocabulary<'a> {
     }
 
     /// Mainframe members have eight letters for a name, so their comment speaks for them.
-    pub fn wording(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Wording {
+    pub fn wording(&mut self, analysis: &'a Analysis, unit: &'a Unit, folders: &Folders<'a>) -> Wording {
         let lead = &analysis[unit.lead].declared;
         let counts = self.counts(analysis, unit);
         let mut title = Vec::new();
         if unit.is_mainframe {
             // A word of the comment that the code never uses is mostly just prose.
-            title = self.first_phrase(&lead.doc, |word| counts.contains_key(&word));
+            title = self.first_phrase(&lead.doc, |_, word| counts.contains_key(&word));
             if title.is_empty() {
-                title = self.first_phrase(&lead.doc, |_| true);
+                title = self.first_phrase(&lead.doc, |this, word| this.features.is_in_code(this.text(word)));
             }
         }
         // Prose ends a phrase on its subject, "monthly sales report"; a name starts with it.
         let mut subjects: Vec<_> = title.iter().rev().copied().collect();
         if title.is_empty() && lead.kind != ComponentKind::Resources {
-            title = self.name(analysis, unit);
+            title = self.name(analysis, unit, folders);
             subjects.clone_from(&title);
         }
         // A job's comment is mostly about its first step.
         let has_subject = !matches!(lead.kind, ComponentKind::Job | ComponentKind::Procedure);
+        subjects.dedup();
         subjects.retain(|&word| has_subject && self.is_readable(word) && !self.is_layer(word));
-        let weights = [1.0].into_iter().chain(std::iter::repeat(0.6));
+        let likelihoods = [1.0].into_iter().chain(std::iter::repeat(weights::SECOND_SUBJECT));
         Wording {
             action: self.action(if unit.is_mainframe { &lead.doc } else { unit.stem() }),
             title,
-            subjects: subjects.into_iter().zip(weights).collect(),
+            subjects: subjects.into_iter().zip(likelihoods).collect(),
             body: self.body(counts),
         }
     }
@@ -176,18 +181,19 @@ impl<'a> Vocabulary<'a> {
             return None;
         }
         self.words.get_index_of(&*word).or_else(|| {
-            let traits = Traits { is_layer: LAYER_WORDS.has(&word), is_readable: is_word(&word) };
+            let is_layer = LAYER_WORDS.has(&word) || self.features.is_role(&word);
+            let traits = Traits { is_layer, is_readable: is_word(&word) };
             Some(self.words.insert_full(word.into_owned(), traits).0)
         })
     }
 
     /// The words of the first name that can be read: its one record's, its file's or its folder's.
-    fn name(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> Vec<Word> {
+    fn name(&mut self, analysis: &'a Analysis, unit: &'a Unit, folders: &Folders<'a>) -> Vec<Word> {
         let lead = &analysis[unit.lead].declared;
         let mut records =
             lead.members.iter().filter(|member| member.parent.is_none() && member.kind == MemberKind::Type);
         let record = records.next().filter(|_| unit.is_mainframe && records.next().is_none());
-        let folder = unit.folders.names(Hierarchy::Disk).last().copied();
+        let folder = folders.names(Hierarchy::Disk).last().copied();
         for name in
             [record.map(|record| record.name.as_str()), Some(unit.stem()), folder].into_iter().flatten()
         {
@@ -201,7 +207,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     /// The first run of wanted words in a comment that has more in it than layers and routine verbs.
-    fn first_phrase(&mut self, comment: &'a str, is_wanted: impl Fn(Word) -> bool) -> Vec<Word> {
+    fn first_phrase(&mut self, comment: &'a str, is_wanted: impl Fn(&Self, Word) -> bool) -> Vec<Word> {
         let mut phrase = Vec::new();
         let has_subject = |this: &Self, phrase: &[Word]| phrase.iter().any(|&word| !this.is_layer(word));
         let mut tokens = comment.split_whitespace().take(COMMENT_WORDS).peekable();
@@ -210,7 +216,7 @@ impl<'a> Vocabulary<'a> {
                 .peek()
                 .is_some_and(|next| ["a", "an", "the", "all"].contains(&next.to_lowercase().as_str()));
             let mut words = if is_verb { Vec::new() } else { self.prose_words(token) };
-            words.retain(|&word| self.is_layer(word) || is_wanted(word));
+            words.retain(|&word| self.is_layer(word) || is_wanted(self, word));
             let ends_phrase = words.is_empty() || token.ends_with(['.', ',', ':', ';', ')']);
             phrase.extend(words);
             // "A summary view of orders" is about orders.
@@ -237,7 +243,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     /// How many of the unit's names have each word, layers aside.
-    fn counts(&mut self, analysis: &'a Analysis, unit: &Unit<'a>) -> BTreeMap<Word, u32> {
+    fn counts(&mut self, analysis: &'a Analysis, unit: &'a Unit) -> BTreeMap<Word, u32> {
         let mut words = Vec::new();
         for code in unit.components.iter().map(|&component| &analysis[component]) {
             if unit.is_mainframe {

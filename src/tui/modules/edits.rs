@@ -5,11 +5,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::ModulesPane;
-use crate::engine::{
-    Item, ModulePath, Regrouping, Shelf, Suggestion, TreeCommand, Workspace, describe_modules, query,
-};
+use super::placing::teaching;
+use crate::engine::{Item, ModulePath, Regrouping, Shelf, TreeCommand, describe_modules, query};
 use crate::tui::dialogs::{Choice, Form, Picker};
-use crate::tui::effect::{Effect, Mode};
+use crate::tui::effect::Effect;
 use crate::tui::shared::Shared;
 
 impl ModulesPane {
@@ -39,10 +38,10 @@ impl ModulesPane {
         Ok(Effect::open(form.lines("Note", &note, 6).explained(&shared.theme, advice)))
     }
 
-    /// Accepts modules, or withdraws that; on components, takes their suggested homes.
+    /// Accepts modules, or withdraws that; on components, takes their suggested homes or confirms them.
     pub(super) fn accept(&self) -> Effect {
         Effect::apply(match self.target_entries() {
-            entries if !entries.is_empty() => TreeCommand::MoveAsSuggested(entries),
+            entries if !entries.is_empty() => return teaching(TreeCommand::MoveAsSuggested(entries)),
             _ if self.targets().eq([&Item::Shelf(Shelf::Unassigned)]) => TreeCommand::PlaceUnassigned,
             _ => TreeCommand::ToggleAccepted(self.target_modules()),
         })
@@ -58,7 +57,7 @@ impl ModulesPane {
             shared.changes.prepare_diff_of(&shared.workspace, homes.first().map(|(home, _)| home));
         let choices = homes.into_iter().map(|(to, reason)| {
             let (label, entries) = (to.to_string(), entries.clone());
-            let command = move |_: &_| Ok(Effect::apply(TreeCommand::Move { entries: entries.to_vec(), to }));
+            let command = move |_: &_| Ok(teaching(TreeCommand::Move { entries: entries.to_vec(), to }));
             Choice::new(label, reason, Effect::later(command))
         });
         let new_module = self.new_module();
@@ -96,11 +95,7 @@ impl ModulesPane {
         let parent =
             entries.first().map_or(self.current().item.module(), |entry| entry.module.clone()).parent();
         move |name| {
-            Effect::apply(TreeCommand::New {
-                parent: parent.clone(),
-                name: name.into(),
-                entries: entries.clone(),
-            })
+            teaching(TreeCommand::New { parent: parent.clone(), name: name.into(), entries: entries.clone() })
         }
     }
 
@@ -167,13 +162,4 @@ impl ModulesPane {
         let advice = "Code that is out of scope enters no prompt.";
         Ok(Effect::open(form.line("Reason", "").explained(&shared.theme, advice)))
     }
-}
-
-pub fn list_advice() -> Effect {
-    let advise = |workspace: Workspace, _: &_| Ok(workspace.query(query::AllAdvice));
-    Effect::job("Weighing the modules", Mode::Exclusive, advise, |advice: Vec<Suggestion>, _| {
-        ensure!(!advice.is_empty(), "No component looks misplaced, and every module is within its budget.");
-        let choices = advice.into_iter().map(|it| Choice::new(it.label, it.reason, Effect::GoToRow(it.item)));
-        Ok(Effect::open(Picker::new("Advice: choose one to go there", choices)))
-    })
 }

@@ -1,11 +1,12 @@
 //! The modules pane: the tree as rows, their drawing, and the commands on them.
 
 mod edits;
+mod placing;
 mod view;
 
 use std::collections::{BTreeSet, HashMap};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ratatui::layout::{Position, Rect};
 
 use super::actions::{Action, Pane};
@@ -20,6 +21,8 @@ use crate::engine::{
 #[derive(Default)]
 pub struct ModulesPane {
     filter: String,
+    /// Whether the rows are the placements to confirm, and not the tree.
+    is_reviewing: bool,
     rows: Vec<Row>,
     cursor: Cursor,
     open: BTreeSet<Item>,
@@ -71,7 +74,22 @@ impl ModulesPane {
             Action::Scope => self.toggle_scope(shared)?,
             Action::Nest => Effect::apply(TreeCommand::Nest(self.target_modules())),
             Action::Lift => Effect::apply(TreeCommand::Lift(self.target_modules())),
-            Action::Advice => edits::list_advice(),
+            Action::Advice => placing::list_advice(),
+            Action::Review => self.toggle_review(shared)?,
+            Action::MarkMatches => self.mark_matches()?,
+            Action::Follow => placing::offer_followers(),
+            Action::NameModules => placing::ask_names(shared),
+            Action::Patterns => placing::ask_patterns(shared, self.current_module()?),
+            Action::OtherMaps => placing::offer_maps(),
+            Action::ImportModules => placing::ask_import_sheet(shared),
+            Action::Scatter => {
+                Effect::apply_slowly("Placing", TreeCommand::Scatter(self.target_modules()), |_| {
+                    Ok(Effect::Nothing)
+                })
+            }
+            Action::PlaceAgain => {
+                Effect::apply_slowly("Placing", TreeCommand::PlaceAgain, |_| Ok(Effect::Nothing))
+            }
             _ => Effect::Nothing,
         })
     }
@@ -85,9 +103,21 @@ impl ModulesPane {
                 modules || self.targets().any(|item| item.occurrence().is_some())
             }
             Action::AcceptModule => {
-                modules || better_home(shared, row).is_some() || row.item == Item::Shelf(Shelf::Unassigned)
+                modules
+                    || self.is_reviewing
+                    || better_home(shared, row).is_some()
+                    || row.item == Item::Shelf(Shelf::Unassigned)
             }
-            Action::NewModule | Action::Advice => true,
+            Action::Review | Action::PlaceAgain => {
+                self.is_reviewing || shared.query(query::UnconfirmedCount) > 0
+            }
+            Action::Follow => self.is_reviewing,
+            Action::MarkMatches => !self.filter.is_empty(),
+            Action::NewModule
+            | Action::NameModules
+            | Action::Advice
+            | Action::OtherMaps
+            | Action::ImportModules => true,
             _ => modules,
         }
     }
@@ -117,6 +147,7 @@ impl ModulesPane {
     pub fn select(&mut self, workspace: &Workspace, item: &Item) {
         if self.position(item).is_none() {
             self.filter.clear();
+            self.is_reviewing = false;
         }
         self.open.extend(std::iter::successors(item.holder(), Item::holder));
         self.rebuild(workspace, item);
@@ -131,7 +162,7 @@ impl ModulesPane {
         let current = self.current().item.clone();
         match self.rebuild(workspace, &current) {
             Some(best) => self.cursor.set(best, self.rows.len()),
-            None if self.filter.is_empty() => self.select(workspace, &current),
+            None if self.filter.is_empty() && !self.is_reviewing => self.select(workspace, &current),
             None => {}
         }
         Effect::RowChosen
@@ -167,6 +198,49 @@ impl ModulesPane {
         self.go(Motion::Lines(1))
     }
 
+    /// Marks the components that match or, if none does, the modules. With no filter, it marks the rows
+    /// beside the current one.
+    fn mark_matches(&mut self) -> Result<Effect> {
+        let (is_listing, holder) =
+            (self.is_reviewing || !self.filter.is_empty(), self.current().item.holder());
+        let rows = self
+            .rows
+            .iter()
+            .filter(|row| if is_listing { row.is_match } else { row.item.holder() == holder });
+        let (entries, others): (Vec<_>, Vec<_>) =
+            rows.map(|row| &row.item).partition(|item| item.occurrence().is_some());
+        let items = if entries.is_empty() {
+            others.into_iter().filter(|item| item.as_module().is_some()).collect()
+        } else {
+            entries
+        };
+        ensure!(!items.is_empty(), "Nothing matches.");
+        if items.iter().all(|item| self.marks.contains(*item)) {
+            items.into_iter().for_each(|item| drop(self.marks.remove(item)));
+        } else {
+            self.marks.extend(items.into_iter().cloned());
+        }
+        Ok(Effect::say(format!("{} marked.", self.marks.len())))
+    }
+
+    fn toggle_review(&mut self, shared: &Shared) -> Result<Effect> {
+        let current = self.current().item.clone();
+        ensure!(
+            self.is_reviewing || shared.query(query::UnconfirmedCount) > 0,
+            "No placement is waiting to be confirmed."
+        );
+        self.filter.clear();
+        self.is_reviewing ^= true;
+        if self.is_reviewing {
+            self.rebuild(&shared.workspace, &current);
+            self.cursor.set(1, self.rows.len());
+        } else {
+            self.cursor.index = 0;
+            self.select(&shared.workspace, &current);
+        }
+        Ok(Effect::RowChosen)
+    }
+
     /// Opens the row, closes it, or with `None` does whichever it needs. Closing a row that is not
     /// open goes to its holder.
     fn open_row(&mut self, workspace: &Workspace, open: Option<bool>) -> Effect {
@@ -187,7 +261,11 @@ impl ModulesPane {
 
     /// Keeps the cursor on `stay`, or else where it was. Returns the row that matches the filter best.
     fn rebuild(&mut self, workspace: &Workspace, stay: &Item) -> Option<usize> {
-        let found = workspace.query(query::Rows(&self.open, &self.filter));
+        let found = if self.is_reviewing {
+            workspace.query(query::UnconfirmedRows(&self.filter))
+        } else {
+            workspace.query(query::Rows(&self.open, &self.filter))
+        };
         self.rows = found.rows;
         self.cursor.set(self.position(stay).unwrap_or(self.cursor.index), self.rows.len());
         found.best

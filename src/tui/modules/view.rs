@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 
 use super::{ModulesPane, better_home};
 use crate::base::text::{counted, short_number};
-use crate::engine::{Item, ModulePath, Row, Shelf, query};
+use crate::engine::{Item, ModulePath, Origin, Row, Shelf, query};
 use crate::tui::actions::{Action, Pane};
 use crate::tui::shared::{Edges, Shared};
 use crate::tui::widgets::{draw_details, draw_scrollbar, text};
@@ -16,15 +16,19 @@ use crate::tui::widgets::{draw_details, draw_scrollbar, text};
 const DETAILS_FROM: u16 = 22;
 const DETAILS: u16 = 7;
 
+/// A name is not cut shorter than this to make room for what follows it.
+const SHORTEST_NAME: usize = 14;
+
 /// The left and the right end of a row.
 type Label = (Vec<Span<'static>>, Vec<Span<'static>>);
 
 impl ModulesPane {
     pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, shared: &Shared) {
         let totals = shared.query(query::Totals);
-        let state = match totals.accepted_modules {
-            0 => String::new(),
-            accepted => format!("{accepted}/{} accepted", totals.modules),
+        let state = match (shared.query(query::UnconfirmedCount), totals.accepted_modules) {
+            (0, 0) => String::new(),
+            (unconfirmed @ 1.., _) => format!("{unconfirmed} to confirm"),
+            (0, accepted) => format!("{accepted}/{} accepted", totals.modules),
         };
         let bottom = match self.marks.len() {
             0 => Line::default(),
@@ -44,6 +48,10 @@ impl ModulesPane {
                 buffer.set_style(area, shared.selection(Pane::Modules));
             }
         }
+        if !self.filter.trim().is_empty() && self.rows.iter().all(|row| !row.is_match) {
+            let below = list.rows().nth(self.rows.len()).unwrap_or_default();
+            text::draw(buffer, below, &Line::styled("   Nothing matches", shared.theme.warning));
+        }
         draw_scrollbar(buffer, list, window, self.rows.len());
     }
 
@@ -61,9 +69,10 @@ impl ModulesPane {
         let theme = &shared.theme;
         let is_marked = self.marks.contains(&row.item);
         let arrow = row.is_open.map_or(' ', |open| if open { '▾' } else { '▸' });
+        let room = width.saturating_sub(3 + 2 * row.depth);
         let (label, figures) = match &row.item {
-            Item::Module(path) => module_label(shared, path),
-            Item::Entry(_) | Item::OutOfScope(_) => entry_label(shared, row),
+            Item::Module(path) => module_label(shared, path, room),
+            Item::Entry(_) | Item::OutOfScope(_) => entry_label(shared, row, room, self.is_reviewing),
             Item::Shelf(shelf) => shelf_label(shared, *shelf, &row.name),
         };
         let mut line = Line::from(vec![
@@ -91,16 +100,36 @@ impl ModulesPane {
                 warning(format!("No code matches it; {} drops it", shared.key(Action::Dissolve))),
                 plain(entry.id.to_string()),
             ],
-            (Item::Entry(_), Some(component)) => {
+            (Item::Entry(entry), Some(component)) => {
                 let key = shared.key(Action::AcceptModule);
                 let fit = better_home(shared, row);
                 let fit = fit
                     .map(|fit| warning(format!("{key} moves it to {}: {}", fit.module.name(), fit.reason)));
                 let code = shared.query(query::Component(component));
                 let uses = format!("{}, uses {}, used by {}", code.kind.as_str(), code.uses, code.used_by);
-                fit.into_iter().chain([plain(uses), plain(code.path)]).collect()
+                let details = shared.query(query::EntryDetails(entry, component));
+                let origin = details.origin.map(|origin| match origin {
+                    Origin::ByHand => plain("Placed by hand".to_owned()),
+                    Origin::Unconfirmed { confidence, reason } => {
+                        warning(format!("{confidence} for {}: {reason}", entry.module.name()))
+                    }
+                });
+                let purpose = (!details.purpose.is_empty()).then(|| Line::from(details.purpose));
+                let versions = (!details.versions.is_empty())
+                    .then(|| plain(format!("A version of {}", details.versions.join(", "))));
+                [fit, origin, purpose, versions, Some(plain(uses)), Some(plain(code.path))]
+                    .into_iter()
+                    .flatten()
+                    .collect()
             }
             (Item::Shelf(shelf), _) => vec![plain(match shelf {
+                Shelf::Unconfirmed => {
+                    let [confirm, moving, back] =
+                        [Action::AcceptModule, Action::Move, Action::Review].map(|action| shared.key(action));
+                    format!(
+                        "Least sure first. {confirm} confirms, {moving} moves, {back} goes back to the tree."
+                    )
+                }
                 Shelf::Unassigned => {
                     format!(
                         "In no module, so in no prompt. {} places them all.",
@@ -114,14 +143,14 @@ impl ModulesPane {
     }
 }
 
-fn module_label(shared: &Shared, path: &ModulePath) -> Label {
+fn module_label(shared: &Shared, path: &ModulePath, room: usize) -> Label {
     let theme = &shared.theme;
     let changed = shared.changes.touches(path).map_or("  ", |own| if own { " ●" } else { " ◦" });
     let changed = Span::styled(changed, theme.warning);
     let Some(module) = shared.query(query::Module(path)) else {
         return (vec!["Overview".into()], vec![changed, " ".into()]);
     };
-    let mut label = vec![path.name().to_owned().bold()];
+    let mut label = Vec::from_iter(module.is_empty.then(|| Span::styled(" empty", theme.warning)));
     label.extend(module.accepted.is_some().then(|| Span::styled(" ✓", theme.good)));
     let size = if module.is_over_budget { theme.warning } else { theme.muted };
     let figures = vec![
@@ -131,23 +160,50 @@ fn module_label(shared: &Shared, path: &ModulePath) -> Label {
         changed,
         " ".into(),
     ];
+    let taken: usize = label.iter().chain(&figures).map(Span::width).sum();
+    label.insert(0, text::shortened(path.name(), room.saturating_sub(taken)).bold());
     (label, figures)
 }
 
-fn entry_label(shared: &Shared, row: &Row) -> Label {
+/// In the review, a row ends with its module, and not with its size.
+fn entry_label(shared: &Shared, row: &Row, room: usize, is_reviewing: bool) -> Label {
     let (theme, name) = (&shared.theme, row.name.to_string());
-    let Some(component) = row.component else {
+    let Some((component, entry)) = row.component.zip(row.item.occurrence()) else {
         return (vec![Span::styled(name, theme.rejected)], vec![Span::styled(" missing   ", theme.error)]);
     };
-    let mut label = vec![name.into()];
+    let details = shared.query(query::EntryDetails(&entry, component));
+    let uses_term = shared.term_users.components.binary_search(&component).is_ok();
+    let mut figures = vec![term_mark(shared, uses_term)];
+    match &details.origin {
+        Some(Origin::Unconfirmed { confidence, .. }) => {
+            let module = is_reviewing.then(|| text::fit(&entry.module.name().into(), room / 3));
+            figures.extend(module.map(|module| Span::styled(format!(" {module}"), theme.accent)));
+            let style = if confidence.is_sure() { theme.muted } else { theme.warning };
+            let gap = if is_reviewing { " " } else { "   " };
+            figures.push(Span::styled(format!(" {:>4}{gap}", confidence.to_string()), style));
+        }
+        origin => {
+            let tokens = short_number(shared.query(query::Component(component)).tokens);
+            figures.push(Span::styled(format!(" {tokens:>4}"), theme.muted));
+            figures.push(Span::styled(if origin.is_some() { " ✓ " } else { "   " }, theme.good));
+        }
+    }
+    let mut label = Vec::from_iter(
+        details.distinction.map(|distinction| Span::styled(format!(" {distinction}"), theme.muted)),
+    );
+    let room = room.saturating_sub(figures.iter().map(Span::width).sum());
+    let beside: usize = label.iter().map(Span::width).sum();
+    label.insert(0, text::shortened(&name, room.saturating_sub(beside).max(SHORTEST_NAME.min(room))).into());
     label
         .extend(shared.drift.new.binary_search(&component).is_ok().then(|| Span::styled(" new", theme.good)));
     label.extend(
         better_home(shared, row).map(|fit| Span::styled(format!(" → {}", fit.module.name()), theme.warning)),
     );
-    let tokens = short_number(shared.query(query::Component(component)).tokens);
-    let uses_term = shared.term_users.components.binary_search(&component).is_ok();
-    (label, vec![term_mark(shared, uses_term), Span::styled(format!(" {tokens:>4}   "), theme.muted)])
+    label.extend((!details.versions.is_empty()).then(|| Span::styled(" version", theme.accent)));
+    if details.is_cryptic && !details.purpose.is_empty() {
+        label.push(Span::styled(format!(" {}", details.purpose), theme.muted));
+    }
+    (label, figures)
 }
 
 fn term_mark(shared: &Shared, uses_term: bool) -> Span<'static> {
@@ -157,6 +213,7 @@ fn term_mark(shared: &Shared, uses_term: bool) -> Span<'static> {
 fn shelf_label(shared: &Shared, shelf: Shelf, name: &str) -> Label {
     let (theme, totals) = (&shared.theme, shared.query(query::Totals));
     let (count, style) = match shelf {
+        Shelf::Unconfirmed => (shared.query(query::UnconfirmedCount), theme.heading),
         Shelf::Unassigned => (totals.unassigned, theme.warning),
         Shelf::OutOfScope => (totals.out_of_scope, theme.muted),
         Shelf::Skipped => (totals.skipped_files, theme.muted),
@@ -177,20 +234,27 @@ fn module_details(shared: &Shared, path: &ModulePath, has_room: bool) -> Vec<Lin
             (all.files, "file"),
             (all.lines, "line"),
         ];
-        return vec![plain(counts.map(|(count, noun)| counted(count, noun)).join(", "))];
+        let [names, maps] = [Action::NameModules, Action::OtherMaps].map(|action| shared.key(action));
+        let offer = format!("{names} names your own modules; {maps} offers other maps");
+        return vec![plain(counts.map(|(count, noun)| counted(count, noun)).join(", ")), plain(offer)];
     };
     let advice = shared.query(query::AdviceOn(path));
-    let ties = advice.ties.iter().take(3).map(|(other, count)| format!("{} ({count})", other.name()));
+    let neighbours =
+        advice.neighbours.iter().take(3).map(|(other, count)| format!("{} ({count})", other.name()));
     let remedy =
         if module.components > 1 { format!("; {} splits it", shared.key(Action::Split)) } else { "".into() };
     let size = format!("{}, {} tokens", counted(module.components, "component"), short_number(module.tokens));
-    let misplaced = counted(advice.misplaced.len(), "component");
+    let misplaced = shared.query(query::SuggestedMoves(path)).len();
     let lines = [
         module.is_over_budget.then(|| warning(format!("Over budget, so sent in parts{remedy}"))),
-        (!advice.misplaced.is_empty()).then(|| warning(format!("{misplaced} may fit better elsewhere"))),
+        module.is_empty.then(|| warning(format!("Empty; {} removes it", shared.key(Action::Dissolve)))),
+        (misplaced > 0)
+            .then(|| warning(format!("{} may fit better elsewhere", counted(misplaced, "component")))),
+        (!module.patterns.is_empty()).then(|| Line::from(format!("Matches {}", module.patterns.join(", ")))),
         has_room.then(|| plain(size)),
         (module.components > 0).then(|| plain(format!("Cohesion {:.0}%", advice.cohesion * 100.0))),
-        (!advice.ties.is_empty()).then(|| plain(format!("Ties: {}", ties.collect::<Vec<_>>().join(", ")))),
+        (!advice.neighbours.is_empty())
+            .then(|| plain(format!("Works with {}", neighbours.collect::<Vec<_>>().join(", ")))),
         module.accepted.map(|sign_off| Line::styled(format!("Accepted by {sign_off}"), theme.good)),
         (!module.note.is_empty()).then(|| Line::from(format!("Note: {}", module.note))),
     ];

@@ -15,7 +15,7 @@ use crate::tui::shared::Shared;
 pub fn load(options: &OpenOptions, progress: &Progress) -> Result<Workspace> {
     let workspace = Workspace::open(options, progress)?;
     progress.start("Ranking terms", 0);
-    workspace.query(query::WarmUp);
+    rayon::join(|| workspace.query(query::WarmUp), || workspace.query(query::PreparePlacing));
     Ok(workspace)
 }
 

@@ -125,7 +125,10 @@ pub fn ask_save_as(shared: &Shared) -> Effect {
 
 pub fn ask_save_grouping(shared: &Shared) -> Effect {
     let form = file_form("Save the grouping alone", |shared, file| shared.query(query::WriteGrouping(file)));
-    Effect::open(form.line("File", "module_tree.json").explained(&shared.theme, "--load-grouping reads it."))
+    Effect::open(form.line("File", "module_tree.json").explained(
+        &shared.theme,
+        "--load-grouping reads JSON. End it in .xlsx or .csv for the sign-off sheet.",
+    ))
 }
 
 pub fn ask_save_glossary(shared: &Shared) -> Effect {

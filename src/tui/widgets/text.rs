@@ -81,6 +81,18 @@ pub fn fit(line: &Line, width: usize) -> Line<'static> {
     joined(kept, line.style)
 }
 
+/// A name that is cut in the middle if it is wider than `width`, since names often differ at the end.
+pub fn shortened(name: &str, width: usize) -> String {
+    if name.width() <= width {
+        return name.to_owned();
+    }
+    let start = fit(&Line::from(name), width.div_ceil(2)).to_string();
+    let mut room = width.saturating_sub(start.width());
+    let fits = |glyph: &&str| room.checked_sub(glyph.width()).map(|left| room = left).is_some();
+    let end: usize = name.graphemes(true).rev().take_while(fits).map(str::len).sum();
+    start + &name[name.len() - end..]
+}
+
 /// The line, cut or padded to exactly `width`.
 pub fn pad(line: &Line, width: usize) -> Line<'static> {
     let mut line = fit(line, width);

@@ -18,6 +18,10 @@ impl Workbench {
             Effect::Later(step) => self.run(step(&self.shared)?)?,
             Effect::Do(action) => self.update(action)?,
             Effect::Say(text) => self.say(text),
+            Effect::SayAlso(text) => match &mut self.message {
+                Some(message) => message.text = format!("{} {text}", message.text),
+                None => self.say(text),
+            },
             Effect::Open(dialog) => self.dialogs.push(dialog),
             Effect::Start(job) => self.jobs.start(job, self.shared.workspace.clone())?,
             Effect::Request(request) => self.request = Some(request),

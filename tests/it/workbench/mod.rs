@@ -3,6 +3,7 @@
 mod console;
 mod glossary;
 mod models;
+mod placing;
 mod regrouping;
 mod screens;
 mod sessions;

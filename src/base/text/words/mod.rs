@@ -9,7 +9,7 @@ mod shortening;
 mod split;
 
 pub use dictionaries::{
-    Dictionary, acronym, expansions, is_business_word, is_spelled_out, is_usual_short_form,
+    Dictionary, Sureness, acronym, expansions, is_business_word, is_spelled_out, is_usual_short_form,
 };
 pub use lexicon::{
     is_built_word, is_filler, is_record_word, is_technical, is_word, look_up, plural, singular, verb_of,

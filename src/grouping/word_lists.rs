@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
+use crate::base::text::words::pieces;
+
 /// Lower-case words.
 pub struct WordList(LazyLock<FxHashSet<&'static str>>);
 
@@ -34,9 +36,9 @@ pub static KIND_FOLDERS: WordList = word_list!(
 
 pub static TEST_FOLDERS: WordList = word_list!("test tests testing spec specs");
 
-/// Folders for code that all the rest may use.
-pub static SHARED_FOLDERS: WordList =
-    word_list!("common commons helper helpers shared support util utilities utils");
+/// Folders and modules for code that all the rest may use.
+static SHARED_FOLDERS: WordList =
+    word_list!("common commons helper helpers infrastructure platform shared support util utilities utils");
 
 /// Folders that are worth following but make a poor name.
 pub static DULL_FOLDERS: WordList =
@@ -74,3 +76,8 @@ pub static LAYER_WORDS: WordList = word_list!(
      select serializer service servlet status store table type ui unknown update util utility validator value
      view vo vsam web wrapper write"
 );
+
+/// Whether the name of a folder or a module says that it holds shared code.
+pub fn is_for_sharing(name: &str) -> bool {
+    pieces(name).any(|word| SHARED_FOLDERS.has(&word.to_lowercase()))
+}

@@ -1,5 +1,8 @@
 //! The module tree: the first guess, and trees that are loaded.
 
+mod placing;
+mod sheet;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
@@ -218,4 +221,70 @@ fn a_loaded_tree_prints_as_it_was_and_shows_what_is_missing() {
 fn ids_can_be_dotted() {
     let tree = layered().json(&["group", "--id-style", "dotted"]);
     assert_eq!(tree["Model"]["components"][0], "src.main.java.shop.model.Customer.Customer");
+}
+
+#[test]
+fn a_word_for_a_role_is_found_from_the_names_and_names_no_module() {
+    let code = Sandbox::new(&[]);
+    for subject in ["Order", "Customer", "Invoice", "Parcel"] {
+        let entity = format!("all.{subject}");
+        class(&code, "src", &entity, &[]);
+        for role in ["Readable", "Persistable"] {
+            class(&code, "src", &format!("all.{role}{subject}"), &[&entity]);
+        }
+    }
+    assert_eq!(
+        names(&leaves(&code, &["--projection", "business"])),
+        ["Customers", "Invoices", "Orders", "Parcels"]
+    );
+}
+
+fn program(name: &str, data: &str, procedure: &str) -> String {
+    let lines = format!(
+        "IDENTIFICATION DIVISION.\nPROGRAM-ID. {name}.\nDATA DIVISION.\nWORKING-STORAGE SECTION.\n{data}\n\
+         PROCEDURE DIVISION.\n{procedure}\n    GOBACK."
+    );
+    lines.lines().map(|line| format!("       {line}\n")).collect()
+}
+
+#[test]
+fn folders_that_stand_alone_are_kept_for_the_business_with_the_data_that_they_own() {
+    let code = Sandbox::new(&[]);
+    code.write("copybooks/DATES.cpy", "       01 RUN-DATE PIC 9(8).\n");
+    for (folder, prefix) in [("sales", "AA"), ("stock", "BB"), ("wages", "CC")] {
+        code.write(&format!("copybooks/R{prefix}.cpy"), format!("       01 {prefix}-KEY PIC 9(8).\n"));
+        for number in 0..3 {
+            let (data, call) =
+                (format!("    COPY R{prefix}.\n    COPY DATES."), format!("    CALL '{prefix}0'."));
+            let text = program(&format!("{prefix}{number}"), &data, if number > 0 { &call } else { "" });
+            code.write(&format!("{folder}/{prefix}{number}.cbl"), text);
+        }
+    }
+    let found = leaves(&code, &["--projection", "cobol"]);
+    assert_eq!(names(&found), ["Sales", "Shared Code", "Stock", "Wages"]);
+    assert_eq!(found["Stock"], ["RBB", "BB0", "BB1", "BB2"]);
+    assert_eq!(found["Shared Code"], ["DATES"]);
+}
+
+#[test]
+fn versions_of_a_program_stay_together_and_are_called_that() {
+    let code = layered();
+    let data: String = (0..40).map(|number| format!("01 RATE-{number} PIC 9.\n")).collect();
+    for year in ["19", "20", "21"] {
+        code.write(&format!("y{year}/PRICE{year}.cbl"), program(&format!("PRICE{year}"), &data, ""));
+    }
+    assert!(
+        leaves(&code, &[]).values().any(|names| names
+            .iter()
+            .filter(|name| name.starts_with("PRICE"))
+            .count()
+            == 3)
+    );
+    assert!(code.stdout(&["group", "--format", "tree"]).contains("3 versions of PRICE19"));
+}
+
+#[test]
+fn a_clearly_different_map_is_offered() {
+    let outline = layered().stdout(&["group", "--format", "tree"]);
+    assert!(outline.contains("3 modules by subject: Customers, Invoices, Orders"), "{outline}");
 }

@@ -1,37 +1,38 @@
-//! Units: the code that the first guess keeps together, and the ties between units.
+//! Units: the code that is kept together, and the dependencies between units.
 //!
-//! A unit is a file, with its header or its other parts, and with the maps and copybooks that no
-//! other file uses.
+//! A unit is a file, with its header or its other parts, with its other versions, and with the maps
+//! and copybooks that no other file uses.
 
 use std::collections::BTreeMap;
 
-use super::folders::{Folders, header_library};
-use super::graph::{Tally, label_count, numbered};
-use crate::facts::{Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind};
+use crate::facts::{Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind, paths};
+use crate::grouping::graph::{Sets, Tally};
+use crate::grouping::weights;
 
-pub struct Unit<'a> {
+#[derive(Debug)]
+pub struct Unit {
     /// Sorted.
     pub components: Vec<ComponentIndex>,
     /// The component that speaks for it: the largest that does something.
     pub lead: ComponentIndex,
     /// The path of the lead's file.
-    pub path: &'a str,
-    pub folders: Folders<'a>,
+    pub path: String,
     pub files: usize,
     pub tokens: usize,
     pub is_test: bool,
     pub is_mainframe: bool,
+    /// Whether it holds several versions of one program.
+    pub has_versions: bool,
     /// The units that it depends on, and how strongly.
     pub uses: Vec<(usize, f32)>,
     /// The units that depend on it, tests aside.
     pub users: Vec<usize>,
 }
 
-impl<'a> Unit<'a> {
+impl Unit {
     /// The name of its file, without extensions.
-    pub fn stem(&self) -> &'a str {
-        let name = self.path.rsplit('/').next().unwrap_or_default();
-        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    pub fn stem(&self) -> &str {
+        paths::stem(&self.path)
     }
 
     /// A number that depends on its path alone (FNV-1a).
@@ -42,8 +43,12 @@ impl<'a> Unit<'a> {
     }
 }
 
-/// The units of these sorted components, sorted by path.
-pub fn units<'a>(analysis: &'a Analysis, components: &[ComponentIndex]) -> Vec<Unit<'a>> {
+/// The units of these sorted components, sorted by path, and the unit of each component.
+pub fn units(
+    analysis: &Analysis,
+    components: &[ComponentIndex],
+    versions: &[Vec<ComponentIndex>],
+) -> (Vec<Unit>, Vec<Option<u32>>) {
     let position = |component: ComponentIndex| components.binary_search(&component).ok();
     let mut sets = Sets::new(components.len());
     for (at, &component) in components.iter().enumerate() {
@@ -52,12 +57,21 @@ pub fn units<'a>(analysis: &'a Analysis, components: &[ComponentIndex]) -> Vec<U
         let bound = pairs(analysis, component).chain(only_user(analysis, component)).filter_map(position);
         bound.chain(file_mate).for_each(|other| sets.join(at, other));
     }
-    let library = header_library(analysis.files.iter().map(|file| file.path.as_str()));
+    for pair in versions.iter().flat_map(|set| set.windows(2)) {
+        position(pair[0]).zip(position(pair[1])).into_iter().for_each(|(a, b)| sets.join(a, b));
+    }
     let mut units: Vec<_> =
-        sets.groups(components).into_iter().map(|members| unit(analysis, members, library)).collect();
-    units.sort_by_key(|unit| unit.path);
-    tie(analysis, &mut units);
-    units
+        sets.groups(components).into_iter().map(|members| unit(analysis, members)).collect();
+    units.sort_by(|a, b| a.path.cmp(&b.path));
+    let mut unit_of = vec![None; analysis.components.len()];
+    for (number, unit) in units.iter().enumerate() {
+        unit.components.iter().for_each(|component| unit_of[component.0 as usize] = Some(number as u32));
+    }
+    for unit in versions.iter().filter_map(|set| unit_of[set[0].0 as usize]) {
+        units[unit as usize].has_versions = true;
+    }
+    add_dependencies(analysis, &mut units, &unit_of);
+    (units, unit_of)
 }
 
 /// The components that belong in one module with this one.
@@ -83,7 +97,7 @@ fn is_active(kind: ComponentKind) -> bool {
     !is_layout(kind) && kind != ComponentKind::Resources
 }
 
-fn unit<'a>(analysis: &'a Analysis, components: Vec<ComponentIndex>, library: Option<&str>) -> Unit<'a> {
+fn unit(analysis: &Analysis, components: Vec<ComponentIndex>) -> Unit {
     let mut files = BTreeMap::<_, usize>::new();
     for &component in &components {
         *files.entry(analysis[component].file).or_default() += analysis[component].tokens as usize;
@@ -95,38 +109,40 @@ fn unit<'a>(analysis: &'a Analysis, components: Vec<ComponentIndex>, library: Op
         (is_active(code.declared.kind) && !is_header, files[&code.file], code.tokens)
     };
     let lead = components.iter().copied().max_by_key(rank).expect("a unit has a component");
-    let path = &analysis.file_of(lead).path;
-    use ComponentKind::*;
-    let is_mainframe = !matches!(
-        analysis[lead].declared.kind,
-        Class | Interface | Enum | Struct | Type | Function | File | Page
-    );
+    let path = analysis.file_of(lead).path.clone();
+    let is_mainframe = analysis.is_mainframe(lead);
     Unit {
         lead,
         path,
-        folders: Folders::of(path, is_mainframe, library),
         files: files.len(),
         tokens: files.values().sum(),
         is_test: components.iter().all(|&component| analysis[component].declared.is_test),
         is_mainframe,
+        has_versions: false,
         components,
         uses: Vec::new(),
         users: Vec::new(),
     }
 }
 
-fn tie(analysis: &Analysis, units: &mut [Unit]) {
-    let mut unit_of = vec![None; analysis.components.len()];
-    for (number, unit) in units.iter().enumerate() {
-        unit.components.iter().for_each(|component| unit_of[component.0 as usize] = Some(number));
-    }
+fn add_dependencies(analysis: &Analysis, units: &mut [Unit], unit_of: &[Option<u32>]) {
     let mut strengths = Tally::new(units.len());
     for number in 0..units.len() {
         for dependency in
             units[number].components.iter().flat_map(|&component| &analysis[component].depends_on)
         {
-            if let Some(target) = unit_of[dependency.target.0 as usize].filter(|&target| target != number) {
+            let target = unit_of[dependency.target.0 as usize].map(|target| target as usize);
+            if let Some(target) = target.filter(|&target| target != number) {
                 strengths.add(target, strength(dependency));
+            }
+        }
+        for edge in units[number].components.iter().flat_map(|&component| &analysis[component].edges) {
+            let is_indirect = matches!(edge.kind, DependencyKind::SharesData | DependencyKind::Installs);
+            let target = unit_of[edge.target.0 as usize].map(|target| target as usize);
+            if let Some(target) =
+                target.filter(|&target| is_indirect && target != number && strengths.get(target) == 0.0)
+            {
+                strengths.add(target, weights::INDIRECT_DEPENDENCY);
             }
         }
         // Square roots damp large counts, and unlike logarithms give the same bits on every machine.
@@ -140,45 +156,9 @@ fn tie(analysis: &Analysis, units: &mut [Unit]) {
 
 fn strength(dependency: &Dependency) -> f32 {
     let worth = match dependency.kind {
-        DependencyKind::Pairs | DependencyKind::Extends | DependencyKind::Screen => 4.0,
-        _ if dependency.inferred => 0.5,
+        DependencyKind::Pairs | DependencyKind::Extends | DependencyKind::Screen => weights::CLOSE_DEPENDENCY,
+        _ if dependency.inferred => weights::INFERRED_DEPENDENCY,
         _ => 1.0,
     };
     worth * (dependency.count.max(1) as f32).sqrt()
-}
-
-/// Disjoint sets of the numbers from 0.
-pub struct Sets(Vec<usize>);
-
-impl Sets {
-    pub fn new(size: usize) -> Self {
-        Self((0..size).collect())
-    }
-
-    pub fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b);
-    }
-
-    fn root(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    /// The items at the numbers of each set, in order.
-    pub fn groups<T: Copy>(mut self, items: &[T]) -> Vec<Vec<T>> {
-        grouped(items, &numbered((0..items.len()).map(|member| self.root(member))))
-    }
-}
-
-/// The items under each label.
-pub fn grouped<T: Copy>(items: &[T], labels: &[usize]) -> Vec<Vec<T>> {
-    let mut groups = vec![Vec::new(); label_count(labels)];
-    for (&item, &label) in items.iter().zip(labels) {
-        groups[label].push(item);
-    }
-    groups
 }

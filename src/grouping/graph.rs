@@ -53,6 +53,23 @@ impl Graph {
         (0..self.size()).flat_map(from)
     }
 
+    /// The graph among these sorted nodes, which it numbers from 0.
+    pub fn among(&self, nodes: &[usize]) -> Self {
+        let edges = nodes.iter().enumerate().flat_map(|(a, &node)| {
+            let later = self.neighbours(node).filter(move |&(other, _)| other > node);
+            later.filter_map(move |(other, weight)| Some((a, nodes.binary_search(&other).ok()?, weight)))
+        });
+        Self::new(nodes.len(), edges)
+    }
+
+    /// With the weights scaled so that well-linked nodes have about the same degree. The mean degree
+    /// in the divisor keeps a node's one weak link weak.
+    pub fn balanced(&self) -> Self {
+        let mean = self.total_degree() / self.size().max(1) as f32;
+        let scale = |node| (self.degree(node) + mean).sqrt();
+        Self::new(self.size(), self.edges().map(|(a, b, weight)| (a, b, weight / (scale(a) * scale(b)))))
+    }
+
     /// One node for each label. Labels run from 0 without gaps.
     pub fn contracted(&self, labels: &[usize]) -> Self {
         let size = label_count(labels);
@@ -65,7 +82,7 @@ impl Graph {
     }
 
     /// Labels 0 and 1 for two halves of about the same size. The first grows from the largest node
-    /// along the strongest ties. Needs two nodes.
+    /// along the strongest edges. Needs two nodes.
     pub fn halves(&self, sizes: &[usize]) -> Vec<usize> {
         let mut labels = vec![1; self.size()];
         let mut pulls = vec![0.0_f32; self.size()];
@@ -124,7 +141,7 @@ impl Tally {
     }
 
     pub fn add(&mut self, key: usize, weight: f32) {
-        if self.sums[key] == 0.0 {
+        if self.sums[key] == 0.0 && weight != 0.0 {
             self.touched.push(key);
         }
         self.sums[key] += weight;
@@ -143,4 +160,40 @@ impl Tally {
 /// The item with the highest score, and the first of them where several have it.
 pub fn best<T>(scored: impl IntoIterator<Item = (T, f32)>) -> Option<(T, f32)> {
     scored.into_iter().reduce(|best, next| if next.1 > best.1 { next } else { best })
+}
+
+/// Disjoint sets of the numbers from 0.
+pub struct Sets(Vec<usize>);
+
+impl Sets {
+    pub fn new(size: usize) -> Self {
+        Self((0..size).collect())
+    }
+
+    pub fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b);
+    }
+
+    fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    /// The items at the numbers of each set, in order.
+    pub fn groups<T: Copy>(mut self, items: &[T]) -> Vec<Vec<T>> {
+        grouped(items, &numbered((0..items.len()).map(|member| self.root(member))))
+    }
+}
+
+/// The items under each label.
+pub fn grouped<T: Copy>(items: &[T], labels: &[usize]) -> Vec<Vec<T>> {
+    let mut groups = vec![Vec::new(); label_count(labels)];
+    for (&item, &label) in items.iter().zip(labels) {
+        groups[label].push(item);
+    }
+    groups
 }

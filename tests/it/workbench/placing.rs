@@ -1,0 +1,68 @@
+//! Placing many components at once: names, review, followers, patterns and marks.
+
+use super::{open, outline, shop};
+use crate::sandbox::Sandbox;
+
+#[test]
+fn typed_names_place_the_code_and_the_review_confirms_it() {
+    let sandbox = shop();
+    let mut terminal = open(&sandbox, &[]);
+    terminal.press("N").type_text("Selling = Nonesuch").see("no component or file is called").press("ctrl-u");
+    terminal.type_text("- Selling: orders = Invoice").press("ctrl-o").type_text("- Store = stock/");
+    terminal.see("2 modules, 1 example, 1 pattern").press("enter").see("1 to confirm");
+    terminal.press("c").see("% for Selling: ").press("a").see("Confirmed Order").press("c").save_and_quit();
+    assert_eq!(outline(&sandbox), ["Selling: Invoice Order", "Store: Item Shelf"]);
+    let selling = &sandbox.json(&["group"])["Selling"];
+    assert_eq!(selling["note"], "orders");
+    assert_eq!(selling["placed"]["sales/Order.java::Order"], "by_hand");
+}
+
+#[test]
+fn similar_code_follows_a_move_as_one_edit() {
+    let sandbox = Sandbox::new(&[]);
+    for subject in ["Order", "Refund", "Parcel"] {
+        sandbox.write(&format!("{subject}.java"), format!("class {subject} {{}}"));
+        for role in ["Page", "Service"] {
+            sandbox.write(
+                &format!("{subject}{role}.java"),
+                format!("class {subject}{role} {{ {subject} it; }}"),
+            );
+        }
+    }
+    sandbox.write(
+        "../tree.json",
+        r#"{"Sales": {"components": ["Order.java::Order"]}, "Post": {"match": ["Parcel*"]}, "Back": {}}"#,
+    );
+    let mut terminal = open(&sandbox, &["--load-grouping", "../tree.json", "--place-new"]);
+    terminal.find("Refund").press("m").answer("Back").see("2 could follow");
+    terminal
+        .press("f")
+        .see("RefundPage → Back")
+        .press("enter")
+        .see("Moved 2 components to Back")
+        .save_and_quit();
+    assert!(outline(&sandbox).contains(&"Back: Refund RefundPage RefundService".to_owned()));
+}
+
+#[test]
+fn a_pattern_counts_as_it_is_typed_and_spares_what_was_placed_by_hand() {
+    let sandbox = shop();
+    let mut terminal = open(&sandbox, &[]);
+    terminal.find("Shelf").press("a").see("Confirmed Shelf").find("Sales").press("=").type_text("stock/");
+    terminal
+        .see("Catches 2: 0 here already, 1 to come in")
+        .see("accepted: Shelf")
+        .press("enter")
+        .save_and_quit();
+    assert_eq!(outline(&sandbox), ["Sales: Invoice Item Order", "Stock: Shelf"]);
+}
+
+#[test]
+fn a_glob_marks_its_matches_and_an_emptied_module_is_pointed_out() {
+    let sandbox = shop();
+    let mut terminal = open(&sandbox, &[]);
+    terminal.press("/").type_text("qqq").see("Nothing matches").press("ctrl-u").type_text("stock/*.java");
+    terminal.press("enter *").see("2 marked").press("m").answer("Sales").see("Stock empty");
+    terminal.press("u").find("Sales").press("H").see("found a home for 2 components").save_and_quit();
+    assert_eq!(outline(&sandbox), ["Stock: Invoice Item Order Shelf"]);
+}
