@@ -28,7 +28,7 @@ pub struct Entry {
 /// How an entry belongs to a concept. With the default, its business name says which.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Link {
-    /// The identifier of the concept's main spelling.
+    /// What the concept is known by: as a rule, the identifier of its main spelling.
     pub concept: String,
     /// What this spelling adds to the concept's name: "new", "from", "2".
     pub qualifier: String,

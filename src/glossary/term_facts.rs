@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::concept::Concept;
 use super::declarations::{Site, sites};
 use super::qualified::Qualified;
-use crate::facts::{Analysis, ClueKind, ComponentIndex, ComponentKind, Member, MemberKind, UseRole};
+use crate::facts::{Analysis, ClueKind, ComponentIndex, ComponentKind, FILLER, Member, MemberKind, UseRole};
 
 const MOST_NAMED: usize = 5;
 
@@ -37,11 +37,19 @@ impl TermFacts {
         let is_counted =
             |component: ComponentIndex| in_scope(component) && !analysis[component].declared.is_test;
         let mut facts = Self::default();
+        let mut stored = FxHashSet::default();
         for entry in &concept.spellings {
-            let declared = sites(analysis, &entry.identifier).into_iter();
-            declared
-                .filter(|site| is_counted(site.component))
-                .for_each(|site| facts.add_declaration(analysis, site));
+            for site in
+                sites(analysis, &entry.identifier).into_iter().filter(|site| is_counted(site.component))
+            {
+                facts.add_values(analysis, site);
+                if is_on_screen(analysis, site) {
+                    facts.shown_on.insert(analysis[site.component].declared.name.to_string());
+                } else if let Some(record) = stored_in(analysis, site) {
+                    facts.stored_in.insert(record.to_owned());
+                    stored.insert(site.name(analysis));
+                }
+            }
         }
         let names: FxHashSet<&str> =
             concept.entries().map(|entry| Qualified::parse(&entry.identifier).name).collect();
@@ -50,7 +58,10 @@ impl TermFacts {
         users.retain(|&user| is_counted(user));
         users.sort_unstable();
         users.dedup();
-        facts.add_statements(analysis, &users, &names, most_lines);
+        // Filling a screen field or a working copy does not change what is stored.
+        let mut changed = if stored.is_empty() { names.clone() } else { stored };
+        changed.extend(concept.values.iter().map(|value| value.identifier.as_str()));
+        facts.add_statements(analysis, &users, [&changed, &names], most_lines);
         users.iter().for_each(|&user| facts.add_columns_and_labels(analysis, user, &names));
         for entry in &concept.spellings {
             let setters = users_of(&setter(Qualified::parse(&entry.identifier).name)).iter();
@@ -81,7 +92,7 @@ impl TermFacts {
         lists.into_iter().filter(|(_, names)| !names.is_empty()).map(line).chain(unread).collect()
     }
 
-    fn add_declaration(&mut self, analysis: &Analysis, site: Site) {
+    fn add_values(&mut self, analysis: &Analysis, site: Site) {
         let declared = &analysis[site.component].declared;
         let is_its_value =
             |member: &&Member| member.kind == MemberKind::Value && member.parent == site.member;
@@ -95,27 +106,14 @@ impl TermFacts {
         // A column has no level, and its values are those of its CHECK.
         self.values
             .extend(member.data.iter().filter(|data| data.level == 0).flat_map(|data| data.values.clone()));
-        let is_of_screen = |site: ComponentIndex| analysis[site].declared.kind == ComponentKind::Map;
-        if is_of_screen(site.component) {
-            self.shown_on.insert(declared.name.to_string());
-        } else if member.is_stored
-            && !analysis[site.component]
-                .depends_on
-                .iter()
-                .any(|it| declared.kind == ComponentKind::Copybook && is_of_screen(it.target))
-        {
-            let owners: Vec<&str> = site.owners(analysis).collect();
-            if let [.., record, _] | [record] = owners[..] {
-                self.stored_in.insert(record.to_owned());
-            }
-        }
     }
 
+    /// `names` are those that count where they are set, and where they are tested.
     fn add_statements(
         &mut self,
         analysis: &Analysis,
         users: &[ComponentIndex],
-        names: &FxHashSet<&str>,
+        names: [&FxHashSet<&str>; 2],
         most_lines: u32,
     ) {
         use ComponentKind::{Program, Subprogram, Subroutine};
@@ -131,9 +129,9 @@ impl TermFacts {
             let Some(logic) = logic else { return roles };
             for (role, field) in logic.statements().flat_map(|statement| statement.uses()) {
                 let declaration = field.variable.and_then(|variable| logic.variables[variable].declaration);
-                if names.contains(declaration.map_or(&field.name, |member| &analysis[member].name).as_str()) {
-                    roles = [roles[0] || role == UseRole::Set, roles[1] || role == UseRole::Test];
-                }
+                let name = declaration.map_or(&field.name, |member| &analysis[member].name).as_str();
+                roles[0] |= role == UseRole::Set && names[0].contains(name);
+                roles[1] |= role == UseRole::Test && names[1].contains(name);
             }
             roles
         };
@@ -162,6 +160,25 @@ impl TermFacts {
                 .then(name),
         );
     }
+}
+
+/// A field of a screen map, or of the copybook that is generated from one.
+fn is_on_screen(analysis: &Analysis, site: Site) -> bool {
+    let is_map = |component: ComponentIndex| analysis[component].declared.kind == ComponentKind::Map;
+    let component = &analysis[site.component];
+    let is_generated = component.declared.kind == ComponentKind::Copybook
+        && component.depends_on.iter().any(|it| is_map(it.target));
+    site.member.is_some() && (is_map(site.component) || is_generated)
+}
+
+/// The outermost stored record that holds a stored field, or else its table or class.
+fn stored_in(analysis: &Analysis, site: Site) -> Option<&str> {
+    let declared = &analysis[site.component].declared;
+    let holder =
+        |member: &&Member| declared.members.get(member.parent? as usize).filter(|holder| holder.is_stored);
+    let field = site.member(analysis).filter(|member| member.is_stored)?;
+    let records = std::iter::successors(Some(field), holder).take(declared.members.len()).skip(1);
+    Some(records.filter(|record| record.name != FILLER).last().map_or(&declared.name, |record| &record.name))
 }
 
 fn setter(field: &str) -> String {

@@ -257,3 +257,15 @@ fn definitions_are_drafted_and_linted_once_for_a_concept() {
             && !findings.contains("same definition")
     );
 }
+
+#[test]
+fn a_comments_letters_do_not_overrule_a_sure_meaning() {
+    let record = "* LOAN MASTER: ONE RECORD FOR EACH LOAN
+        01 LOAN-REC.
+        * INTEREST EARNED BUT NOT YET PAID
+        05 ACCR-INT PIC 9(5).
+        05 INTEREST-DAYS PIC 9(3).
+        05 INTEREST-RATE PIC 9(3).";
+    let bank = Sandbox::new(&[("LOANREC.cpy", &cobol(record))]);
+    assert_eq!(names(&entries(&bank), ["LOAN-REC", "ACCR-INT"]), ["Loan", "Accrued interest"]);
+}

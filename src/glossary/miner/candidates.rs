@@ -89,7 +89,7 @@ pub fn candidates(
 
 /// Whether `short` may have lost letters. A word is left alone, unless it is both short and rare.
 pub fn may_be_shortened(short: &str) -> bool {
-    !is_word(short) || short.len() <= 3 && is_rare(short)
+    if is_word(short) { short.len() <= 3 && is_rare(short) } else { !is_built_word(short) }
 }
 
 fn is_rare(word: &str) -> bool {

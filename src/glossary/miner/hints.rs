@@ -172,9 +172,10 @@ impl Hint {
             .filter(move |(_, word)| fits(word) && is_free(word) && is_spelled_out(word))
             .map(|(at, _)| at..at + 1);
         let run = spelled_from(short, &self.words).filter(|run| {
-            self.words[run.clone()].iter().all(|word| {
-                is_filler(word) || is_free(word) && (is_spelled_out(word) || acronym(word).is_some())
-            })
+            !is_filler(&self.words[run.end - 1])
+                && self.words[run.clone()].iter().all(|word| {
+                    is_filler(word) || is_free(word) && (is_spelled_out(word) || acronym(word).is_some())
+                })
         });
         // `ED` beside "Ending date" is its initials, and `VSL` beside "Vessel length" its first word.
         let are_initials = move |run: &Range<usize>| run.len() >= short.len();

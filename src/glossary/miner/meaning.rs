@@ -151,7 +151,8 @@ impl<'a> NameContext<'a, '_> {
             expansions(short)
                 .first()
                 .map(|sense| Part::new(short, sense.long, general, chance::RESTORED_ALONE))
-        } else if !may_be_shortened(short)
+        } else if is_word(short)
+            && !may_be_shortened(short)
             && short.len() > 1
             && listed(short, true).is_empty()
             && acronym(short).is_none()
@@ -242,8 +243,8 @@ impl<'a> NameContext<'a, '_> {
             words.uses_of(&candidate.text) + subject.shortened_uses(&candidate.text, short)
         };
         let is_local_sense = |candidate: &Candidate| {
-            matches!(candidate.source, Source::Dictionary(list) if list != Dictionary::General)
-                && uses(candidate) > 2
+            let mut senses = expansions(short).iter().filter(|sense| sense.dictionary != Dictionary::General);
+            senses.any(|sense| sense.long == candidate.text) && uses(candidate) > 2
         };
         let has_local_sense = self.is_business && !is_word(short) && all.iter().any(is_local_sense);
         for candidate in all.iter_mut().filter(|candidate| candidate.is_expansion()) {
@@ -309,6 +310,12 @@ fn offer<'a>(all: &mut Vec<Candidate<'a>>, offered: Candidate<'a>, gain: f32, ma
         all.iter().position(|known| known.is_expansion() && is_same(&known.text, &offered.text))
     };
     let Some(at) = position(|a, b| a == b).or_else(|| position(are_related)) else {
+        // Nearly any phrase has the letters of `REC`, so a phrase does not compete with a sure meaning.
+        let is_sure = |known: &Candidate| {
+            matches!(known.source, Source::Dictionary(_)) && known.score >= weight::LISTED[3]
+        };
+        let is_by_chance = offered.text.contains(' ') && !matches!(offered.source, Source::Explained(_));
+        let may_be_new = may_be_new && !(is_by_chance && all.iter().any(is_sure));
         all.extend(may_be_new.then_some(Candidate { is_borne_out: true, ..offered }));
         return;
     };

@@ -21,6 +21,7 @@ use crate::facts::Analysis;
 
 /// With a smaller share of English words and listed short forms, the names are in another language.
 const LEAST_ENGLISH: f32 = 0.45;
+const LEAST_WORDS_TO_TELL: u32 = 300;
 /// A phrase lends its initials once it occurs this often, and more often than all its rivals together.
 const LEAST_PHRASE_USES: u32 = 5;
 
@@ -61,7 +62,7 @@ impl Subject {
         }
         let english = counts.iter().filter(|(word, _)| is_word(word) || !expansions(word).is_empty());
         let (english, all) = (english.map(|(_, count)| count).sum::<u32>(), counts.values().sum::<u32>());
-        let is_foreign = all > 1000 && (english as f32) < LEAST_ENGLISH * all as f32;
+        let is_foreign = all > LEAST_WORDS_TO_TELL && (english as f32) < LEAST_ENGLISH * all as f32;
         let read = |(short, names): (&Word, u32)| {
             let restored = restore(short);
             let circumstances =

@@ -99,7 +99,7 @@ pub mod chance {
     pub const PREFIX_DROPPED: f32 = 0.98;
     /// The record's name was put before a bare word such as "date".
     pub const RECORD_NAME_ADDED: f32 = 0.85;
-    pub const ONLY_GENERAL_WORDS: f32 = 0.6;
+    pub const ONLY_A_GENERAL_WORD: f32 = 0.6;
     pub const INCOMPLETE_NAME: f32 = 0.82;
     /// For each word that was cut out of a run of letters.
     pub const SPLIT: f32 = 0.975;

@@ -33,8 +33,10 @@ pub fn is_neutral(word: &str) -> bool {
 /// Whether, at the end of a name, it only says that the thing holds data.
 pub fn is_container(word: &str) -> bool {
     static WORDS: Words = LazyLock::new(|| {
-        set("area bean block data dto entity field file information layout model record row segment storage \
-             structure table variable vo")
+        set(
+            "area bean block data dto ejb entity field file information layout model record row segment storage \
+             structure table variable vo",
+        )
     });
     WORDS.contains(word)
 }

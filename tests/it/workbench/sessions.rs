@@ -157,7 +157,7 @@ fn a_rescan_shows_drift_and_keeps_unsaved_edits() {
         .see("! 1.0 Order quantity")
         .find("ordQty")
         .press("a")
-        .see("✓ 1.0 ordQty")
+        .see("✓ 1.0 Order quantity")
         .save_and_quit();
     assert_eq!(outline(&sandbox), ["Selling: Invoice Order", "Stock: Depot Item"]);
     sandbox.stdout(&["check"]);

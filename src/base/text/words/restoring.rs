@@ -72,7 +72,9 @@ pub fn restorations(short: &str) -> Vec<Restored> {
         }
     }
     found.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost).then(a.word.cmp(b.word)));
-    found.retain(|restored| !is_usual_short_form(restored.word));
+    found.retain(|restored| {
+        !is_usual_short_form(restored.word) && restored.word.strip_suffix('s') != Some(short)
+    });
     found.truncate(MOST_RESTORATIONS);
     found
 }

@@ -5,7 +5,7 @@
 use compact_str::CompactString;
 
 use super::dictionaries::{acronym, expansions};
-use super::lexicon::{Known, derived_from, is_record_word, look_up};
+use super::lexicon::{Known, derived_from, is_built_word, is_record_word, look_up};
 use super::pieces::pieces;
 use super::restoring::restorations;
 
@@ -108,6 +108,7 @@ fn cheapest(run: &str, own: &impl Vocabulary, may_be_shortened: bool) -> (f32, V
     if is_whole || !(3..=LONGEST_RUN).contains(&run.len()) {
         return (general_cost(run, true), Vec::new());
     }
+    let may_be_shortened = may_be_shortened && !is_built_word(run);
     let shortened_cost = |start: usize, end: usize| {
         let part = &run[start..end];
         let is_apt = part.len() > 3 && (start == 0 || end == run.len()) && look_up(part).is_none();

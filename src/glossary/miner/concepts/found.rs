@@ -8,9 +8,10 @@ use super::joining::join;
 use super::spelling::Spelling;
 use super::standing::{Standing, is_noise, passing_records};
 use crate::base::text::words::{acronym, is_business_word, is_record_word};
-use crate::facts::MemberKind;
+use crate::facts::{ComponentKind, MemberKind};
 use crate::glossary::declarations::Site;
 use crate::glossary::entry::{Category, Confidence};
+use crate::glossary::miner::kinds::category;
 use crate::glossary::miner::names::DeclaredNames;
 use crate::glossary::miner::reader::Reader;
 use crate::glossary::miner::weights::chance;
@@ -23,7 +24,7 @@ use crate::projection::CodeProvenance;
 const LEAST_UNSTORED: usize = 100;
 const UNSTORED_PER_ROOT: usize = 2;
 /// The most entries in a first guess, which keeps a session small enough to commit and review.
-const MOST_ENTRIES: usize = 10_000;
+const MOST_ENTRIES: usize = 8_000;
 
 #[derive(Default)]
 pub struct Concepts {
@@ -75,6 +76,7 @@ impl Concepts {
         let mut all: Vec<FoundConcept> = groups.par_iter().filter_map(concept).collect();
         all.sort_by(|a, b| b.importance.total_cmp(&a.importance));
         keep_the_important(&mut all, names.all.len());
+        tell_namesakes_apart(&mut all, reader);
         spare_links(&mut all, names);
         let mut homes = FxHashMap::default();
         for (at, concept) in all.iter().enumerate() {
@@ -108,6 +110,29 @@ fn keep_the_important(all: &mut Vec<FoundConcept>, declared_names: usize) {
         unstored -= usize::from(!concept.is_stored);
         true
     });
+}
+
+/// A record, a program and a job may each be named for the same thing as a field is.
+fn tell_namesakes_apart(all: &mut [FoundConcept], reader: Reader) {
+    let noun = |concept: &FoundConcept| {
+        let site = reader.survey.names().all[concept.spellings[0].declared].sites[0];
+        match (category(reader.analysis, site), reader.analysis[site.component].declared.kind) {
+            (Category::Operation, ComponentKind::Job) => "job",
+            (Category::Operation, ComponentKind::Program | ComponentKind::Subprogram) => "program",
+            (Category::Entity, _) if reader.analysis.is_mainframe(site.component) => "record",
+            _ => "",
+        }
+    };
+    let mut nouns = FxHashMap::<String, Vec<&str>>::default();
+    all.iter().for_each(|concept| nouns.entry(concept.name.clone()).or_default().push(noun(concept)));
+    for concept in all {
+        let own = noun(concept);
+        // An entity keeps its plain name beside a program's.
+        let is_rival = |other: &&str| *other != own && (own != "record" || other.is_empty());
+        if !own.is_empty() && nouns[&concept.name].iter().any(is_rival) {
+            concept.name = format!("{} {own}", concept.name);
+        }
+    }
 }
 
 /// Entries with no link go together by their business names.
@@ -178,16 +203,16 @@ impl FoundConcept {
 }
 
 /// Every word of a mainframe field's name may be right and the name still not say what it holds:
-/// "Type" and "Net" lack an owner, and "Purchase last" does not end in a noun for a value.
+/// "Type" and "Start date" lack an owner, and "Purchase last" does not end in a noun for a value.
 fn completeness(main: &Spelling) -> f32 {
     let is_noun = |word: &Word| {
         is_generic(word) || is_record_word(word) || is_business_word(word) || acronym(word).is_some()
     };
     if !main.is_mainframe || main.category != Category::Field || main.is_cryptic {
         1.0
-    } else if main.words.iter().all(|word| is_neutral(word)) {
-        chance::ONLY_GENERAL_WORDS
-    } else if main.words.len() > 1 && main.words.last().is_some_and(is_noun) {
+    } else if matches!(&main.words[..], [only] if is_neutral(only)) {
+        chance::ONLY_A_GENERAL_WORD
+    } else if main.words.last().is_some_and(is_noun) && !main.is_generic() {
         1.0
     } else {
         chance::INCOMPLETE_NAME

@@ -111,7 +111,7 @@ impl<'a> Groups<'a> {
                 _ if spelling.words.is_empty() => at,
                 // Not every record's date is the same date, and a program's own may be any.
                 (true, _) if spelling.is_generic() && spelling.standing != Standing::Stored => at,
-                (true, _) if spelling.is_generic() => {
+                (true, _) if spelling.is_generic() && !spelling.dropped_prefix.is_empty() => {
                     *generic.entry((key.0, key.1, &spelling.dropped_prefix)).or_insert(at)
                 }
                 _ => match *groups.by_words.entry(key).or_insert(at) {

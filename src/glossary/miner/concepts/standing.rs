@@ -151,7 +151,11 @@ impl Features<'_> {
             _ if self.category == Category::Operation && is_mainframe => {
                 (Standing::Shared, self.is_readable || self.is_defined)
             }
-            _ if self.category == Category::Operation => (Standing::Local, self.is_business_action()),
+            _ if self.category == Category::Operation => {
+                let is_of_utility =
+                    ["Util", "Utils", "Helper"].iter().any(|end| component.name.ends_with(end));
+                (Standing::Local, self.is_business_action() && !is_of_utility)
+            }
             _ if component.kind == ComponentKind::Table => (Standing::Stored, true),
             None if component.members.iter().any(|member| member.is_stored) => (Standing::Stored, true),
             None => {
