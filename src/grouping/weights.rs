@@ -45,6 +45,8 @@ pub const EXAMPLE_BY_HAND: f32 = 1.5;
 pub const EXAMPLE_UNCONFIRMED: f32 = 0.5;
 /// What a unit passes on of the pull that reaches it.
 pub const PASSED_ON: f32 = 0.85;
+/// What widely used code holds back of that from its users.
+pub const LOST_FROM_WIDELY_USED: f32 = 0.9;
 /// A word of a module's name, found in a unit's name, folder, comment, code or stores.
 pub const HINT_IN_NAME: f32 = 0.15;
 pub const HINT_IN_FOLDER: f32 = 0.15;
@@ -53,7 +55,9 @@ pub const HINT_IN_CODE: f32 = 0.04;
 /// A module with a name such as "Shared Code", on code that this share of all units use.
 pub const HINT_WIDELY_USED: f32 = 0.25;
 pub const WIDELY_USED: f32 = 0.1;
-/// A word of a module that has a word of its own too, where another module has only shared words.
+/// The least weight of such a word in a name, folder or comment, times its rarity.
+pub const HINT_BY_RARITY: f32 = 1.0;
+/// A word that a module shares with others, on code that lacks the words which are its own.
 pub const HINT_BORROWED: f32 = 0.4;
 /// The words of a module's note and of its parent's name, beside those of its own name.
 pub const HINT_FROM_CONTEXT: f32 = 0.5;
@@ -167,6 +171,8 @@ pub const OWN_USE: f32 = 0.334;
 pub const MINOR_WORD: f32 = 0.3;
 /// The share of a module that a word must be about, to name it.
 pub const LEAST_COVERAGE: f32 = 0.2;
+/// A comment is taken for English if this share of its longer words are.
+pub const ENGLISH_SHARE: f32 = 0.6;
 /// A word is about most of a module from this share.
 pub const MOST: f32 = 0.5;
 /// A second word joins a name if it adds this much of what the first covers.

@@ -105,7 +105,7 @@ actions! {
         Coarser "coarser" "-" "" "Regroup into coarser modules (on Overview: the whole tree)",
         Advice "advice" "i" "advice" "List misplaced components, and modules that are empty or over budget",
         PlaceAgain "place-again" "F" "" "Place all unconfirmed code again, from what you have corrected",
-        OtherMaps "other-maps" "O" "" "Offer clearly different maps: by folder, by subject",
+        OtherMaps "other-maps" "o" "" "Offer clearly different maps: by folder, by subject",
         ImportModules "import-modules" "" "" "Import the moves and sign-offs in a sheet of modules",
     }
     Glossary {

@@ -85,7 +85,7 @@ impl Code<'_> {
             free.map(|&member| (member, hints.of(member).into_iter().map(stronger).collect())).collect();
         let mut pulls: Vec<_> =
             homes.iter().map(|home| Vec::from_iter(home.map(|home| (home, 1.0)))).collect();
-        spread(&self.likeness.graph, &mut pulls, &free, areas.len() + 1);
+        spread(self.likeness, &mut pulls, &free, areas.len() + 1);
 
         let labels = areas.iter().map(|area| area.label.clone()).chain([Label::Shared]);
         let mut parts: Vec<_> = labels.map(|label| Part::new(label, Vec::new())).collect();

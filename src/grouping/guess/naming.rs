@@ -17,6 +17,9 @@ use crate::grouping::{Module, weights};
 /// Words that stay in lower case inside a name.
 const MINOR_WORDS: [&str; 9] = ["a", "and", "for", "in", "of", "on", "the", "to", "with"];
 
+/// A reading that is longer than its identifier by more words than this describes it, and is no name.
+const MOST_ADDED_WORDS: usize = 2;
+
 /// Folders are listed in a name of up to this many bytes.
 const LONGEST_LIST: usize = 40;
 
@@ -192,7 +195,7 @@ impl<'a, 'b> Namer<'a, 'b> {
         let units = members.iter().map(|&member| &self.code.units[member]).filter(|unit| unit.is_mainframe);
         let mut counts = BTreeMap::<String, usize>::new();
         for name in units.map(|unit| unit.stem().to_uppercase()) {
-            for start in (2..name.len()).filter_map(|length| name.get(..length)) {
+            for start in (2..=name.len()).filter_map(|length| name.get(..length)) {
                 *counts.entry(start.to_owned()).or_default() += 1;
             }
         }
@@ -266,9 +269,10 @@ impl<'a, 'b> Namer<'a, 'b> {
         let reading = self.code.miner.read(identifier);
         let is_known = |word: &str| is_word(&word.to_lowercase());
         // A doubtful expansion misleads more than the authors' own spelling does.
+        let is_sentence = pieces(&reading.business_name).count() > reading.words.len() + MOST_ADDED_WORDS;
         let name = match reading.confidence.band() {
-            Band::Green => reading.business_name,
-            Band::Yellow if !is_known(identifier) => reading.business_name,
+            Band::Green if !is_sentence => reading.business_name,
+            Band::Yellow if !is_sentence && !is_known(identifier) => reading.business_name,
             _ if reading.words.iter().all(|word| is_known(word)) => reading.words.join(" "),
             _ => pieces(identifier).collect::<Vec<_>>().join(" "),
         };

@@ -144,7 +144,9 @@ impl Topic {
         let unlike = || others.iter().copied().filter(|&other| !vocabulary.are_akin(first, other));
         let second = best(unlike().map(|other| (other, adds(other))));
         let second = second.filter(|&(_, share)| {
-            !is_one_subject && covered(first) < weights::MOST && share > weights::SECOND_WORD * covered(first)
+            !is_one_subject
+                && covered(first) < weights::MOST
+                && share > weights::LEAST_COVERAGE.max(weights::SECOND_WORD * covered(first))
         });
 
         let mut headings = Vec::from_iter(second.map(|(other, _)| (usual(first), Some(usual(other)))));

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::folders::{Folders, Hierarchy};
-use crate::base::text::words::{is_word, pieces, singular};
+use crate::base::text::words::{is_business_word, is_word, pieces, singular};
 use crate::facts::{Analysis, ComponentKind, MemberKind};
 use crate::glossary::{Band, Miner};
 use crate::grouping::likeness::{Features, Unit};
@@ -17,6 +17,8 @@ use crate::grouping::word_lists::{ACTION_WORDS, EMPTY_WORDS, LAYER_WORDS};
 const COMMENT_WORDS: usize = 24;
 const TITLE_WORDS: usize = 4;
 const BODY_WORDS: usize = 32;
+/// A shorter word may be English by chance.
+const SHORTEST_WORD: usize = 4;
 
 /// A word in the singular and in lower case, by its number in the [`Vocabulary`].
 pub type Word = usize;
@@ -75,7 +77,8 @@ impl<'a> Vocabulary<'a> {
 
     /// Whether two words have one root, as "configure" and "configuration" do.
     pub fn are_akin(&self, a: Word, b: Word) -> bool {
-        self.text(a).get(..6).is_some_and(|root| self.text(b).starts_with(root))
+        let (a, b) = (self.text(a), self.text(b));
+        a.starts_with(b) || b.starts_with(a.get(..6).unwrap_or(a))
     }
 
     /// Makes routes and routing one subject, under the word that more units have.
@@ -104,7 +107,7 @@ impl<'a> Vocabulary<'a> {
         let lead = &analysis[unit.lead].declared;
         let counts = self.counts(analysis, unit);
         let mut title = Vec::new();
-        if unit.is_mainframe {
+        if unit.is_mainframe && is_english(&lead.doc) {
             // A word of the comment that the code never uses is mostly just prose.
             title = self.first_phrase(&lead.doc, |_, word| counts.contains_key(&word));
             if title.is_empty() {
@@ -199,7 +202,14 @@ impl<'a> Vocabulary<'a> {
         {
             // Given the whole name, the miner finds the break in one such as `HTMLparser`.
             let words = if pieces(name).all(is_plain) { self.read(name) } else { self.expand(name) };
-            if words.iter().any(|&word| !unit.is_mainframe || self.is_readable(word)) {
+            // Three letters of a member's name may spell a word by chance.
+            let is_meant = |word: Word| {
+                self.is_readable(word)
+                    && (self.text(word).len() >= SHORTEST_WORD || is_business_word(self.text(word)))
+            };
+            let words: Vec<_> =
+                words.into_iter().filter(|&word| !unit.is_mainframe || is_meant(word)).collect();
+            if !words.is_empty() {
                 return words;
             }
         }
@@ -277,4 +287,13 @@ fn is_plain(piece: &str) -> bool {
     piece.len() < 2
         || !piece.starts_with(char::is_alphabetic)
         || (piece.len() > 4 && is_word(&piece.to_lowercase()))
+}
+
+/// In another language, the few words that look English mean something else.
+fn is_english(comment: &str) -> bool {
+    let long =
+        pieces(comment).filter(|word| word.len() >= SHORTEST_WORD && word.starts_with(char::is_alphabetic));
+    let known: Vec<_> =
+        long.take(COMMENT_WORDS).map(|word| is_word(&singular(&word.to_lowercase()))).collect();
+    known.iter().filter(|&&is_known| is_known).count() as f32 >= weights::ENGLISH_SHARE * known.len() as f32
 }

@@ -58,6 +58,8 @@ pub struct Features {
     known: IndexSet<(Kind, u32), FxBuildHasher>,
     /// In each, the weights of one kind have the length 1 at most.
     bags: Vec<Bag>,
+    /// For each feature, the logarithm of how rare it is, and whether more than one unit has it.
+    rarities: Vec<(f32, bool)>,
     roles: FxHashSet<u32>,
 }
 
@@ -76,7 +78,7 @@ impl Features {
             }
         }
         features.weigh(&rarities, &cohesions);
-        features
+        Self { rarities, ..features }
     }
 
     pub fn count(&self) -> usize {
@@ -93,6 +95,11 @@ impl Features {
 
     pub fn kind(&self, feature: Feature) -> Kind {
         self.known[feature].0
+    }
+
+    /// 1 for a feature that one unit has, and about 0 for one that all have.
+    pub fn rarity(&self, feature: Feature) -> f32 {
+        self.rarities[feature].0 / logarithm(self.bags.len() as f32 + 1.0)
     }
 
     /// The word or the store. Empty for a run of letters.

@@ -17,6 +17,9 @@ pub use features::{Feature, Features, Kind};
 pub use units::{Unit, is_layout, pairs};
 pub use versions::versions;
 
+/// However small the code base, code is widely used only with this many users.
+const FEWEST_USERS: f32 = 10.0;
+
 /// Depends on the code alone, so one serves every edit of the tree.
 #[derive(Debug)]
 pub struct Likeness {
@@ -57,6 +60,12 @@ impl Likeness {
     /// The versions of a program, itself among them. Empty if it has no other.
     pub fn versions_of(&self, component: ComponentIndex) -> &[ComponentIndex] {
         self.versions.iter().find(|set| set.contains(&component)).map_or(&[], Vec::as_slice)
+    }
+
+    /// From 0 for a unit that nothing uses to 1 for one that is widely used.
+    pub(super) fn breadth_of_use(&self, unit: usize) -> f32 {
+        let wide = (weights::WIDELY_USED * self.units.len() as f32).max(FEWEST_USERS);
+        (self.units[unit].users.len() as f32 / wide).min(1.0)
     }
 
     pub(super) fn unit_of(&self, component: ComponentIndex) -> Option<usize> {

@@ -25,7 +25,7 @@ pub struct Unit {
     pub has_versions: bool,
     /// The units that it depends on, and how strongly.
     pub uses: Vec<(usize, f32)>,
-    /// The units that depend on it, tests aside.
+    /// The units that depend on it, tests aside, sorted.
     pub users: Vec<usize>,
 }
 

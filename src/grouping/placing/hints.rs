@@ -7,15 +7,14 @@ use crate::grouping::likeness::{Feature, Kind, Likeness};
 use crate::grouping::weights;
 use crate::grouping::word_lists::is_for_sharing;
 
-/// However small the code base, code is widely used only with this many users.
-const FEWEST_USERS: f32 = 10.0;
-
 pub struct Hints<'a> {
     likeness: &'a Likeness,
     /// The modules whose names say that they hold shared code.
     shared: Vec<usize>,
     /// The modules that have each feature for a word.
     modules: FxHashMap<Feature, Pulls>,
+    /// The modules that have a word which no other module has.
+    with_own_word: FxHashSet<usize>,
 }
 
 impl<'a> Hints<'a> {
@@ -26,7 +25,12 @@ impl<'a> Hints<'a> {
         for (module, name, context) in described {
             shared.extend(is_for_sharing(&name).then_some(module));
             for (text, worth) in [(name, 1.0), (context, weights::HINT_FROM_CONTEXT)] {
-                let words = features.find(&text);
+                // "Opt-ins" may be one word in the code.
+                let joined = text
+                    .split_whitespace()
+                    .filter(|word| word.contains('-'))
+                    .map(|word| word.replace('-', ""));
+                let words = features.find(&joined.fold(text.clone(), |text, word| text + " " + &word));
                 for &feature in words.iter().flatten() {
                     let pulls = modules.entry(feature).or_default();
                     if pulls.last().is_none_or(|last| last.0 != module) {
@@ -38,11 +42,6 @@ impl<'a> Hints<'a> {
         let with_own_word: FxHashSet<_> =
             modules.values().filter(|pulls| pulls.len() == 1).map(|pulls| pulls[0].0).collect();
         for (&feature, pulls) in &mut modules {
-            // "Orders" has a better claim to "order" than "Order Totals" has.
-            if pulls.iter().any(|(module, _)| !with_own_word.contains(module)) {
-                let lesser = pulls.iter_mut().filter(|(module, _)| with_own_word.contains(module));
-                lesser.for_each(|(_, pull)| *pull *= weights::HINT_BORROWED);
-            }
             let worth = match features.kind(feature) {
                 Kind::Name => weights::HINT_IN_NAME,
                 Kind::Folder => weights::HINT_IN_FOLDER,
@@ -53,7 +52,7 @@ impl<'a> Hints<'a> {
             let share = worth / (pulls.len() as f32).sqrt();
             pulls.iter_mut().for_each(|(_, pull)| *pull *= share);
         }
-        Self { likeness, shared, modules }
+        Self { likeness, shared, modules, with_own_word }
     }
 
     /// A module may come more than once.
@@ -64,18 +63,38 @@ impl<'a> Hints<'a> {
 
     /// The pull of a module for shared code on a unit, which grows with the unit's users.
     pub fn sharing(&self, unit: usize, module: usize) -> f32 {
-        let units = &self.likeness.units;
-        let wide = (weights::WIDELY_USED * units.len() as f32).max(FEWEST_USERS);
-        let use_share = (units[unit].users.len() as f32 / wide).min(1.0);
+        let use_share = self.likeness.breadth_of_use(unit);
         let pull = weights::HINT_WIDELY_USED * use_share * use_share / (self.shared.len() as f32).sqrt();
         if self.shared.binary_search(&module).is_ok() { pull } else { 0.0 }
     }
 
     /// Each word of a unit that a module has too, with that module and its pull.
     pub fn words(&self, unit: usize) -> impl Iterator<Item = (Feature, usize, f32)> {
-        self.likeness.features.of(unit).flat_map(|(feature, weight)| {
-            let pulls = self.modules.get(&feature).into_iter().flatten();
-            pulls.map(move |&(module, pull)| (feature, module, pull * weight))
-        })
+        let features = &self.likeness.features;
+        let found = features
+            .of(unit)
+            .filter_map(|(feature, weight)| Some((feature, weight, self.modules.get(&feature)?)));
+        let found: Vec<_> = found.collect();
+        let is_named = |module: usize| {
+            let mut names = found.iter().filter(|(feature, ..)| features.kind(*feature) != Kind::Code);
+            names.any(|(_, _, pulls)| pulls.len() == 1 && pulls[0].0 == module)
+        };
+        let mut words = Vec::new();
+        for &(feature, weight, pulls) in &found {
+            // A person chose the word, so it counts even where the dependencies do not bear it out.
+            let least = if features.kind(feature) == Kind::Code {
+                0.0
+            } else {
+                weights::HINT_BY_RARITY * features.rarity(feature)
+            };
+            for &(module, pull) in pulls {
+                // "Order Totals" has a claim to "order" only on code that says "total" too.
+                let is_borrowed =
+                    pulls.len() > 1 && self.with_own_word.contains(&module) && !is_named(module);
+                let claim = if is_borrowed { weights::HINT_BORROWED } else { 1.0 };
+                words.push((feature, module, claim * pull * weight.max(least)));
+            }
+        }
+        words.into_iter()
     }
 }

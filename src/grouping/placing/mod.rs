@@ -202,7 +202,7 @@ impl<'a> Placer<'a> {
         let lead = self.likeness.units[unit].lead;
         let (home, _) = self.standings[lead.0 as usize].filter(|(_, how)| !how.is_fixed())?;
         let mut tally = Tally::new(self.is_open.len());
-        gather(&self.likeness.graph, &field.pulls, unit, &mut tally);
+        gather(self.likeness, &field.pulls, unit, &mut tally);
         self.hints.of(unit).into_iter().for_each(|(module, pull)| tally.add(module, pull));
         let best = confidences(&self.allowed(lead, tally.take())).next();
         best.filter(|&(module, confidence)| module != home && confidence >= weights::MISPLACED_CONFIDENCE)
@@ -237,7 +237,7 @@ impl<'a> Placer<'a> {
                 free.push((number, self.hints.of(number)));
             }
         }
-        spread(&self.likeness.graph, &mut pulls, &free, self.is_open.len());
+        spread(self.likeness, &mut pulls, &free, self.is_open.len());
         Field { pulls, is_example, is_moving }
     }
 
@@ -249,7 +249,7 @@ impl<'a> Placer<'a> {
         }
         let mut tally = Tally::new(self.is_open.len());
         field.pulls[unit].iter().for_each(|&(module, pull)| tally.add(module, weights::SAME_UNIT * pull));
-        gather(&self.likeness.graph, &field.pulls, unit, &mut tally);
+        gather(self.likeness, &field.pulls, unit, &mut tally);
         let code = &self.analysis[component];
         let linked =
             code.depends_on.iter().map(|dependency| dependency.target).chain(code.used_by.iter().copied());

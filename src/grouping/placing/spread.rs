@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::grouping::graph::{Graph, Tally};
+use crate::grouping::graph::Tally;
+use crate::grouping::likeness::Likeness;
 use crate::grouping::weights;
 
 /// A pull reaches this many links far.
@@ -15,11 +16,11 @@ pub type Pulls = Vec<(usize, f32)>;
 
 /// Gives each of the `free` units the pulls that reach it, on top of its own hints. The other units
 /// keep theirs.
-pub fn spread(graph: &Graph, pulls: &mut [Pulls], free: &[(usize, Pulls)], module_count: usize) {
+pub fn spread(likeness: &Likeness, pulls: &mut [Pulls], free: &[(usize, Pulls)], module_count: usize) {
     for _ in 0..ROUNDS.min(free.len()) {
         let tally = || Tally::new(module_count);
         let next = free.par_iter().map_init(tally, |tally, (unit, hints)| {
-            gather(graph, pulls, *unit, tally);
+            gather(likeness, pulls, *unit, tally);
             hints.iter().for_each(|&(module, pull)| tally.add(module, pull));
             let mut found = strongest_first(tally.take());
             found.truncate(MOST_PULLS);
@@ -31,10 +32,13 @@ pub fn spread(graph: &Graph, pulls: &mut [Pulls], free: &[(usize, Pulls)], modul
     }
 }
 
-/// Adds what the neighbours of a unit pass on to it.
-pub fn gather(graph: &Graph, pulls: &[Pulls], unit: usize, tally: &mut Tally) {
-    for (other, weight) in graph.neighbours(unit) {
-        let share = weights::PASSED_ON * weight / graph.degree(unit);
+/// Adds what the neighbours of a unit pass on to it. That it uses widely used code says little of it.
+pub fn gather(likeness: &Likeness, pulls: &[Pulls], unit: usize, tally: &mut Tally) {
+    for (other, weight) in likeness.graph.neighbours(unit) {
+        let mut share = weights::PASSED_ON * weight / likeness.graph.degree(unit);
+        if likeness.units[other].users.binary_search(&unit).is_ok() {
+            share *= 1.0 - weights::LOST_FROM_WIDELY_USED * likeness.breadth_of_use(other);
+        }
         pulls[other].iter().for_each(|&(module, pull)| tally.add(module, share * pull));
     }
 }

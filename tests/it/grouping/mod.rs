@@ -288,3 +288,22 @@ fn a_clearly_different_map_is_offered() {
     let outline = layered().stdout(&["group", "--format", "tree"]);
     assert!(outline.contains("3 modules by subject: Customers, Invoices, Orders"), "{outline}");
 }
+
+#[test]
+fn a_comment_in_another_language_names_no_module() {
+    let code = Sandbox::new(&[]);
+    for (prefix, comment) in
+        [("RA", "barn beregner ytelse folketrygden"), ("RB", "gang oppdaterer grunnlaget pensjonen")]
+    {
+        for number in 0..4 {
+            let data = format!("01 {}-{number} PIC 9.", &comment[..4]);
+            let call = if number > 0 { format!("    CALL '{prefix}0'.") } else { String::new() };
+            let text = format!(
+                "      * Function: {comment}\n{}",
+                program(&format!("{prefix}{number}"), &data, &call)
+            );
+            code.write(&format!("{prefix}{number}.cbl"), text);
+        }
+    }
+    assert_eq!(names(&leaves(&code, &["--projection", "cobol"])), ["RA", "RB"]);
+}

@@ -101,3 +101,16 @@ fn a_bad_pattern_is_named_with_its_file() {
         assert!(error.contains("tree.json") && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn the_more_exact_name_wins_only_the_code_that_has_its_own_word() {
+    let code = layered();
+    class(&code, "src/main/java", "model.OrderOptin", &[]);
+    class(&code, "src/main/java", "web.OrderOptinPage", &["model.OrderOptin"]);
+    let tree = json!({"Order Opt-ins": {}, "Orders": {}, "Customers and Invoices": {}});
+    let found = placed(&code, &tree, &PLACE);
+    assert_eq!(
+        found[..2],
+        ["Order Opt-ins: OrderOptin OrderOptinPage", "Orders: Order OrderPage OrderService"]
+    );
+}
