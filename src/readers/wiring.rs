@@ -281,6 +281,13 @@ pub enum Handler {
     ViewSet(Name),
 }
 
+impl Handler {
+    /// A function with no name, written where the route is.
+    pub fn anonymous() -> Self {
+        Self::Here("(anonymous)".into())
+    }
+}
+
 /// An ASP.NET pattern such as `{controller}/{action}`, with the values that it fixes or defaults.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Convention {

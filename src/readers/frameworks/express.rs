@@ -1,6 +1,6 @@
 //! Express, and the servers whose routers are written like it, such as Koa's and Fastify.
 
-use super::scan::expressions::{Call, dotted, is_function, items, member, peeled};
+use super::scan::expressions::{Call, dotted, is_function, items, member, own_field, peeled};
 use super::scan::{Scan, VariableKind};
 use super::url;
 use crate::facts::EntryKind;
@@ -190,12 +190,13 @@ fn route<'t>(scan: &mut Scan<'_, 't>, call: Call<'t>) -> Option<()> {
     let name = owner.text().rsplit('.').next()?.to_ascii_lowercase();
     let is_named_so = matches!(&*name, "app" | "server" | "fastify" | "routes") || name.ends_with("router");
     let router = router(scan, start)?;
-    if let Some(name) = scan.function_name(last).filter(|_| is_function(last)) {
-        return add(scan, call, router, paths, is_named_so, || Handler::Here(name.dotted.clone()));
+    let own = scan.function_name(last).filter(|_| is_function(last)).map(|it| it.dotted);
+    if let Some(name) = own.or_else(|| Some(own_field(unwrapped(last)?)?.into())) {
+        return add(scan, call, router, paths, is_named_so, || Handler::Here(name.clone()));
     }
     match unwrapped(last).filter(|it| !is_function(*it)).and_then(|it| handler_name(scan, it)) {
         Some(name) => add(scan, call, router, paths, is_named_so, || Handler::Named(name.clone())),
-        None => add(scan, call, router, paths, is_named_so, || Handler::Here("".into())),
+        None => add(scan, call, router, paths, is_named_so, || Handler::anonymous()),
     }
 }
 

@@ -154,8 +154,10 @@ impl Reader<'_, '_> {
             let is_address = text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '@');
             from = if is_address { at + 1 } else { expression_end(text, at + 1) };
             for (code, line) in text[at + 1..from].lines().zip(self.lines.line_at(at)..) {
-                // In a block, a line that opens with a tag is markup, where code follows an `@`.
-                match code.trim_start().starts_with('<') {
+                // In a block, a line that ends as no statement does is markup, where code follows an `@`.
+                let is_first = line == self.lines.line_at(at);
+                let is_statement = code.trim_end().ends_with([';', '{', '}', '(', ')', ',']);
+                match code.trim_start().starts_with('<') || !is_first && !is_statement {
                     true => code
                         .split('@')
                         .skip(1)
@@ -181,13 +183,15 @@ impl Reader<'_, '_> {
     }
 }
 
-/// Where the code that starts at `start` ends: `Model.Total(tax)`, `(a + b)`, `if (paid)` or `{ … }`.
+/// Where the code that starts at `start` ends: `Model.Total(tax)`, `(a + b)`, `if (paid) { … }` or `{ … }`.
 fn expression_end(text: &str, start: usize) -> usize {
     let is_in_name = |c: char| c.is_alphanumeric() || "_.?".contains(c);
     let mut end = start;
     loop {
         end += text[end..].find(|c| !is_in_name(c)).unwrap_or(text.len() - end);
-        if matches!(&text[start..end], "if" | "foreach" | "for" | "while" | "switch" | "using" | "await") {
+        let is_statement =
+            matches!(&text[start..end], "if" | "foreach" | "for" | "while" | "switch" | "using");
+        if is_statement || &text[start..end] == "await" {
             let spaces = text[end..].len() - text[end..].trim_start_matches(' ').len();
             end += spaces;
             if spaces > 0 && text[start..].starts_with("await") {
@@ -198,7 +202,12 @@ fn expression_end(text: &str, start: usize) -> usize {
             return end;
         }
         end = text.len().min(markup::closing_bracket(text, end) + 1);
-        if !text[end..].starts_with(['.', '(', '[']) {
+        if is_statement
+            && let Some(body) = text[end..].find(|c: char| !c.is_whitespace()).map(|at| end + at)
+            && text[body..].starts_with('{')
+        {
+            return text.len().min(markup::closing_bracket(text, body) + 1);
+        } else if !text[end..].starts_with(['.', '(', '[']) {
             return end;
         }
     }

@@ -109,7 +109,7 @@ fn add_route<'t>(
     let around = call.node.ancestors().filter(|it| is_function(*it)).find_map(|it| it.field("name"));
     let handler = match code.and_then(dotted) {
         Some(name) => Handler::Named(scan.name(call.node, &name)),
-        None => Handler::Here(around.map_or("", Node::text).into()),
+        None => around.map_or(Handler::anonymous(), |it| Handler::Here(it.text().into())),
     };
     let router = router(scan, call.receiver?, 0)?;
     let (site, path) = (scan.site_of(call), scan.text(path));

@@ -18,8 +18,10 @@ const FAMILY: &str = "csharp";
 
 pub fn scan<'t>(out: &mut Outline<'t>, root: Node<'t>) -> Wiring {
     let mut scan = Scan::new(out, root);
-    // Any class may turn out to be an entity, a context or the base of a controller.
-    scan.read_classes(root, &|_| true);
+    scan.read_classes(root, &|class| {
+        let is_named_so = ["Controller", "Repository"].iter().any(|it| class.name.dotted.contains(it));
+        is_named_so || class.is_partial || !class.bases.is_empty() || !class.annotations.0.is_empty()
+    });
     scan_code(scan)
 }
 

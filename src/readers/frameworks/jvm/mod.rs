@@ -7,6 +7,7 @@ mod jpql;
 mod links;
 mod listeners;
 mod queries;
+mod router_functions;
 mod servlets;
 mod spring_web;
 
@@ -45,6 +46,7 @@ pub fn scan<'t>(out: &mut Outline<'t>, root: Node<'t>) -> Wiring {
         scan.read_calls(|method| data::mode_of(method).is_some());
         queries::scan(&mut scan);
         spring_web::scan_views(&mut scan);
+        router_functions::scan(&mut scan);
     }
     scan.wiring
 }

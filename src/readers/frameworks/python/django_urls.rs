@@ -133,7 +133,7 @@ fn add_pattern<'t>(scan: &mut Scan<'_, 't>, list: &RouterName, call: Call<'t>) -
         true => import(scan, view, view.unquoted()),
         false => dotted(view).map(|it| scan.name(view, &it)),
     };
-    let handler = name.map_or(Handler::Here("".into()), Handler::Named);
+    let handler = name.map_or(Handler::anonymous(), Handler::Named);
     let site = scan.site(call.node);
     scan.wiring.routes.push(Route {
         site,

@@ -127,6 +127,8 @@ impl<'t> Scan<'_, 't> {
         let listed = inner.children_of("variable_declarator").filter_map(|it| it.field("name"));
         let own =
             inner.field("name").or(inner.children_of("identifier").find(|it| it.field_name() != "type"));
+        // In C#, any class may turn out to be an entity whose properties lead to others.
+        let is_wanted = is_wanted || self.out.path.ends_with(".cs") && declared.kind() != "predefined_type";
         for name in listed.chain(own) {
             let annotations = self.annotations(node);
             if is_wanted || !annotations.0.is_empty() {

@@ -51,7 +51,12 @@ fn minimal_apis_follow_groups_into_other_files() {
         static int List() => 1; }"#;
     assert_eq!(
         routes(&[("Program.cs", program), ("Items.cs", items)]),
-        ["GET /api/items List", "PUT /api/items/{id} MapItems", "GET /ping Program", "HEAD /ping Program"]
+        [
+            "GET /api/items List",
+            "PUT /api/items/{id} MapItems",
+            "GET /ping (anonymous)",
+            "HEAD /ping (anonymous)"
+        ]
     );
 }
 

@@ -17,6 +17,14 @@ fn razor_uses_what_its_directives_markup_and_code_name() {
 }
 
 #[test]
+fn razor_tells_code_from_text_in_a_block() {
+    let page = "@foreach (var it in Model)\r\n{\r\n  var tax = Tax.Of(it);\r\n  <p>\r\n  Order\r\n  @Money.Show(tax)\r\n  </p>\r\n}";
+    let report =
+        Report::of(&[("List.cshtml", page), ("All.cs", "class Tax {} class Order {} class Money {}")]);
+    assert_eq!(report.used_names("::List"), ["Tax", "Money"]);
+}
+
+#[test]
 fn a_controller_shows_the_views_in_its_folder() {
     let report = Report::of(&[
         (

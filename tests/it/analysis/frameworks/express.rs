@@ -16,7 +16,7 @@ fn routers_are_followed_through_modules_and_chains() {
             ("config.js", "module.exports = { api: { prefix: '/api' } };"),
             ("controller.js", "exports.show = (req, res) => {};"),
         ]),
-        ["DELETE /api/orders/:id drop", "GET /api/orders/:id show", "GET /ping app"]
+        ["DELETE /api/orders/:id drop", "GET /api/orders/:id show", "GET /ping (anonymous)"]
     );
 }
 

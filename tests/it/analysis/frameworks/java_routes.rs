@@ -91,6 +91,14 @@ fn kotlin_controllers_are_read_like_java_ones() {
 }
 
 #[test]
+fn router_functions_give_routes_to_their_handlers() {
+    let source = r#"class Orders { Object list(Object request) { return null; } }
+        @Configuration class Routes { @Bean RouterFunction<Object> all(Orders orders) {
+            return nest(path("/api"), route(GET("/orders"), orders::list)).and(route().POST("/ping", it -> ok()).build()); } }"#;
+    assert_eq!(routes(&[("Routes.java", source)]), ["GET /api/orders list", "POST /ping (anonymous)"]);
+}
+
+#[test]
 fn jax_rs_joins_application_resource_and_sub_resource() {
     let source = r#"
         @ApplicationPath("rest") class App extends Application {}
