@@ -181,6 +181,8 @@ impl Site<'_> {
                 self.following(&COMMAND_OPERAND)
             }
             Syntax::Data if lead.chars().all(|c| "#- ".contains(c)) => self.following(&REST_OF_LINE),
+            // An option of a command, as in `--password=…`.
+            _ if name.starts_with('-') && self.line_before().ends_with(' ') => self.following(&TIGHT),
             Syntax::Program if self.open_quote().is_none() && !is_comment() => {
                 let is_variable =
                     ["", "export ", "set "].contains(&lead) && !name.contains(char::is_lowercase);

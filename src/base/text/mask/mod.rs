@@ -197,7 +197,7 @@ mod tests {
             (Program, r#"passwordForBilling = "«x8s7d6f5»"; props.password = "«abc»";"#),
             (Program, "ds.setPassword( \"«abc»\" ); p.put(\n\"db.password.test\",\n\"«abc»\");"),
             (Program, r#"new PasswordAuthentication("me", "«abc»".toCharArray());"#),
-            (Program, "export DB_PASSWORD=«tiger»\n"),
+            (Program, "export DB_PASSWORD=«tiger»\nmysql --password=«tiger» -u me"),
             (Data, "db.password.prod=«abc»\ndb.password.billing=«hunter»\nSECRET_KEY_BASE: «abc»"),
         ]);
     }
