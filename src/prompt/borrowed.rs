@@ -33,10 +33,10 @@ pub struct Source<'a> {
 }
 
 /// A component that the code uses, and the lines chosen from it so far.
-struct Lender<'a> {
+struct UsedComponent<'a> {
     component: ComponentIndex,
     users: Vec<&'a Shown>,
-    ties: u32,
+    use_count: u32,
     is_included: bool,
     /// By the member's position.
     lines: BTreeMap<usize, String>,
@@ -50,86 +50,97 @@ pub fn borrow<'a>(
     withheld: &[ComponentIndex],
     budget: usize,
 ) -> Borrowed<'a> {
-    let mut lenders = lenders(analysis, shown, withheld);
-    lenders.sort_by_key(|lender| (!lender.is_included, Reverse(lender.ties), lender.component));
-    let mut purse = Purse { left: budget / 2, ran_out: false };
-    lenders.retain(|Lender { component, .. }| {
+    let mut used_components = used_components(analysis, shown, withheld);
+    used_components.sort_by_key(|source| (!source.is_included, Reverse(source.use_count), source.component));
+    let mut room = TokenBudget { left: budget / 2, is_full: false };
+    used_components.retain(|UsedComponent { component, .. }| {
         let signature = own_signature(analysis, *component).unwrap_or_default();
-        purse.pay(&format!(
+        room.admits(&format!(
             "- {} (kind): {} {signature}",
             analysis[*component].id,
             summary(analysis, *component)
         ))
     });
-    let names_were_cut = purse.ran_out;
-    let mut purse = Purse { left: purse.left + budget / 2, ran_out: false };
-    lenders.iter_mut().for_each(|lender| lender.lend(analysis, &mut purse, false));
-    lenders
+    let names_were_cut = room.is_full;
+    let mut room = TokenBudget { left: room.left + budget / 2, is_full: false };
+    used_components.iter_mut().for_each(|source| source.add_members(analysis, &mut room, false));
+    used_components
         .iter_mut()
-        .filter(|lender| lender.is_included)
-        .for_each(|lender| lender.lend(analysis, &mut purse, true));
-    lenders.sort_by_key(|lender| lender.component);
+        .filter(|source| source.is_included)
+        .for_each(|source| source.add_members(analysis, &mut room, true));
+    used_components.sort_by_key(|source| source.component);
     let is_shown = |component| shown.iter().any(|shown| shown.excerpt.component == component);
-    lenders.retain(|lender| !lender.lines.is_empty() || !is_shown(lender.component));
-    let sources = lenders.into_iter().map(|lender| lender.into_source(analysis)).collect();
-    Borrowed { sources, is_cut: names_were_cut || purse.ran_out }
+    used_components.retain(|source| !source.lines.is_empty() || !is_shown(source.component));
+    let sources = used_components.into_iter().map(|source| source.into_source(analysis)).collect();
+    Borrowed { sources, is_cut: names_were_cut || room.is_full }
 }
 
-fn lenders<'a>(analysis: &Analysis, shown: &'a [Shown], withheld: &[ComponentIndex]) -> Vec<Lender<'a>> {
+fn used_components<'a>(
+    analysis: &Analysis,
+    shown: &'a [Shown],
+    withheld: &[ComponentIndex],
+) -> Vec<UsedComponent<'a>> {
     let is_here = |target| shown.binary_search_by_key(&target, |shown| shown.excerpt.component).is_ok();
     // A program that only writes the data that this code reads declares nothing for it.
-    let is_declared = |tie: &Dependency| tie.kind != DependencyKind::Data || !is_sealed(analysis, tie.target);
-    let mut lenders = BTreeMap::new();
+    let is_declared = |dependency: &Dependency| {
+        dependency.kind != DependencyKind::Data || !has_private_fields(analysis, dependency.target)
+    };
+    let mut used_components = BTreeMap::new();
     for user in shown {
         let own = user.excerpt.component;
-        let ties = analysis[own].depends_on.iter().filter(|tie| !is_here(tie.target) && is_declared(tie));
-        let ties = ties.map(|tie| (tie.target, tie.count, tie.kind == DependencyKind::Includes));
+        let dependencies = analysis[own]
+            .depends_on
+            .iter()
+            .filter(|dependency| !is_here(dependency.target) && is_declared(dependency));
+        let dependencies = dependencies.map(|dependency| {
+            (dependency.target, dependency.count, dependency.kind == DependencyKind::Includes)
+        });
         let rest_of_itself = user.excerpt.lines.map(|_| (own, u32::MAX, false));
-        for (component, count, is_included) in ties.chain(rest_of_itself) {
+        for (component, count, is_included) in dependencies.chain(rest_of_itself) {
             if withheld.binary_search(&component).is_ok() {
                 continue;
             }
-            let lender = lenders.entry(component).or_insert_with(|| Lender {
+            let source = used_components.entry(component).or_insert_with(|| UsedComponent {
                 component,
                 users: Vec::new(),
-                ties: 0,
+                use_count: 0,
                 is_included: false,
                 lines: BTreeMap::new(),
             });
-            lender.users.push(user);
-            lender.ties = lender.ties.saturating_add(count);
-            lender.is_included |= is_included && analysis.is_mainframe(component);
+            source.users.push(user);
+            source.use_count = source.use_count.saturating_add(count);
+            source.is_included |= is_included && analysis.is_mainframe(component);
         }
     }
-    lenders.into_values().collect()
+    used_components.into_values().collect()
 }
 
 /// A called program's fields are its own, even where the caller has some of the same name.
-fn is_sealed(analysis: &Analysis, component: ComponentIndex) -> bool {
+fn has_private_fields(analysis: &Analysis, component: ComponentIndex) -> bool {
     use ComponentKind::{Job, Procedure, Program, Subprogram, Subroutine};
     matches!(analysis[component].declared.kind, Program | Subprogram | Subroutine | Job | Procedure)
 }
 
-struct Purse {
+struct TokenBudget {
     left: usize,
-    ran_out: bool,
+    is_full: bool,
 }
 
-impl Purse {
+impl TokenBudget {
     /// Once one line does not fit, none does: what is shown is always the most wanted.
-    fn pay(&mut self, line: &str) -> bool {
-        if !self.ran_out {
+    fn admits(&mut self, line: &str) -> bool {
+        if !self.is_full {
             let left = self.left.checked_sub(tokens::count(line) + 1);
-            (self.left, self.ran_out) = (left.unwrap_or(self.left), left.is_none());
+            (self.left, self.is_full) = (left.unwrap_or(self.left), left.is_none());
         }
-        !self.ran_out
+        !self.is_full
     }
 }
 
-impl Lender<'_> {
+impl UsedComponent<'_> {
     /// Adds the members that the code mentions or, with `all`, every member.
-    fn lend(&mut self, analysis: &Analysis, purse: &mut Purse, all: bool) {
-        if purse.ran_out {
+    fn add_members(&mut self, analysis: &Analysis, room: &mut TokenBudget, all: bool) {
+        if room.is_full {
             return;
         }
         let members = &analysis[self.component].declared.members;
@@ -147,7 +158,7 @@ impl Lender<'_> {
                     continue;
                 }
                 let line = "  ".repeat(depth.min(10)) + line;
-                if !purse.pay(&line) {
+                if !room.admits(&line) {
                     return;
                 }
                 vacant.insert(line);
@@ -158,7 +169,7 @@ impl Lender<'_> {
     fn is_used(&self, analysis: &Analysis, member: &Member) -> bool {
         let can_see = |user: &Shown| match user.excerpt.component == self.component {
             true => !user.excerpt.shows_line(member.lines.start),
-            false => !is_sealed(analysis, self.component),
+            false => !has_private_fields(analysis, self.component),
         };
         let Some(name) = analysis.names.find(&member.name) else { return false };
         self.users.iter().any(|user| can_see(user) && user.mentions(analysis, name))

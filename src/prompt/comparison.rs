@@ -41,8 +41,8 @@ pub(super) struct Digest {
 pub fn compare(old: &Prompts, new: &Prompts, progress: &Progress) -> Option<Comparison> {
     let (pairs, total) = pairs(old, new);
     let last = locked(&new.last_compared).clone();
-    let since_old = Likeness::between(&old.state, &new.state);
-    let since_last = last.as_deref().and_then(|last| Likeness::between(last, &new.state));
+    let since_old = EarlierState::between(&old.state, &new.state);
+    let since_last = last.as_deref().and_then(|last| EarlierState::between(last, &new.state));
     let change = |(old_id, new_id): Pair| {
         let outline = new_id.as_ref().and_then(|id| Outline::new(&new.state, id));
         if outline.as_ref().zip(since_old.as_ref()).is_some_and(|(outline, since)| since.holds_for(outline)) {
@@ -95,12 +95,12 @@ fn digest(state: &State, id: &PromptId, inherited: impl FnOnce() -> Option<Diges
 }
 
 /// An earlier state with the same code, frame and budget as the one at hand.
-struct Likeness<'a> {
+struct EarlierState<'a> {
     earlier: &'a State,
     changed_terms: Reach,
 }
 
-impl<'a> Likeness<'a> {
+impl<'a> EarlierState<'a> {
     fn between(earlier: &'a State, later: &State) -> Option<Self> {
         let is_alike = Arc::ptr_eq(&earlier.analysis, &later.analysis)
             && earlier.budget == later.budget

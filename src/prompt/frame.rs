@@ -32,7 +32,7 @@ impl Budget {
     }
 
     /// For a model with a small context: everything shrinks with the code.
-    pub fn squeezed(self, code: usize) -> Self {
+    pub fn shrunk_to(self, code: usize) -> Self {
         let code = code.clamp(1, self.code);
         Self { code, borrowed: code / 8, files: code / 4, terms: self.terms.min(code / 100) }
     }

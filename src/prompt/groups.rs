@@ -179,8 +179,12 @@ impl<'a> Arrangement<'a> {
             let tied = listing.component.and_then(|component| {
                 let component = &self.analysis[component];
                 self.note(Repair::Omitted, &component.declared.name);
-                let ties = component.depends_on.iter().map(|tie| &tie.target).chain(&component.used_by);
-                commonest(ties.filter_map(|other| by_code.get(other).copied()))
+                let neighbours = component
+                    .depends_on
+                    .iter()
+                    .map(|dependency| &dependency.target)
+                    .chain(&component.used_by);
+                commonest(neighbours.filter_map(|other| by_code.get(other).copied()))
             });
             self.places[index] = tied.or_else(|| *mates.get(&listing.former)?).or(largest);
         }

@@ -78,10 +78,10 @@ fn facts<'a>(analysis: &'a Analysis, excerpt: Excerpt, outline: &Outline) -> Fac
     let stores = |is_wanted: fn(&&DataAccess) -> bool| {
         names(component.data_access.iter().filter(is_wanted).map(|access| access.store.as_str()))
     };
-    let inferred = component.depends_on.iter().filter(|tie| {
-        tie.inferred
-            && tie.kind == DependencyKind::Calls
-            && outline.withheld.binary_search(&tie.target).is_err()
+    let inferred = component.depends_on.iter().filter(|dependency| {
+        dependency.inferred
+            && dependency.kind == DependencyKind::Calls
+            && outline.withheld.binary_search(&dependency.target).is_err()
     });
     let from_here =
         &analysis.unresolved[analysis.unresolved.partition_point(|it| it.from < excerpt.component)..];
@@ -97,7 +97,7 @@ fn facts<'a>(analysis: &'a Analysis, excerpt: Excerpt, outline: &Outline) -> Fac
         used_outside: outline.used_outside.binary_search(&excerpt.component).is_ok(),
         reads: stores(|access| access.reads),
         writes: stores(|access| access.writes),
-        may_call: names(inferred.map(|tie| analysis[tie.target].declared.name.as_str())),
+        may_call: names(inferred.map(|dependency| analysis[dependency.target].declared.name.as_str())),
         absent: names(absent.map(|unresolved| unresolved.name.as_str())),
     }
 }

@@ -77,9 +77,9 @@ fn cut(analysis: &Analysis, whole: Excerpt, budget: usize) -> Vec<Excerpt> {
         let tokens = runs.iter().map(|run| run.tokens).sum();
         run(number(&runs[0]).start, number(&runs[runs.len() - 1]).end, tokens)
     };
-    let seams = seams(analysis, whole.component);
+    let cut_points = cut_points(analysis, whole.component);
     let mut units = Vec::new();
-    for member in lines.chunk_by(|_, next| seams.binary_search(&number(next).start).is_err()) {
+    for member in lines.chunk_by(|_, next| cut_points.binary_search(&number(next).start).is_err()) {
         match join(member) {
             joined if joined.tokens <= budget => units.push(joined),
             _ => units.extend(member),
@@ -90,31 +90,31 @@ fn cut(analysis: &Analysis, whole: Excerpt, budget: usize) -> Vec<Excerpt> {
 
 /// The lines before which a component may be cut, sorted: where a member begins, with the comment
 /// above it, unless that is inside an operation.
-fn seams(analysis: &Analysis, component: ComponentIndex) -> Vec<u32> {
+fn cut_points(analysis: &Analysis, component: ComponentIndex) -> Vec<u32> {
     let file = analysis.file_of(component);
     let leads_in = |line: u32| {
         let text = file.slice(Lines { start: line, end: line }).trim_start();
         ["*", "/*", "//", "#", "@", "--"].iter().any(|lead| text.starts_with(lead))
     };
-    let (mut seams, mut busy_until) = (Vec::new(), 0);
+    let (mut cut_points, mut busy_until) = (Vec::new(), 0);
     for member in &analysis[component].declared.members {
         if member.lines.start <= busy_until || member.kind == MemberKind::Value {
             continue;
         }
         let lead_in = (1..member.lines.start).rev().take(200).take_while(|&line| leads_in(line));
-        // In JCL every line begins like a comment, so a lead-in stops at the seam before.
-        let start = lead_in.last().filter(|start| seams.last().is_none_or(|last| start > last));
-        seams.push(start.unwrap_or(member.lines.start));
+        // In JCL every line begins like a comment, so a lead-in stops at the cut point before.
+        let start = lead_in.last().filter(|start| cut_points.last().is_none_or(|last| start > last));
+        cut_points.push(start.unwrap_or(member.lines.start));
         if member.kind == MemberKind::Operation {
             busy_until = member.lines.end;
         }
     }
-    seams.sort_unstable();
-    seams
+    cut_points.sort_unstable();
+    cut_points
 }
 
 /// Runs of `items` that each weigh at most `budget`, or hold one item. The runs are about even, so
-/// that the last is no scrap.
+/// that the last is not much smaller than the others.
 fn pack<T>(items: &[T], budget: usize, weight: impl Fn(&T) -> usize) -> Vec<&[T]> {
     let fill = |limit: usize| {
         let mut load = items.first().map_or(0, &weight);
@@ -127,8 +127,8 @@ fn pack<T>(items: &[T], budget: usize, weight: impl Fn(&T) -> usize) -> Vec<&[T]
     };
     // Limits go in coarse steps, so that a small change to the code seldom moves every cut.
     let fewest = fill(budget);
-    let gentler = (5..10).map(|tenths| fill(budget / 10 * tenths)).find(|runs| runs.len() == fewest.len());
-    gentler.unwrap_or(fewest)
+    let evener = (5..10).map(|tenths| fill(budget / 10 * tenths)).find(|runs| runs.len() == fewest.len());
+    evener.unwrap_or(fewest)
 }
 
 #[cfg(test)]

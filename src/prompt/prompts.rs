@@ -74,7 +74,7 @@ impl Prompts {
     /// The same prompts for a model whose context overflowed: at most `tokens` of code or pages
     /// each, and less of everything else in proportion. A module may have more parts than before.
     pub fn with_budget(&self, tokens: usize) -> Self {
-        let state = self.state.next(self.state.budget.squeezed(tokens), self.session().clone());
+        let state = self.state.next(self.state.budget.shrunk_to(tokens), self.session().clone());
         self.with_state(state.keeping_page_files(&self.state))
     }
 

@@ -22,22 +22,22 @@ impl Tags {
     }
 
     /// `text` with control characters made visible, and `&lt;` for the `<` of each of these tags.
-    pub fn defuse(&self, text: &str) -> String {
+    pub fn escape(&self, text: &str) -> String {
         let is_plain =
             text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~' | b'\n' | b'\t'));
         let text = if is_plain { text.into() } else { printable(text) };
-        let mut defused = String::with_capacity(text.len());
+        let mut escaped = String::with_capacity(text.len());
         let mut copied = 0;
         for bracket in memchr::memchr_iter(b'<', text.as_bytes()) {
             let rest = text[bracket + 1..].trim_start_matches(['/', ' ']);
             let name = tag_name(rest);
             if self.0.contains(name) && rest[name.len()..].trim_start().starts_with('>') {
-                defused.push_str(&text[copied..bracket]);
-                defused.push_str("&lt;");
+                escaped.push_str(&text[copied..bracket]);
+                escaped.push_str("&lt;");
                 copied = bracket + 1;
             }
         }
-        defused + &text[copied..]
+        escaped + &text[copied..]
     }
 }
 
@@ -69,10 +69,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_our_own_tags_are_defused() {
+    fn only_our_own_tags_are_escaped() {
         let tags = Tags::used_in(["{{ x | block(\"GLOSSARY\") }} <MINE></MINE>"].into_iter());
         assert_eq!(
-            tags.defuse("List<URL> </TD> <GLOSSARY> </ MINE > a < MINE"),
+            tags.escape("List<URL> </TD> <GLOSSARY> </ MINE > a < MINE"),
             "List<URL> </TD> &lt;GLOSSARY> &lt;/ MINE > a < MINE"
         );
     }

@@ -11,7 +11,7 @@ use crate::facts::{Analysis, ComponentIndex};
 use crate::glossary::{self, Entry, Miner};
 use crate::grouping::{ModulePath, PlacedModule};
 
-const MAX_TIES: usize = 6;
+const MAX_USES: usize = 6;
 const MAX_SAMPLE: usize = 20;
 const MAX_EVIDENCE: usize = 6;
 const MAX_SUMMARY_CHARS: usize = 160;
@@ -150,7 +150,7 @@ impl Prompts {
         let analysis = self.analysis();
         let mut sample = module.own.clone();
         sample.sort_by_key(|&it| std::cmp::Reverse(analysis[it].used_by.len()));
-        sample.truncate(if in_detail { MAX_SAMPLE } else { MAX_TIES });
+        sample.truncate(if in_detail { MAX_SAMPLE } else { MAX_USES });
         ListedModule {
             id: module_reference(&module.path),
             tokens: module.own.iter().map(|&it| analysis[it].tokens as usize).sum(),
@@ -188,14 +188,18 @@ impl Prompts {
 
 fn listed_component(analysis: &Analysis, index: ComponentIndex) -> ListedComponent<'_> {
     let component = &analysis[index];
-    let mut ties: Vec<_> = component.depends_on.iter().collect();
-    ties.sort_by_key(|tie| std::cmp::Reverse(tie.count));
+    let mut dependencies: Vec<_> = component.depends_on.iter().collect();
+    dependencies.sort_by_key(|dependency| std::cmp::Reverse(dependency.count));
     ListedComponent {
         id: component.id.as_str(),
         kind: component.declared.kind.as_str(),
         tokens: component.tokens,
         summary: shortened(crate::base::text::prose::first_sentence(&component.declared.doc)),
-        uses: ties.iter().take(MAX_TIES).map(|tie| analysis[tie.target].declared.name.as_str()).collect(),
+        uses: dependencies
+            .iter()
+            .take(MAX_USES)
+            .map(|dependency| analysis[dependency.target].declared.name.as_str())
+            .collect(),
     }
 }
 

@@ -139,9 +139,9 @@ fn environment<'source>(tags: Tags) -> Environment<'source> {
     let tags = Arc::new(tags);
     let plain = move |value: &Value| match value.as_str() {
         Some(text) if value.is_safe() => text.to_owned(),
-        Some(text) => tags.defuse(text),
+        Some(text) => tags.escape(text),
         None if value.is_none() => String::new(),
-        None => tags.defuse(&value.to_string()),
+        None => tags.escape(&value.to_string()),
     };
     let (for_block, for_fence) = (plain.clone(), plain.clone());
     environment.set_formatter(move |out, _, value| Ok(out.write_str(&plain(value))?));

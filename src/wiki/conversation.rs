@@ -39,7 +39,7 @@ impl Conversation<'_> {
                     "the model keeps calling tools, and writes no page. Choose another model".into(),
                 ));
             }
-            Err(error) => self.setback(error)?,
+            Err(error) => self.recoverable(error)?,
         };
         Ok((fingerprint_of(self.job.plain()), self.answer(outcome, Vec::new())))
     }
@@ -55,7 +55,7 @@ impl Conversation<'_> {
             let reply = match self.send(&request).await {
                 Ok(reply) => reply,
                 Err(ModelError::Overflow(_)) if turn > 0 => break,
-                Err(error) => return Ok(Some(self.answer(self.setback(error)?, reads))),
+                Err(error) => return Ok(Some(self.answer(self.recoverable(error)?, reads))),
             };
             if reply.tool_calls.is_empty() {
                 return Ok(Some(self.answer(Outcome::Text(reply.text), reads)));
@@ -106,7 +106,7 @@ impl Conversation<'_> {
     }
 
     /// The errors that the writer can work with.
-    fn setback(&self, error: ModelError) -> Result<Outcome, ModelError> {
+    fn recoverable(&self, error: ModelError) -> Result<Outcome, ModelError> {
         match error {
             ModelError::Overflow(complaint) => Ok(Outcome::Overflow(complaint)),
             ModelError::CutOff(text) if self.keep_cut_off && !text.is_empty() => Ok(Outcome::CutOff(text)),

@@ -12,12 +12,12 @@ use crate::prompt::{Pages, Prompt, PromptId, Prompts, SubModule};
 /// The session's prompts, and the same for a server or a batch that has no tools. An answer to
 /// either makes a page current.
 #[derive(Clone)]
-pub struct Variants {
+pub struct PromptVariants {
     pub shown: Prompts,
     plain: Prompts,
 }
 
-impl Variants {
+impl PromptVariants {
     pub fn new(prompts: &Prompts) -> Self {
         let mut session = prompts.session().clone();
         session.settings_mut().tools = false;
@@ -46,7 +46,7 @@ impl Variants {
 }
 
 pub struct Job<'a> {
-    pub variants: &'a Variants,
+    pub variants: &'a PromptVariants,
     pub id: PromptId,
     /// The pages of the module's children.
     pub below: &'a [Page],
@@ -57,7 +57,12 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(variants: &'a Variants, id: PromptId, inputs: &'a Pages, below: &'a [Page]) -> Option<Self> {
+    pub fn new(
+        variants: &'a PromptVariants,
+        id: PromptId,
+        inputs: &'a Pages,
+        below: &'a [Page],
+    ) -> Option<Self> {
         let shown = variants.shown.build_with_pages(&id, inputs)?;
         Some(Self { variants, id, below, shown, inputs, plain: OnceCell::new() })
     }

@@ -129,16 +129,17 @@ impl WordDiff {
         for operation in capture_diff_slices(Algorithm::Myers, &old_words, &new_words) {
             let is_changed = operation.tag() != DiffTag::Equal;
             let words = &old_words[operation.old_range()];
-            shared += if is_changed { 0 } else { ink(words) };
+            shared += if is_changed { 0 } else { visible_length(words) };
             old_marks.pass(words, is_changed);
             new_marks.pass(&new_words[operation.new_range()], is_changed);
         }
-        let likeness = shared as f32 / ink(&old_words).min(ink(&new_words)).max(1) as f32;
+        let likeness =
+            shared as f32 / visible_length(&old_words).min(visible_length(&new_words)).max(1) as f32;
         Self { old: old_marks.ranges, new: new_marks.ranges, likeness }
     }
 }
 
-fn ink(words: &[&str]) -> usize {
+fn visible_length(words: &[&str]) -> usize {
     words.iter().map(|word| word.trim().len()).sum()
 }
 

@@ -16,7 +16,7 @@ const MAX_BYTES: usize = 16_000;
 const MAX_NODES: usize = 80;
 const MAX_EDGES: usize = 120;
 /// The limits above bound the work. This catches a layout that never ends.
-const PATIENCE: Duration = Duration::from_secs(30);
+const LAYOUT_TIMEOUT: Duration = Duration::from_secs(30);
 const THREAD: &str = "diagram";
 const STACK_BYTES: usize = 32 << 20;
 
@@ -31,7 +31,8 @@ pub type Drawings = BTreeMap<String, Result<String, String>>;
 pub fn draw_all(sources: BTreeSet<String>, cache: Option<&FileCache>, progress: &Progress) -> Drawings {
     progress.start("Drawing diagrams", sources.len());
     let draw = |source: String| {
-        let svg = cache.map_or_else(|| draw_apart(source.clone()), |cache| draw_cached(&source, cache));
+        let svg =
+            cache.map_or_else(|| draw_on_own_thread(source.clone()), |cache| draw_cached(&source, cache));
         progress.step();
         (source, svg)
     };
@@ -43,11 +44,11 @@ fn draw_cached(source: &str, cache: &FileCache) -> Result<String, String> {
     if let Some(svg) = cache.read(key.as_bytes()).and_then(|svg| String::from_utf8(svg).ok()) {
         return Ok(svg);
     }
-    draw_apart(source.to_owned()).inspect(|svg| cache.write(key.as_bytes(), svg.as_bytes()))
+    draw_on_own_thread(source.to_owned()).inspect(|svg| cache.write(key.as_bytes(), svg.as_bytes()))
 }
 
 /// On a thread of its own, so that the renderer's panic or endless loop costs only this diagram.
-fn draw_apart(source: String) -> Result<String, String> {
+fn draw_on_own_thread(source: String) -> Result<String, String> {
     static QUIET_PANICS: Once = Once::new();
     QUIET_PANICS.call_once(|| {
         let usual = panic::take_hook();
@@ -60,7 +61,7 @@ fn draw_apart(source: String) -> Result<String, String> {
     let (sender, receiver) = mpsc::channel();
     let worker = thread::Builder::new().name(THREAD.into()).stack_size(STACK_BYTES);
     worker.spawn(move || sender.send(draw(&source))).map_err(|error| error.to_string())?;
-    receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| Err("the renderer could not lay it out".into()))
+    receiver.recv_timeout(LAYOUT_TIMEOUT).unwrap_or_else(|_| Err("the renderer could not lay it out".into()))
 }
 
 fn draw(source: &str) -> Result<String, String> {
@@ -105,10 +106,10 @@ mod tests {
 
     #[test]
     fn a_diagram_is_drawn_or_says_why_not() {
-        let svg = draw_apart("graph TD\nA[\"run (fast)\"] -->|\"go\"| B".into()).unwrap();
+        let svg = draw_on_own_thread("graph TD\nA[\"run (fast)\"] -->|\"go\"| B".into()).unwrap();
         assert!(svg.contains(">go<"), "an edge's label loses its quotes");
         assert!(svg.starts_with("<svg") && svg.contains("run (fast)") && !svg.contains(MEASURING_FONT));
-        assert!(draw_apart("sequenceDiagram\nparticipant A\nA->>B: hi".into()).is_ok());
+        assert!(draw_on_own_thread("sequenceDiagram\nparticipant A\nA->>B: hi".into()).is_ok());
         let edges: String = (0..200).map(|n| format!("A --> N{n}\n")).collect();
         for broken in [
             "nonsense",
@@ -117,7 +118,7 @@ mod tests {
             "graph TD\nsubgraph S\nA",
             &format!("graph TD\n{edges}"),
         ] {
-            assert!(draw_apart(broken.into()).is_err(), "{broken}");
+            assert!(draw_on_own_thread(broken.into()).is_err(), "{broken}");
         }
     }
 }

@@ -21,7 +21,7 @@ const SYNTAX: [char; 10] = ['(', ')', '[', ']', '{', '}', '"', '|', '@', ';'];
 /// Statements whose brackets are not labels.
 const SETTINGS: [&str; 6] = ["%%", "style ", "classDef ", "linkStyle ", "click ", "acc"];
 
-/// Mends a diagram, with or without its fences. Any other kind than a flowchart stays as it is.
+/// Repairs a diagram, with or without its fences. Any other kind than a flowchart stays as it is.
 pub fn repair(diagram: &str) -> String {
     if !is_flowchart(diagram) {
         return diagram.to_owned();

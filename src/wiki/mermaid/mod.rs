@@ -1,4 +1,4 @@
-//! Mermaid diagrams: mending the labels that models get wrong, and drawing them as SVG.
+//! Mermaid diagrams: repairing the labels that models get wrong, and drawing them as SVG.
 
 mod drawing;
 mod labels;

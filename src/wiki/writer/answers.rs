@@ -1,7 +1,7 @@
 //! Getting one prompt answered, at the least cost.
 
 use super::Source;
-use super::draft::{Draft, Halt};
+use super::page_writer::{NotWritten, PageWriter};
 use crate::model::batch::Results;
 use crate::model::{Client, ModelError, Usage};
 use crate::wiki::conversation::Conversation;
@@ -9,7 +9,7 @@ use crate::wiki::job::{Job, fingerprint_of};
 use crate::wiki::record::{Answer, Outcome};
 use crate::wiki::{Estimate, tools};
 
-impl Draft<'_> {
+impl PageWriter<'_> {
     /// The outcome that needs no call: an earlier run's that still holds, or a batch's.
     pub fn known(&self, job: &Job<'_>) -> Option<Outcome> {
         let is_usable = |outcome: &Outcome| match outcome {
@@ -23,7 +23,7 @@ impl Draft<'_> {
     }
 
     /// Calls the model, or notes the call for a batch or an estimate.
-    pub async fn ask(&self, job: &Job<'_>) -> Result<Outcome, Halt> {
+    pub async fn ask(&self, job: &Job<'_>) -> Result<Outcome, NotWritten> {
         match self.writer.source {
             Source::Model(client) => return self.call(client, job).await,
             Source::Batch(_) => {
@@ -34,7 +34,7 @@ impl Draft<'_> {
                 self.writer.report().to_come += Usage::of_call(job.shown.tokens, Estimate::REPLY_TOKENS);
             }
         }
-        Err(Halt::Waiting)
+        Err(NotWritten::Waiting)
     }
 
     fn recorded(&self, job: &Job<'_>) -> Option<Outcome> {
@@ -77,7 +77,7 @@ impl Draft<'_> {
         Some(self.keep(job, fingerprint_of(job.plain()), answer))
     }
 
-    async fn call(&self, client: &Client, job: &Job<'_>) -> Result<Outcome, Halt> {
+    async fn call(&self, client: &Client, job: &Job<'_>) -> Result<Outcome, NotWritten> {
         let overflowed = self.overflowed.borrow().clone();
         if let Some((_, complaint)) = overflowed.filter(|(tokens, _)| job.shown.tokens >= *tokens) {
             let answer = Answer {
@@ -88,7 +88,7 @@ impl Draft<'_> {
             return Ok(self.keep(job, fingerprint_of(&job.shown), answer));
         }
         if self.writer.report().stopped.is_some() {
-            return Err(Halt::Waiting);
+            return Err(NotWritten::Waiting);
         }
         let client = if self.is_rewritten() { client.asking_anew() } else { client.clone() };
         let conversation = Conversation {
@@ -101,9 +101,9 @@ impl Draft<'_> {
             Ok((fingerprint, answer)) => Ok(self.keep(job, fingerprint, answer)),
             Err(error) if error.is_fatal() => {
                 self.writer.stop(error.to_string());
-                Err(Halt::Waiting)
+                Err(NotWritten::Waiting)
             }
-            Err(error) => Err(Halt::Failed(explained(&error))),
+            Err(error) => Err(NotWritten::Failed(explained(&error))),
         }
     }
 

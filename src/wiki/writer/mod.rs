@@ -1,7 +1,7 @@
 //! Walks the tree, children before parents, with every branch going at its own pace.
 
 mod answers;
-mod draft;
+mod page_writer;
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use futures_util::future::{LocalBoxFuture, join_all};
 use tokio::sync::Semaphore;
 
-use super::job::Variants;
+use super::job::PromptVariants;
 use super::{GenerateOptions, Report};
 use crate::base::files::{FileError, OutputFolder, Ownership};
 use crate::base::progress::Progress;
@@ -19,7 +19,7 @@ use crate::grouping::{Module, ModulePath};
 use crate::model::batch::Results;
 use crate::model::{self, Client, ModelError};
 use crate::prompt::{PromptId, Prompts};
-use draft::Draft;
+use page_writer::PageWriter;
 
 /// Where answers come from.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ pub struct Writer<'a> {
     folder: RefCell<OutputFolder>,
     report: RefCell<Report>,
     /// Bounds the modules whose prompts are in memory.
-    places: Semaphore,
+    permits: Semaphore,
     server_lacks_tools: Cell<bool>,
     /// The `custom_id`s of the prompts that this run has met.
     batch_ids: RefCell<Vec<String>>,
@@ -76,7 +76,7 @@ impl<'a> Writer<'a> {
         source: Source<'a>,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let (model, places) = match source {
+        let (model, permits) = match source {
             Source::Model(client) => (Some(client.model().to_owned()), client.concurrency()),
             Source::Batch(_) | Source::Nothing => (options.model.resolved()?.model_name(), 1),
         };
@@ -90,7 +90,7 @@ impl<'a> Writer<'a> {
             rewritten: options.rewrite.modules(prompts)?,
             folder: OutputFolder::open_for(&prompts.analysis().root, &folder, options.force)?.into(),
             report: Report { folder, ..Report::default() }.into(),
-            places: Semaphore::new(places),
+            permits: Semaphore::new(permits),
             server_lacks_tools: Cell::default(),
             batch_ids: RefCell::default(),
         })
@@ -104,7 +104,7 @@ impl<'a> Writer<'a> {
         let pages = self.prompts.ids().iter().filter(|id| id.part.is_none()).count();
         ensure!(pages > 0, "the module tree holds no code to write about. --place-new puts the code into it");
         self.progress.start("Writing pages", pages);
-        let variants = Variants::new(self.prompts);
+        let variants = PromptVariants::new(self.prompts);
         let work = self.page(&variants, ModulePath::root());
         let overview = match self.source {
             Source::Model(client) => client.wait(self.progress, work),
@@ -148,10 +148,10 @@ impl<'a> Writer<'a> {
         (self.folder.into_inner(), report)
     }
 
-    fn page<'b>(&'b self, variants: &'b Variants, module: ModulePath) -> LocalBoxFuture<'b, Page> {
+    fn page<'b>(&'b self, variants: &'b PromptVariants, module: ModulePath) -> LocalBoxFuture<'b, Page> {
         Box::pin(async move {
             let children = self.children(variants, &module).await;
-            let page = Draft::new(self, variants.clone(), module, children).write().await;
+            let page = PageWriter::new(self, variants.clone(), module, children).write().await;
             if !self.prompts.of_module(&page.module).is_empty() {
                 self.progress.step();
             }
@@ -159,7 +159,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    async fn children(&self, variants: &Variants, module: &ModulePath) -> Vec<Page> {
+    async fn children(&self, variants: &PromptVariants, module: &ModulePath) -> Vec<Page> {
         let inputs = variants.shown.inputs(&PromptId::page(module.clone()));
         join_all(inputs.into_iter().filter(|id| id.part.is_none()).map(|id| self.page(variants, id.module)))
             .await

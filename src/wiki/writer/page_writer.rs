@@ -10,7 +10,7 @@ use crate::base::text::tokens;
 use crate::grouping::ModulePath;
 use crate::model::{ModelError, Usage};
 use crate::prompt::{Pages, PromptId};
-use crate::wiki::job::{Job, Variants};
+use crate::wiki::job::{Job, PromptVariants};
 use crate::wiki::record::{self, Outcome, Record};
 use crate::wiki::{CUT_OFF_NOTICE, Estimate, markdown};
 
@@ -18,9 +18,9 @@ use crate::wiki::{CUT_OFF_NOTICE, Estimate, markdown};
 const MIN_BUDGET: usize = 64;
 const PARTS_AT_ONCE: usize = 4;
 
-pub struct Draft<'a> {
+pub struct PageWriter<'a> {
     pub writer: &'a Writer<'a>,
-    variants: Variants,
+    variants: PromptVariants,
     page: Page,
     pub record: RefCell<Record>,
     /// The most code or pages in one prompt, once an overflow has lowered it.
@@ -33,14 +33,19 @@ pub struct Draft<'a> {
 
 /// Why a page is not written.
 #[derive(Debug)]
-pub enum Halt {
+pub enum NotWritten {
     /// For a page below, the next round of a batch, or a run that was stopped.
     Waiting,
     Failed(String),
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(writer: &'a Writer<'a>, variants: Variants, module: ModulePath, children: Vec<Page>) -> Self {
+impl<'a> PageWriter<'a> {
+    pub fn new(
+        writer: &'a Writer<'a>,
+        variants: PromptVariants,
+        module: ModulePath,
+        children: Vec<Page>,
+    ) -> Self {
         let file = variants.shown.page_file(&module);
         let record = writer.folder().path_of(&record::file_for(&file));
         let record = record.map(|path| Record::read(&path)).unwrap_or_default();
@@ -77,17 +82,17 @@ impl<'a> Draft<'a> {
         report.failures.extend(saved.and_then(Result::err).map(|refusal| refusal.to_string()));
         match text {
             Ok(text) => self.page.text = Some(text),
-            Err(Halt::Failed(cause)) => report.failures.push(format!("{} failed: {cause}", self.id())),
-            Err(Halt::Waiting) => {}
+            Err(NotWritten::Failed(cause)) => report.failures.push(format!("{} failed: {cause}", self.id())),
+            Err(NotWritten::Waiting) => {}
         }
         self.page
     }
 
-    async fn text(&mut self) -> Result<String, Halt> {
+    async fn text(&mut self) -> Result<String, NotWritten> {
         loop {
-            let place = self.writer.places.acquire().await;
+            let permit = self.writer.permits.acquire().await;
             let outcome = self.attempt().await?;
-            drop(place);
+            drop(permit);
             match outcome {
                 Outcome::Text(text) => return Ok(markdown::page_from(&text)),
                 Outcome::CutOff(text) => return Ok(markdown::page_from(&with_notice(&text))),
@@ -95,7 +100,7 @@ impl<'a> Draft<'a> {
                 Outcome::Delegated(sub_modules) => {
                     let module = &self.page.module;
                     let variants = self.variants.delegating(module, &sub_modules);
-                    self.variants = variants.map_err(|error| Halt::Failed(error.to_string()))?;
+                    self.variants = variants.map_err(|error| NotWritten::Failed(error.to_string()))?;
                     let divided = self.variants.shown.session().tree.get(module);
                     self.page.delegated = divided.map(|it| it.children.clone()).unwrap_or_default();
                     self.page.children = self.writer.children(&self.variants, module).await;
@@ -105,9 +110,9 @@ impl<'a> Draft<'a> {
     }
 
     /// The outcome of the page's prompt, or the overflow of one of its parts.
-    async fn attempt(&self) -> Result<Outcome, Halt> {
+    async fn attempt(&self) -> Result<Outcome, NotWritten> {
         if self.writer.progress.is_cancelled() {
-            return Err(Halt::Waiting);
+            return Err(NotWritten::Waiting);
         }
         let written = |child: &Page| Some((PromptId::page(child.module.clone()), child.text.clone()?));
         let mut inputs: Pages = self.page.children.iter().filter_map(written).collect();
@@ -117,16 +122,17 @@ impl<'a> Draft<'a> {
                 Ok(Outcome::Text(notes)) => drop(inputs.insert(id, notes)),
                 Ok(Outcome::CutOff(notes)) => drop(inputs.insert(id, with_notice(&notes))),
                 Ok(overflow @ Outcome::Overflow(_)) => return Ok(overflow),
-                Err(halt @ Halt::Failed(_)) => failure = Some(halt),
-                Ok(Outcome::Delegated(_)) | Err(Halt::Waiting) => {}
+                Err(not_written @ NotWritten::Failed(_)) => failure = Some(not_written),
+                Ok(Outcome::Delegated(_)) | Err(NotWritten::Waiting) => {}
             }
         }
         let absent = self.variants.shown.inputs(&self.id()).len() - inputs.len();
         if absent > 0 {
             self.estimate_page(&inputs, absent);
-            return Err(failure.unwrap_or(Halt::Waiting));
+            return Err(failure.unwrap_or(NotWritten::Waiting));
         }
-        let job = Job::new(&self.variants, self.id(), &inputs, &self.page.children).ok_or(Halt::Waiting)?;
+        let job =
+            Job::new(&self.variants, self.id(), &inputs, &self.page.children).ok_or(NotWritten::Waiting)?;
         match self.known(&job) {
             Some(outcome) => Ok(outcome),
             None => self.ask(&job).await,
@@ -134,7 +140,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Nothing is asked if a part is known to overflow, since all will be cut anew.
-    async fn parts(&self) -> Vec<(PromptId, Result<Outcome, Halt>)> {
+    async fn parts(&self) -> Vec<(PromptId, Result<Outcome, NotWritten>)> {
         let no_inputs = Pages::new();
         let ids = self.variants.shown.of_module(&self.page.module).into_iter().filter(|id| id.part.is_some());
         let jobs: Vec<_> = ids.filter_map(|id| Job::new(&self.variants, id, &no_inputs, &[])).collect();
@@ -142,14 +148,14 @@ impl<'a> Draft<'a> {
         let overflows = known.iter().any(|outcome| matches!(outcome, Some(Outcome::Overflow(_))));
         let answer = async |(job, known): (&Job<'_>, Option<Outcome>)| match known {
             Some(outcome) => (job.id.clone(), Ok(outcome)),
-            None if overflows => (job.id.clone(), Err(Halt::Waiting)),
+            None if overflows => (job.id.clone(), Err(NotWritten::Waiting)),
             None => (job.id.clone(), self.ask(job).await),
         };
         stream::iter(jobs.iter().zip(known)).map(answer).buffered(PARTS_AT_ONCE).collect().await
     }
 
     /// Halves the code or pages in each prompt, and all else with them.
-    fn shrink(&mut self, complaint: String) -> Result<(), Halt> {
+    fn shrink(&mut self, complaint: String) -> Result<(), NotWritten> {
         let prompts = &self.variants.shown;
         let own = prompts.placement().get(&self.page.module).map_or(&[][..], |module| &module.own);
         let code: usize = own.iter().map(|&component| prompts.analysis()[component].tokens as usize).sum();
@@ -160,7 +166,7 @@ impl<'a> Draft<'a> {
         if budget < MIN_BUDGET {
             self.record.get_mut().forget_overflows();
             self.save_record();
-            return Err(Halt::Failed(ModelError::Overflow(complaint).to_string()));
+            return Err(NotWritten::Failed(ModelError::Overflow(complaint).to_string()));
         }
         self.budget = Some(budget);
         self.variants = self.variants.with_budget(budget);
