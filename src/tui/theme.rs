@@ -66,7 +66,9 @@ impl Theme {
 
     fn find(name: &str) -> Result<Self> {
         let in_user_folder = user_folder().map(|folder| folder.join(format!("{name}.toml")));
-        match [Some(PathBuf::from(name)), in_user_folder].into_iter().flatten().find(|path| path.is_file()) {
+        // A bare name is never a file in the current folder, which may be someone else's repository.
+        let as_path = name.contains(|c| c == '.' || std::path::is_separator(c)).then(|| PathBuf::from(name));
+        match [as_path, in_user_folder].into_iter().flatten().find(|path| path.is_file()) {
             Some(path) => Self::parse(&path, &files::read_text(&path)?, Self::built_in("dark")?),
             None => Self::built_in(name),
         }
