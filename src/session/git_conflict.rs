@@ -144,9 +144,13 @@ fn merge_texts(
 ) -> Result<(Texts, Summary, bool)> {
     let texts = texts.map(store::completed);
     let (name, source) = store::name_and_source(folder, &texts.ours)?;
+    // Nothing has checked `source`, so no projection is looked up outside the repository.
+    let mut root = folder.join(&source);
+    if !store::session_boundary(folder).contains(&root) {
+        root = folder.to_owned();
+    }
     let parse = |texts, side| {
-        Stored::parse(folder, &folder.join(&source), texts)
-            .with_context(|| format!("in {side} of the conflict"))
+        Stored::parse(folder, &root, texts).with_context(|| format!("in {side} of the conflict"))
     };
     let stored = Versions {
         base: parse(&texts.base, "the base")?,
