@@ -32,16 +32,20 @@ const FEATURES_OFF: [&str; 14] = [
     "tool_suggest",
 ];
 
-const SETTINGS: [&str; 8] = [
+const SETTINGS: [&str; 9] = [
     "project_doc_max_bytes=0",
     "include_environment_context=false",
     "include_permissions_instructions=false",
     "skills.include_instructions=false",
+    "skills.bundled.enabled=false",
     "web_search=disabled",
     "agents.enabled=false",
     "approval_policy=never",
     "tools.experimental_request_user_input.enabled=false",
 ];
+
+/// How far below a folder of skills one is sought.
+const SKILL_DEPTH: usize = 7;
 
 pub struct Codex(pub Installed);
 
@@ -55,6 +59,9 @@ impl Agent for Codex {
         let mut settings = Vec::from(SETTINGS.map(String::from));
         settings.push(set("model_instructions_file", &folders.system_prompt().to_string_lossy()));
         settings.extend(model.reasoning_effort.iter().map(|effort| set("model_reasoning_effort", effort)));
+        // Unlisted skills are still pulled in by `$name`, which is also how PHP spells a variable.
+        let off = |file: PathBuf| format!("{{{},enabled=false}}", set("path", &file.to_string_lossy()));
+        settings.push(format!("skills.config=[{}]", skill_files().map(off).collect::<Vec<_>>().join(",")));
         if let Some(url) = base_url {
             settings.push(set("model_provider", "codebrief"));
             settings.push(set("model_providers.codebrief.name", "codebrief"));
@@ -89,12 +96,27 @@ impl Agent for Codex {
     }
 
     fn personal_instructions(&self) -> Vec<PathBuf> {
-        let folder = variable("CODEX_HOME")
-            .map(PathBuf::from)
-            .or_else(|| Some(etcetera::home_dir().ok()?.join(".codex")));
-        folder
-            .iter()
-            .flat_map(|folder| ["AGENTS.override.md", "AGENTS.md"].map(|name| folder.join(name)))
-            .collect()
+        let names = ["AGENTS.override.md", "AGENTS.md"];
+        own_folder().into_iter().flat_map(|folder| names.map(|name| folder.join(name))).collect()
     }
+}
+
+fn own_folder() -> Option<PathBuf> {
+    variable("CODEX_HOME").map(PathBuf::from).or_else(|| Some(etcetera::home_dir().ok()?.join(".codex")))
+}
+
+/// The skills of the user and of the machine.
+fn skill_files() -> impl Iterator<Item = PathBuf> {
+    let shared = etcetera::home_dir().ok().map(|home| home.join(".agents"));
+    let folders = [own_folder(), shared, Some("/etc/codex".into())].into_iter().flatten();
+    let entries = folders.flat_map(|folder: PathBuf| {
+        let mut walk = ignore::WalkBuilder::new(folder.join("skills"));
+        walk.standard_filters(false)
+            .hidden(true)
+            .follow_links(true)
+            .max_depth(Some(SKILL_DEPTH))
+            .build()
+            .flatten()
+    });
+    entries.filter(|entry| entry.file_name() == "SKILL.md").map(ignore::DirEntry::into_path)
 }

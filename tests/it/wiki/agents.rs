@@ -94,6 +94,11 @@ fn an_agent_cannot_be_led_to_a_file_or_to_a_servers_address() {
     let input = shop.read("../seen/input");
     assert!(input.contains("\\@/etc/hosts") && input.matches('@').count() == input.matches("\\@").count());
 
+    install(&shop, "codex", &printing(CODEX));
+    shop.write("../home/.agents/skills/deploy/SKILL.md", "Deploy it.");
+    assert_ran(&run(&shop, &["generate", "--provider", "codex"]), 0, "Wrote 2 pages");
+    assert!(shop.read("../seen/args").contains("deploy/SKILL.md\",enabled=false}"));
+
     install(&shop, "claude", &printing(CLAUDE));
     let mut claude = command(&shop, &["generate", "--provider", "claude-code"]);
     assert_ran(&Ran::from(claude.env("CODEBRIEF_BASE_URL", "http://127.0.0.1:1")), 0, "Wrote 2 pages");
