@@ -11,6 +11,8 @@ mod facts;
 
 mod readers;
 
+mod answers;
+
 mod projection;
 
 mod glossary;

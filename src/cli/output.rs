@@ -39,6 +39,19 @@ pub fn print_diff(diff: &str) -> io::Result<()> {
     })
 }
 
+/// A line for each row, with the second cells below each other where the first leaves room.
+pub fn aligned(rows: impl Iterator<Item = (String, String)>) -> String {
+    const WIDEST: usize = 64;
+    let rows: Vec<_> = rows.collect();
+    let width = rows
+        .iter()
+        .map(|(first, _)| first.chars().count())
+        .filter(|&width| width <= WIDEST)
+        .max()
+        .unwrap_or(0);
+    rows.iter().map(|(first, second)| format!("{first:width$}  {second}\n")).collect()
+}
+
 /// Prints `value` as one line of JSON.
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     print_line(serde_json::to_string(value)?)

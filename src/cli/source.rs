@@ -97,6 +97,22 @@ pub struct SourceFlags {
     pub verbose: bool,
 }
 
+/// For a command whose own argument is a name.
+#[derive(Args, Clone, Debug)]
+pub struct InFlag {
+    /// A source folder or a session folder [default: .]
+    #[arg(long = "in", value_name = "PATH")]
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    flags: SourceFlags,
+}
+
+impl InFlag {
+    pub fn open(&self) -> Result<Workspace> {
+        SourceArgs { path: self.path.clone(), flags: self.flags.clone() }.open()
+    }
+}
+
 impl SourceArgs {
     pub fn options(&self) -> OpenOptions {
         let path = self.path.as_deref().unwrap_or(Path::new("."));

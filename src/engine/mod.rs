@@ -8,6 +8,8 @@ pub mod benchmark;
 pub mod projections;
 pub mod query;
 
+mod answers;
+mod brief;
 mod codewiki;
 mod command;
 mod definitions;
@@ -36,6 +38,7 @@ mod undo;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub use brief::Brief;
 pub use command::{Command, Edited, Outcome};
 pub use definitions::{Offer, Refinement, request_prompt};
 pub use merging::{merge_driver, resolve_git_conflict};

@@ -17,6 +17,8 @@ use super::recovery::Recovery;
 use super::reports::{check, concepts, dictionary, differences, explain, files, lint};
 use super::snapshots::{self, Difference, Snapshot};
 use super::{Refinement, SavePlan, Stage, Workspace, generation, settings, source, terms, tree};
+use super::{answers, brief};
+use crate::answers::{assess, impact, rules, trace, uses};
 use crate::base::files::table::Table;
 use crate::base::progress::Progress;
 use crate::facts::{ComponentId, ComponentIndex};
@@ -85,6 +87,16 @@ queries! {
     Component(component: ComponentIndex) -> source::ComponentSummary = source::summary;
     Source(component: ComponentIndex) -> source::ComponentSource = source::of_component;
     DataDictionary(format: dictionary::TableFormat) -> String = dictionary::data;
+
+    // What the code does.
+    Trace<'a>(start: &'a str, shows_all: bool) -> Result<trace::Trace> = answers::trace;
+    Uses<'a>(name: &'a str, whole_concept: bool) -> Result<uses::Uses> = answers::uses;
+    Impact<'a>(name: &'a str, whole_concept: bool) -> Result<impact::Impact> = answers::impact;
+    BusinessRules<'a>(module: &'a ModulePath) -> Vec<rules::Rule> = answers::rules;
+    Assess -> assess::Assessment = answers::assess;
+    Unfollowed -> Option<String> = answers::unfollowed;
+    Brief<'a>(module: &'a ModulePath) -> brief::Brief = brief::brief;
+    File<'a>(path: &'a str) -> source::Excerpt = brief::file;
 
     // The module tree.
     TreeText(format: files::TreeFormat) -> String = files::tree;

@@ -3,6 +3,9 @@
 //! The analysis, the session and the prompt builder are not among them, so a front end can reach
 //! those only through a command or a query.
 
+pub use crate::answers::rules::Rule as BusinessRule;
+pub use crate::answers::trace::{Step, StepKind};
+pub use crate::answers::uses::Role;
 pub use crate::facts::ComponentIndex;
 pub use crate::glossary::definitions::{Finding, Priority, SessionContext};
 pub use crate::glossary::{

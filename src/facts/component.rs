@@ -4,8 +4,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Access, Assignment, ComponentId, ComponentIndex, DataAccess, Dependency, Edge, EntryPoint, FileIndex,
-    Lines, Mention,
+    Access, ComponentId, ComponentIndex, DataAccess, Dependency, Edge, EntryPoint, FileIndex, Lines, Mention,
 };
 
 /// What a reader finds out about a component from its own file.
@@ -19,8 +18,7 @@ pub struct Declaration {
     /// In source order.
     pub members: Vec<Member>,
     pub clues: Vec<Clue>,
-    /// In source order.
-    pub assignments: Vec<Assignment>,
+
     /// What may be calls of database routines, as `NAME` or `QUALIFIER.NAME`, each with its line.
     pub routine_calls: Vec<(CompactString, u32)>,
     pub entry_points: Vec<EntryPoint>,

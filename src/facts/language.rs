@@ -12,6 +12,8 @@ pub struct LanguageProfile {
     pub has_namespaces_in_ids: bool,
     /// No parser reads it, so a file is one component with no members.
     pub is_plain: bool,
+    /// The statements of its methods are read. Those of mainframe programs always are.
+    pub has_statements: bool,
 }
 
 impl LanguageProfile {
@@ -21,6 +23,7 @@ impl LanguageProfile {
         qualifies_with_of: false,
         has_namespaces_in_ids: false,
         is_plain: false,
+        has_statements: false,
     };
 
     pub const MAINFRAME: Self = Self { is_mainframe: true, ignores_case: true, ..Self::CODE };

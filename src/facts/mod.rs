@@ -2,7 +2,6 @@
 
 mod access;
 mod analysis;
-mod assignment;
 mod component;
 pub mod dictionary;
 mod edge;
@@ -13,6 +12,7 @@ mod language;
 pub mod lines;
 pub mod logic;
 mod names;
+mod operand;
 pub mod paths;
 mod place;
 mod source_file;
@@ -20,13 +20,13 @@ mod unread;
 
 pub use access::{Access, ColumnUse, DataAccess, Mode, StoreKind, UseRole};
 pub use analysis::{Analysis, Skipped};
-pub use assignment::{Assignment, Operand};
 pub use component::*;
 pub use edge::{Dependency, DependencyKind, Edge, Unresolved};
 pub use entry_point::{EntryKind, EntryPoint};
 pub use identity::{ComponentId, ComponentIndex, FileIndex};
 pub use language::LanguageProfile;
 pub use names::{Mention, NameId, Names};
+pub use operand::Operand;
 pub use place::{Lines, Place};
 pub use source_file::SourceFile;
 pub use unread::Unread;

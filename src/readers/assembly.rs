@@ -63,7 +63,7 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
         code.iter().map(|code| code.file).chain(unparsed.iter().map(|(index, _)| analysis[*index].file));
     apply(tables::link(analysis, files), analysis, &mut code);
     let members = mainframe::link(analysis, scanned);
-    (analysis.flows, analysis.logic) = (members.flows, members.logic);
+    (analysis.flows, analysis.logic) = (members.flows, members.logic.and(super::methods::Methods));
     apply(members.found, analysis, &mut code);
     apply(plain::link(analysis, &unparsed), analysis, &mut code);
     apply(database::link(analysis), analysis, &mut code);

@@ -17,6 +17,7 @@ mod languages;
 mod linking;
 pub mod mainframe;
 mod markup;
+mod methods;
 mod options;
 mod parsed;
 mod pipeline;

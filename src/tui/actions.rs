@@ -125,7 +125,8 @@ actions! {
         SplitSenses "split-senses" "S" "split" "Give one spelling, or one use of the name, a meaning of its own",
     }
     Request {
-        Send "send" "enter" "send" "Send the request on show to the model",
+        Send "send" "enter" "send" "Send the request on show to the model, or follow a fact of the brief to its line",
+        Back "back" "backspace" "back" "Return from a source line to the brief",
     }
     Prompt {
         ToggleDiff "diff" "d" "diff/full" "Show the diff or the full text",
@@ -134,7 +135,7 @@ actions! {
         PreviousChange "previous-change" "[" "" "Previous change, or previous match",
         NextChanged "next-changed-prompt" "}" "next prompt" "Next changed prompt",
         PreviousChanged "previous-changed-prompt" "{" "" "Previous changed prompt",
-        NextTab "next-view" "t" "view" "Switch between prompt, term prompt, source and page",
+        NextTab "next-view" "t" "view" "Switch between prompt, brief, term prompt, source and page",
         Copy "copy" "y" "copy" "Copy the prompt to the clipboard",
         Pin "pin" "b" "pin" "Pin the present state as the diff's baseline",
         Unpin "unpin" "B" "unpin" "Diff against the last save again",
@@ -188,8 +189,8 @@ actions! {
     Moving {
         Down "down" "down j" "" "Down",
         Up "up" "up k" "" "Up",
-        Right "right" "right l" "" "Open the module or concept; in the prompt, its next part",
-        Left "left" "left h" "" "Close the module or concept; in the prompt, its previous part",
+        Right "right" "right l" "" "Open the module or concept; in the prompt, its next part; in source, scroll",
+        Left "left" "left h" "" "Close the module or concept; in the prompt, its previous part; in source, scroll",
         PageDown "page-down" "pagedown ctrl-d" "" "Down a page",
         PageUp "page-up" "pageup ctrl-u" "" "Up a page",
         First "first" "home" "" "To the top",

@@ -4,6 +4,7 @@ mod model_server;
 mod sandbox;
 
 mod analysis;
+mod answers;
 mod concepts;
 mod definitions;
 mod glossary;

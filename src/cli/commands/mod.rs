@@ -1,6 +1,8 @@
 //! One file per command, each with its own flags.
 
 mod analyze;
+mod assess;
+mod business_rules;
 mod check;
 mod completions;
 mod concepts;
@@ -21,6 +23,8 @@ mod prompt;
 mod propose;
 mod run;
 mod save;
+mod trace;
+mod uses;
 
 use super::Outcome;
 
@@ -38,6 +42,16 @@ pub enum Command {
     Dictionary(dictionary::Args),
     /// Split and expand identifiers
     Explain(explain::Args),
+    /// Follow a transaction, job or route through programs to screens and stores
+    Trace(trace::Args),
+    /// List where a field, column or concept is set, tested and read
+    Uses(uses::Args),
+    /// List what a field's value reaches and comes from
+    Impact(uses::Args),
+    /// List the decisions and calculations on business data
+    BusinessRules(business_rules::Args),
+    /// Report dead and missing code, and the order in which to move the modules
+    Assess(assess::Args),
     /// Print prompts
     Prompt(prompt::Args),
     /// Compare the prompts of two sessions or source folders
@@ -79,6 +93,11 @@ impl Command {
             Self::Glossary(args) => glossary::run(args),
             Self::Dictionary(args) => dictionary::run(args),
             Self::Explain(args) => explain::run(args),
+            Self::Trace(args) => trace::run(args),
+            Self::Uses(args) => uses::uses(args),
+            Self::Impact(args) => uses::impact(args),
+            Self::BusinessRules(args) => business_rules::run(args),
+            Self::Assess(args) => assess::run(args),
             Self::Prompt(args) => prompt::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Save(args) => save::run(args),

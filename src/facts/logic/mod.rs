@@ -35,7 +35,7 @@ pub trait LogicReader: std::fmt::Debug + Send + Sync {
 /// The way to the statements of an analysis.
 #[derive(Debug, Default)]
 pub struct LogicSource {
-    reader: Option<Box<dyn LogicReader>>,
+    readers: Vec<Box<dyn LogicReader>>,
     kept: Mutex<Kept>,
 }
 
@@ -48,12 +48,18 @@ struct Kept {
 
 impl LogicSource {
     pub fn new(reader: impl LogicReader + 'static) -> Self {
-        Self { reader: Some(Box::new(reader)), kept: Mutex::default() }
+        Self::default().and(reader)
+    }
+
+    pub fn and(mut self, reader: impl LogicReader + 'static) -> Self {
+        self.readers.push(Box::new(reader));
+        self
     }
 }
 
 impl Analysis {
-    /// The statements of a COBOL or NATURAL program, subprogram or subroutine. A copybook has none of
+    /// The statements of a COBOL or NATURAL program, subprogram or subroutine, or of a Java or C# class.
+    /// A copybook has none of
     /// its own: they are in each program that copies it. Call this for many programs in parallel, and
     /// only for those that `names.users` says may matter.
     pub fn logic(&self, component: ComponentIndex) -> Option<Arc<Logic>> {
@@ -63,7 +69,7 @@ impl Analysis {
         if let Some(logic) = kept().programs.get(&component) {
             return Some(logic.clone());
         }
-        let logic = Arc::new(self.logic.reader.as_ref()?.read(self, component)?);
+        let logic = Arc::new(self.logic.readers.iter().find_map(|reader| reader.read(self, component))?);
         let size = logic.variables.len() + logic.statements().count();
         let mut kept = kept();
         if kept.size + size <= MOST_KEPT {

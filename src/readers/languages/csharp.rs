@@ -1,11 +1,12 @@
 //! C#.
 
-use crate::facts::{ComponentKind, EntryKind, MemberKind};
+use crate::facts::{ComponentKind, EntryKind, LanguageProfile, MemberKind};
 use crate::readers::frameworks::dotnet;
 use crate::readers::linking::{Binding, Origin, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
 pub static CSHARP: Language = Language {
+    profile: LanguageProfile { has_statements: true, ..LanguageProfile::CODE },
     extensions: "cs",
     frameworks: dotnet::scan,
     label_places: "argument.name attribute_argument.name assignment_expression.left tuple_element.name",

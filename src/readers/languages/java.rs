@@ -1,12 +1,13 @@
 //! Java.
 
-use crate::facts::{ComponentKind, EntryKind, MemberKind};
+use crate::facts::{ComponentKind, EntryKind, LanguageProfile, MemberKind};
 use crate::readers::frameworks::jvm;
 use crate::readers::java_ee::{annotations, locate_page};
 use crate::readers::linking::{Binding, Origin, Role};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
 pub static JAVA: Language = Language {
+    profile: LanguageProfile { has_statements: true, ..LanguageProfile::CODE },
     finish: annotations::read_literals,
     frameworks: jvm::scan,
     label_places: "element_value_pair.key labeled_statement break_statement continue_statement",

@@ -21,10 +21,23 @@ use super::parsed::Parsed;
 
 /// Reads one file, or says why it cannot be read.
 pub fn read(language: &'static Language, path: &str, text: &str) -> Result<Parsed, String> {
-    let grammar = grammar::Grammar::of(std::ptr::from_ref(language).addr(), language.node_kinds());
-    let tree = tree::Tree::new(grammar, text, (language.prepare)(text).as_deref().unwrap_or(text))?;
+    let tree = tree_of(language, text)?;
     let mut outline = Outline::new(language.outline_rules(), path, &tree);
     outline.visit_children(tree.root(), None);
     (language.finish)(&mut outline, tree.root());
     Ok(outline.into_parsed(language.frameworks))
+}
+
+/// What `work` makes of the tree of a text that was read before.
+pub fn with_tree<T>(
+    language: &'static Language,
+    text: &str,
+    work: impl for<'t> FnOnce(Node<'t>) -> T,
+) -> Option<T> {
+    tree_of(language, text).ok().map(|tree| work(tree.root()))
+}
+
+fn tree_of<'t>(language: &'static Language, text: &'t str) -> Result<tree::Tree<'t>, String> {
+    let grammar = grammar::Grammar::of(std::ptr::from_ref(language).addr(), language.node_kinds());
+    tree::Tree::new(grammar, text, (language.prepare)(text).as_deref().unwrap_or(text))
 }

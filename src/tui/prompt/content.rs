@@ -5,7 +5,7 @@ use std::{panic, thread};
 use anyhow::{Context, Result};
 use ratatui::text::Line;
 
-use super::{Draft, PromptPane, View, diff, source};
+use super::{Draft, PromptPane, View, brief, diff, source};
 use crate::engine::{Prompt, query};
 use crate::tui::actions::Action;
 use crate::tui::shared::Shared;
@@ -113,6 +113,8 @@ impl PromptPane {
             View::Source => {
                 Ok(source::of_component(shared, shared.row.component.context("It has no code.")?))
             }
+            View::Brief => Ok(brief::content(shared)),
+            View::Line(path, line) => Ok(brief::source_at(shared, path, *line)),
             View::TermPrompt => term_prompt(shared),
             View::TermSource => Ok(source::of_term(shared, shared.chosen_term()?)),
             View::Skipped => Ok(source::skipped_files(shared)),

@@ -1,6 +1,7 @@
 //! The prompt pane: a module's prompt or its diff and, as the other panes choose, a term's prompt,
 //! source code, a written page or a request for the model.
 
+mod brief;
 mod content;
 mod diff;
 mod source;
@@ -24,6 +25,8 @@ pub enum Show {
     /// The glossary's chosen term.
     Term,
     Page,
+    /// A file, at a line.
+    Line(String, u32),
     Draft(Draft),
     /// The chosen module's diff or, if it has none, the first one that there is.
     Diff,
@@ -50,6 +53,9 @@ enum View {
     Prompt,
     /// The prompt, with the page that was written from it.
     Page,
+    Brief,
+    /// The line behind a fact of the brief.
+    Line(String, u32),
     Source,
     TermPrompt,
     TermSource,
@@ -72,6 +78,8 @@ pub struct PromptPane {
     view: View,
     /// The view that the user last picked for terms, if they did.
     term_view: Option<View>,
+    /// The view that the user last picked for modules.
+    module_view: View,
     target: Target,
     full_text: bool,
     side_by_side: bool,
@@ -97,6 +105,11 @@ impl PromptPane {
             },
             Action::NextTab => self.next_view(shared),
             Action::Right | Action::Left => self.next_part(shared, action == Action::Right),
+            Action::Send if self.view == View::Brief => brief::choose_fact(shared)?,
+            Action::Back if matches!(self.view, View::Line(..)) => {
+                self.set_view(View::Brief);
+                Effect::Nothing
+            }
             Action::Copy => {
                 let text = self.content.text().context("There is no prompt on show to copy.")?;
                 let said =
@@ -114,6 +127,8 @@ impl PromptPane {
             Action::NextChange => self.reader.document.stops.len() > 1,
             Action::NextChanged => !shared.changes.comparison.changes.is_empty(),
             Action::Copy => self.content.text().is_some(),
+            Action::Send => self.request().is_some(),
+            Action::Back => matches!(self.view, View::Line(..)),
             Action::Unpin => shared.changes.pinned.is_some(),
             _ => true,
         }
@@ -165,8 +180,7 @@ impl PromptPane {
                 let view = match shared.row.item {
                     Item::Shelf(Shelf::Skipped) => View::Skipped,
                     _ if shared.row.component.is_some() => View::Source,
-                    _ if self.view == View::Page => View::Page,
-                    _ => View::Prompt,
+                    _ => self.module_view.clone(),
                 };
                 self.show_module(shared, &chosen, view);
             }
@@ -175,9 +189,17 @@ impl PromptPane {
                 _ if self.view != View::Prompt => self.show_module(shared, &chosen, View::Prompt),
                 _ => {}
             },
-            Show::Page => self.show_module(shared, &chosen, View::Page),
+            Show::Page => {
+                self.module_view = View::Page;
+                self.show_module(shared, &chosen, View::Page);
+            }
+            Show::Line(path, line) => self.set_view(View::Line(path, line)),
             Show::Draft(draft) => self.set_view(View::Draft(draft)),
             Show::Diff if matches!(self.request(), Some(Draft::Reply(_))) => self.refresh(),
+            // The brief is worded with the glossary, so it shows an edit itself.
+            Show::Diff | Show::DiffForTerm(_) if self.module_view == View::Brief => {
+                self.set_view(View::Brief)
+            }
             Show::Diff => self.show(Show::DiffOf(chosen), shared),
             Show::DiffOf(module) => {
                 self.show_module(shared, &module, View::Prompt);
@@ -245,7 +267,7 @@ impl PromptPane {
         } else if shared.row.component.is_some() {
             vec![View::Source, View::Prompt]
         } else {
-            vec![View::Prompt, View::Page]
+            vec![View::Prompt, View::Brief, View::Page]
         }
     }
 
@@ -255,6 +277,8 @@ impl PromptPane {
         let view = views[next % views.len()].clone();
         if views.contains(&View::TermPrompt) {
             self.term_view = Some(view.clone());
+        } else if views.contains(&View::Brief) {
+            self.module_view = view.clone();
         }
         self.set_view(view);
         Effect::Nothing
@@ -262,7 +286,7 @@ impl PromptPane {
 
     fn toggle_diff(&mut self, shared: &Shared) -> Effect {
         if self.content.text().is_none() {
-            self.full_text = false;
+            (self.full_text, self.module_view) = (false, View::Prompt);
             self.set_view(View::Prompt);
             return Effect::Nothing;
         }
@@ -317,7 +341,9 @@ impl PromptPane {
 
     /// Goes through the parts of a large module, or the batches of a request.
     fn next_part(&mut self, shared: &Shared, forward: bool) -> Effect {
-        if let View::Draft(Draft::Stage { batch, new, .. }) = &mut self.view {
+        if self.reader.document.is_unwrapped {
+            self.reader.scroll_sideways(forward);
+        } else if let View::Draft(Draft::Stage { batch, new, .. }) = &mut self.view {
             *batch = if forward { (*batch + 1).min(new.len() - 1) } else { batch.saturating_sub(1) };
             self.refresh();
         } else if let Some(shown) = self.target.new.as_ref().filter(|_| self.view == View::Prompt) {

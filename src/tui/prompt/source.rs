@@ -78,6 +78,9 @@ pub fn skipped_files(shared: &Shared) -> Content {
 
 fn push_code(page: &mut Document, theme: &Theme, heading: String, code: &Excerpt, marked: &str) {
     page.section(heading, theme.heading);
+    if !std::mem::replace(&mut page.is_unwrapped, true) {
+        page.wrapped_rows = page.rows.len();
+    }
     for (number, line) in code {
         let gutter = Span::styled(format!("{number:>4} "), theme.muted);
         page.push_with(gutter, text::marked(line, &text::occurrences(line, marked), theme.matched));

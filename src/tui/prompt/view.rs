@@ -60,6 +60,7 @@ impl PromptPane {
         let next = views.iter().position(|view| *view == self.view).map(|index| {
             match views[(index + 1) % views.len()] {
                 View::Page => "page",
+                View::Brief => "brief",
                 View::TermPrompt => "term prompt",
                 View::Source | View::TermSource => "source",
                 _ => "module prompt",

@@ -27,6 +27,9 @@ pub struct Document {
     pub stops: Vec<usize>,
     /// The position in `stops` of the one to open at.
     pub first_stop: usize,
+    /// Whether long rows are cut and scroll sideways, as code must. The first `wrapped_rows` still wrap.
+    pub is_unwrapped: bool,
+    pub wrapped_rows: usize,
 }
 
 impl Document {
@@ -97,6 +100,16 @@ impl Cell {
         text::wrap(&self.text, width.saturating_sub(self.gutter.width())).len()
     }
 
+    /// One line, without the first `left` characters of its text.
+    fn scrolled(&self, mut left: usize) -> Line<'static> {
+        let spans = text::fit(&self.text, usize::from(u16::MAX)).spans.into_iter().map(|span| {
+            let skipped = left.min(span.content.chars().count());
+            left -= skipped;
+            Span::styled(span.content.chars().skip(skipped).collect::<String>(), span.style)
+        });
+        Line::from_iter(std::iter::once(self.gutter.clone()).chain(spans))
+    }
+
     /// Lines of exactly `width`, with the line's style in every span.
     fn wrap(&self, width: usize) -> Vec<Line<'static>> {
         let margin = self.gutter.width();
@@ -119,6 +132,11 @@ fn halves(width: usize) -> (usize, usize) {
 }
 
 impl Row {
+    fn width(&self) -> usize {
+        let (Self::Single(cell) | Self::Pair(cell, _)) = self;
+        cell.gutter.width() + cell.text.width()
+    }
+
     fn height(&self, width: usize) -> usize {
         match self {
             Self::Single(cell) => cell.height(width),
@@ -156,6 +174,8 @@ pub struct Reader {
     stop: Option<usize>,
     /// The row that it opened at, which may stand at the top even if that leaves space below.
     opening: usize,
+    /// The columns of unwrapped rows that are scrolled out of sight.
+    left: usize,
     area: Rect,
 }
 
@@ -187,6 +207,27 @@ impl Reader {
         };
     }
 
+    pub fn scroll_sideways(&mut self, right: bool) {
+        const STEP: usize = 8;
+        let widest =
+            self.document.rows.iter().skip(self.top.0).take(self.area.height.into()).map(Row::width).max();
+        let furthest = widest.unwrap_or(0).saturating_sub(self.area.width.into());
+        self.left = if right {
+            (self.left + STEP).min(furthest.max(self.left))
+        } else {
+            self.left.saturating_sub(STEP)
+        };
+    }
+
+    fn unwrapped(&self, row: usize) -> Option<&Cell> {
+        match &self.document.rows[row] {
+            Row::Single(cell) if self.document.is_unwrapped && row >= self.document.wrapped_rows => {
+                Some(cell)
+            }
+            _ => None,
+        }
+    }
+
     /// Goes to the next or previous stop, and returns its number from 1. `None` past the last.
     pub fn jump(&mut self, forward: bool) -> Option<usize> {
         let stops = &self.document.stops;
@@ -213,15 +254,20 @@ impl Reader {
             let last_page = self.moved((self.document.rows.len(), 0), -(height as isize));
             self.top = self.top.min(last_page.max((self.opening, 0)));
         }
-        let rows = self.document.rows.iter().skip(self.top.0);
-        let lines = rows.flat_map(|row| row.wrap(area.width.into(), divider)).skip(self.top.1);
+        let lines = (self.top.0..self.document.rows.len()).flat_map(|row| match self.unwrapped(row) {
+            Some(cell) => vec![cell.scrolled(self.left)],
+            None => self.document.rows[row].wrap(area.width.into(), divider),
+        });
+        let lines = lines.skip(self.top.1);
         text::draw_all(buffer, area, lines);
         self.top.0..self.moved(self.top, height as isize).0
     }
 
     fn moved(&self, (mut row, line): Position, lines: isize) -> Position {
         let rows = &self.document.rows;
-        let height = |row: usize| rows[row].height(self.area.width.into()) as isize;
+        let height = |row: usize| {
+            if self.unwrapped(row).is_some() { 1 } else { rows[row].height(self.area.width.into()) as isize }
+        };
         let mut line = line as isize + lines;
         while line < 0 && row > 0 {
             row -= 1;

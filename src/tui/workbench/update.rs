@@ -21,7 +21,8 @@ impl Workbench {
             (A::ImportAbbreviations | A::GuessTerms, _) | (_, Group::Glossary) => {
                 self.terms.update(action, shared)?
             }
-            (_, Group::Prompt) => self.prompt.update(action, shared)?,
+            (A::Send, _) if self.prompt.request().is_none() => self.prompt.update(action, shared)?,
+            (A::Back, _) | (_, Group::Prompt) => self.prompt.update(action, shared)?,
             (A::Quit, _) | (_, Group::Session) => {
                 sessions::update(action, shared, self.jobs.running().is_some())
             }

@@ -162,8 +162,7 @@ impl Workbench {
         match action.spec().group {
             Group::Modules => self.modules.allows(action, &self.shared),
             Group::Glossary => self.terms.allows(action),
-            Group::Request => self.prompt.request().is_some(),
-            Group::Prompt => self.prompt.allows(action, &self.shared),
+            Group::Request | Group::Prompt => self.prompt.allows(action, &self.shared),
             _ => action != Action::Undo || self.shared.query(query::Status).has_unsaved_edits,
         }
     }

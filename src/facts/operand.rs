@@ -1,15 +1,7 @@
-//! Values that pass from one field to another.
+//! A name as a statement gives it: written out, or in a variable.
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
-
-/// A `MOVE` or an assignment, with one of its targets.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Assignment {
-    pub from: Operand,
-    pub to: CompactString,
-    pub line: u32,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Operand {

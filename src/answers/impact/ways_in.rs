@@ -1,0 +1,53 @@
+//! The entry points from which some code can run.
+
+use std::collections::BTreeSet;
+
+use compact_str::CompactString;
+
+use crate::facts::logic::Action;
+use crate::facts::{Analysis, ComponentIndex, DependencyKind};
+
+/// A program, or one method of a class. The name is empty for the whole.
+pub type Code = (ComponentIndex, CompactString);
+
+/// The entry points of this code or, where it has none, of its nearest callers.
+pub fn entry_points(analysis: &Analysis, code: BTreeSet<Code>) -> BTreeSet<String> {
+    let (mut pending, mut seen, mut found) = (Vec::from_iter(code), BTreeSet::new(), BTreeSet::new());
+    while let Some((component, method)) = pending.pop() {
+        let declared = &analysis[component].declared;
+        if declared.is_test || !seen.insert((component, method.clone())) {
+            continue;
+        }
+        let entries = declared.entry_points.iter();
+        let entries: Vec<_> =
+            entries.filter(|it| method.is_empty() || it.handler.is_empty() || it.handler == method).collect();
+        if entries.is_empty() {
+            pending.extend(callers(analysis, component, &method));
+        }
+        for entry in entries {
+            let name = if entry.name.is_empty() { &declared.name } else { &entry.name };
+            found.insert(format!("{} {name}", entry.verb).trim().to_owned());
+        }
+    }
+    found
+}
+
+fn callers(analysis: &Analysis, class: ComponentIndex, method: &str) -> Vec<Code> {
+    if method.is_empty() {
+        return analysis[class].used_by.iter().map(|&user| (user, CompactString::default())).collect();
+    }
+    let supertypes = analysis[class]
+        .edges
+        .iter()
+        .filter(|it| matches!(it.kind, DependencyKind::Extends | DependencyKind::Pairs));
+    let classes: Vec<_> = supertypes.map(|edge| edge.target).chain([class]).collect();
+    let is_call = |action: &Action| matches!(action, Action::Call(call) if call.targets.iter().any(|it| classes.contains(it)) && call.name.to_string().trim_matches('\'') == method);
+    let mut callers = Vec::new();
+    for &user in analysis.names.find(method).map_or(&[][..], |name| analysis.names.users(name)) {
+        let Some(logic) = analysis.logic(user) else { continue };
+        let calling =
+            logic.routines.iter().filter(|routine| routine.statements().any(|it| is_call(&it.action)));
+        callers.extend(calling.map(|routine| (user, routine.name.clone())));
+    }
+    callers
+}
