@@ -196,19 +196,29 @@ impl Walk<'_> {
         }
         if let Some(logic) = analysis.logic(component).filter(|_| analysis.is_mainframe(component)) {
             let first = logic.routines.iter().position(|routine| routine.is_entry);
-            return first.is_some_and(|first| self.run_on(component, &logic, first, depth));
+            let found = first.is_some_and(|first| self.run_on(component, &logic, first, depth));
+            return self.added_calls(component, depth) | found;
         }
         let (declared, path) = (&analysis[component].declared, &analysis.file_of(component).path);
         let kind = if analysis.is_mainframe(component) { StepKind::Step } else { StepKind::Method };
         let operations: Vec<_> =
             declared.members.iter().enumerate().filter(|(_, it)| it.kind == MemberKind::Operation).collect();
         let mut found = operations.is_empty() && self.facts_within(component, declared.lines, depth);
+        found |= !operations.is_empty() && self.added_calls(component, depth);
         for (position, member) in operations {
             found |= self.nested(depth, kind, &member.name, (path, member.lines.start), |walk| {
                 walk.member(component, position, depth + 1)
             });
         }
         found
+    }
+
+    /// The calls that a person added.
+    fn added_calls(&mut self, component: ComponentIndex, depth: usize) -> bool {
+        let (analysis, path) = (self.analysis, &self.analysis.file_of(component).path);
+        let calls = analysis.corrected.calls.iter();
+        let calls = calls.filter(|(caller, ..)| *caller == component);
+        calls.fold(false, |found, &(_, callee, line)| self.program(callee, (path, line), depth) | found)
     }
 
     /// A method with its overloads, or a step of a job.

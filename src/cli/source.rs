@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
 use super::output;
-use crate::engine::{self, Code, DocType, OpenOptions, Workspace, query};
+use crate::engine::{self, Code, Correction, DocType, OpenOptions, Workspace, query};
 
 #[derive(Args, Clone, Debug)]
 pub struct SourceArgs {
@@ -65,6 +65,9 @@ pub struct SourceFlags {
     /// Add your team's abbreviations to the session
     #[arg(long, value_name = "FILE")]
     abbreviations: Option<PathBuf>,
+    /// Add what the code does not show: "A calls B", "A is started by …" or "X is the same store as Y"
+    #[arg(long, value_name = "SENTENCE", value_parser = Correction::with_reason)]
+    correct: Vec<(Correction, String)>,
     /// Add to the custom instructions
     #[arg(long, value_name = "TEXT")]
     instructions: Option<String>,
@@ -182,6 +185,7 @@ impl SourceFlags {
             keep_generated: flags.keep_generated,
             mask: flags.mask,
             abbreviations: flags.abbreviations,
+            corrections: flags.correct.into_iter().collect(),
             instructions: flags.instructions,
             doc_type: flags.doc_type,
             max_token_per_module: flags.max_token_per_module,

@@ -10,6 +10,7 @@ use super::tree::TreeCommand;
 use super::{Offer, Refinement, Workspace};
 use crate::base::progress::Progress;
 use crate::base::text::counted;
+use crate::facts::Corrections;
 use crate::glossary::definitions::SessionContext;
 use crate::grouping::ModulePath;
 use crate::prompt::strategies::Strategy;
@@ -23,6 +24,8 @@ pub enum Command {
     UseProjection(Option<String>),
     SetInstructions(String),
     SetContext(SessionContext),
+    /// Replaces the corrections to the facts, and reads the code again.
+    SetCorrections(Corrections),
     UseStrategies(Vec<Strategy>),
     /// Lays the rules in this folder over the usual ones, for as long as the workspace is open.
     UseRules(Option<PathBuf>),
@@ -111,6 +114,7 @@ impl Workspace {
     pub fn apply_with_progress(&mut self, command: Command, progress: &Progress) -> Result<Outcome> {
         let before = self.session().clone();
         let mut outcome = perform(self, command, progress)?;
+        super::corrections::catch_up(self, progress)?;
         if outcome.is_edit && before == *self.session() {
             outcome = Outcome { edited: outcome.edited, ..Outcome::done("Nothing changed") };
         }
@@ -142,6 +146,7 @@ fn perform(workspace: &mut Workspace, command: Command, progress: &Progress) -> 
             session.settings_mut().context = context;
             Ok(None)
         }),
+        Command::SetCorrections(corrections) => super::corrections::set(workspace, corrections, progress),
         Command::UseStrategies(chosen) => edit(workspace, "Chose the context strategies", |session| {
             session.settings_mut().context_strategies =
                 chosen.iter().map(|it| it.name().to_owned()).collect();

@@ -12,6 +12,7 @@ mod answers;
 mod brief;
 mod codewiki;
 mod command;
+mod corrections;
 mod definitions;
 mod drift;
 mod generation;

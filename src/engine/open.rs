@@ -31,7 +31,8 @@ pub fn analyse(options: &OpenOptions, progress: &Progress) -> Result<Code> {
     let saved = if resumes { store::settings_of(&location.folder)? } else { Settings::default() };
     let analysis = read_source(&location.root, &options.settings_over(&saved)?, options, progress)?;
     location.check_code(&analysis)?;
-    Ok(analysis).map(Code)
+    super::corrections::require_matched(&analysis, |it| options.corrections.contains_key(it))?;
+    Ok(Code(analysis))
 }
 
 pub(super) fn read_source(
@@ -50,6 +51,7 @@ pub(super) fn analysis_options(settings: &Settings, options: &OpenOptions) -> Re
         keep_generated: settings.keep_generated,
         mask: settings.mask.clone(),
         encoding: settings.encoding.as_deref().map(str::parse).transpose().map_err(anyhow::Error::msg)?,
+        corrections: settings.corrections.clone(),
         cache: UserFolder::Cache.path().filter(|_| !options.no_cache),
     })
 }
@@ -74,6 +76,7 @@ impl Workspace {
 
         let analysis = Arc::new(read_source(&location.root, &session.settings, options, progress)?);
         location.check_code(&analysis)?;
+        super::corrections::require_matched(&analysis, |it| options.corrections.contains_key(it))?;
         let (miner, known) = (LazyMiner::default(), super::tree::Known::default());
         let (baseline, saved) = match resumed {
             Some(stored) => {

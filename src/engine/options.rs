@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::facts::Corrections;
 use crate::session::{DocType, Settings};
 
 /// What the flags ask for. Flags beat the session, and the session beats the projection.
@@ -28,6 +29,7 @@ pub struct OpenOptions {
     pub keep_generated: bool,
     pub mask: Vec<String>,
     pub abbreviations: Option<PathBuf>,
+    pub corrections: Corrections,
     pub instructions: Option<String>,
     pub doc_type: Option<DocType>,
     pub max_token_per_module: Option<usize>,
@@ -75,6 +77,7 @@ impl OpenOptions {
             ..settings.clone()
         };
         merged.mask.extend(self.mask.iter().filter(|pattern| !settings.mask.contains(pattern)).cloned());
+        merged.corrections.extend(self.corrections.clone());
         if let Some(path) = &self.abbreviations {
             merged.abbreviations.extend(crate::glossary::read_abbreviations(path)?);
         }

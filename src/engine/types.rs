@@ -6,7 +6,7 @@
 pub use crate::answers::rules::Rule as BusinessRule;
 pub use crate::answers::trace::{Step, StepKind};
 pub use crate::answers::uses::Role;
-pub use crate::facts::ComponentIndex;
+pub use crate::facts::{ComponentIndex, Correction};
 pub use crate::glossary::definitions::{Finding, Priority, SessionContext};
 pub use crate::glossary::{
     Abbreviation, Band, Category, Confidence, Entry, Format as GlossaryFormat, Wording,

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::corrected::Corrected;
 use super::logic::{Flow, LogicSource};
 use super::{
     Component, ComponentId, ComponentIndex, DataAccess, Dependency, EntryPoint, FileIndex, Names, Place,
@@ -34,6 +35,7 @@ pub struct Analysis {
     pub flows: Vec<Flow>,
     /// Behind [`Analysis::logic`].
     pub logic: LogicSource,
+    pub corrected: Corrected,
     /// For each of `other_files`, its unmasked text or the reason why it has none.
     other_texts: Vec<Result<String, String>>,
     masker: Masker,

@@ -99,3 +99,13 @@ pub struct Unresolved {
     pub name: String,
     pub line: u32,
 }
+
+impl Unresolved {
+    /// Follows the name of a variable that holds the target.
+    pub const VARIABLE: &str = "(variable)";
+
+    /// Whether the target is not known at all, as opposed to known and absent.
+    pub fn is_variable(&self) -> bool {
+        self.name.ends_with(Self::VARIABLE)
+    }
+}

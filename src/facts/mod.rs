@@ -3,6 +3,8 @@
 mod access;
 mod analysis;
 mod component;
+mod corrected;
+mod correction;
 pub mod dictionary;
 mod edge;
 mod entry_point;
@@ -21,6 +23,7 @@ mod unread;
 pub use access::{Access, ColumnUse, DataAccess, Mode, StoreKind, UseRole};
 pub use analysis::{Analysis, Skipped};
 pub use component::*;
+pub use correction::{Correction, Corrections};
 pub use edge::{Dependency, DependencyKind, Edge, Unresolved};
 pub use entry_point::{EntryKind, EntryPoint};
 pub use identity::{ComponentId, ComponentIndex, FileIndex};

@@ -8,10 +8,10 @@ use super::linking::{self, CodeFile, Import, Links, Project, Reference, Resolver
 use super::parsed::Facts;
 use super::reading::{Frontend, ReadFile};
 use super::{database, frameworks, languages, mainframe, plain, tables};
-use crate::facts::{Analysis, Component, ComponentId, ComponentIndex, FileIndex, Names};
+use crate::facts::{Analysis, Component, ComponentId, ComponentIndex, Corrections, FileIndex, Names};
 
 /// `files` are sorted by path.
-pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
+pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>, corrections: &Corrections) {
     let (mut code, mut scanned, mut words) = (Vec::new(), Vec::new(), Vec::new());
     let mut unparsed = Vec::new();
     analysis.components.reserve_exact(files.iter().map(|read| read.parsed.parts.len()).sum());
@@ -32,7 +32,7 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
                 source.set_namespace(
                     language.profile.has_namespaces_in_ids.then(|| links.first_package()).flatten(),
                 );
-                code.push(CodeFile { file, language: language.link_rules(), links });
+                code.push(CodeFile { file, language: language.link_rules(), links: *links });
             }
             (Facts::Mainframe(facts), _) => scanned.push((file, *facts)),
             (Facts::Plain(named), _) => {
@@ -67,6 +67,7 @@ pub fn assemble(analysis: &mut Analysis, files: Vec<ReadFile>) {
     apply(members.found, analysis, &mut code);
     apply(plain::link(analysis, &unparsed), analysis, &mut code);
     apply(database::link(analysis), analysis, &mut code);
+    analysis.correct(corrections);
     analysis.derive();
 }
 

@@ -44,6 +44,8 @@ pub struct Slot<'a>(Option<(&'a Shard, Key)>);
 impl Cache {
     pub fn open(root: &Path, options: &Options) -> Self {
         let (Some(base), Some(version)) = (&options.cache, version()) else { return Self::default() };
+        // Corrections change no file's reading.
+        let options = Options { corrections: Default::default(), ..options.clone() };
         let files = FileCache::new(base, "analysis");
         let load = |index: usize| {
             // Sessions with other filters get shards of their own, so that they do not evict each other.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::encoding::Encoding;
+use crate::facts::Corrections;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
@@ -13,6 +14,7 @@ pub struct Options {
     pub mask: Vec<String>,
     /// Analyse generated and vendored files, which are otherwise skipped with that reason.
     pub keep_generated: bool,
+    pub corrections: Corrections,
     /// Where parsed files are cached. `None` turns the cache off.
     pub cache: Option<PathBuf>,
 }

@@ -29,7 +29,7 @@ pub struct Part {
 /// What a file refers to, kept until all files are read.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Facts {
-    Code(Links),
+    Code(Box<Links>),
     Plain(Vec<plain::Named>),
     Mainframe(Box<mainframe::Facts>),
 }

@@ -68,7 +68,7 @@ pub fn analyse(root: &Path, options: &Options, progress: &Progress) -> Result<An
         bail!(nothing_to_read(&analysis));
     }
     progress.start("Linking", 0);
-    assembly::assemble(&mut analysis, files);
+    assembly::assemble(&mut analysis, files, &options.corrections);
     Ok(analysis)
 }
 

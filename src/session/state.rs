@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clash::Clash;
 use super::threads::Threads;
-use crate::facts::{Analysis, ComponentId};
+use crate::facts::{Analysis, ComponentId, Corrections};
 use crate::glossary::Glossary;
 use crate::glossary::definitions::SessionContext;
 use crate::grouping::{ModulePath, ModuleTree, Occurrence, Placement, TreeEdit};
@@ -51,6 +51,7 @@ pub struct Settings {
     pub granularity: i8,
     pub tools: bool,
     pub abbreviations: BTreeMap<String, String>,
+    pub corrections: Corrections,
     pub context: SessionContext,
     /// The context strategies for threads. Empty leaves the choice to the projection.
     pub context_strategies: Vec<String>,
@@ -74,6 +75,7 @@ impl Default for Settings {
             granularity: 0,
             tools: true,
             abbreviations: BTreeMap::new(),
+            corrections: Corrections::new(),
             context: SessionContext::default(),
             context_strategies: Vec::new(),
         }

@@ -148,6 +148,7 @@ actions! {
         Regroup "regroup" "R" "" "Regroup the whole tree as the projection would",
         Instructions "instructions" "I" "" "Edit the custom instructions",
         Context "definition-context" "C" "" "Edit the context for definitions: organisation, law, documents",
+        Correct "correct-facts" "" "" "Add a call or an entry point by hand, or say that two stores are one",
         Rescan "rescan" "f5 ctrl-l" "" "Read the source folder again, keeping unsaved edits",
         PlaceNew "place-new" "" "" "Place all new components and add new terms",
         GuessTerms "guess-terms" "" "" "Replace the unreviewed terms with a new first guess",

@@ -132,8 +132,7 @@ fn unknown_call(analysis: &Analysis, component: ComponentIndex) -> Option<String
             .into_iter()
             .flat_map(|data| &data.values);
         let mut known = values.map(|value| value.trim_matches(['\'', '"', ' ']));
-        let mut absent =
-            analysis.unresolved.iter().filter(|it| it.from == component && !it.name.ends_with("(variable)"));
+        let mut absent = analysis.unresolved.iter().filter(|it| it.from == component && !it.is_variable());
         // A target that is only absent from the folder is known.
         let is_absent = known.any(|value| absent.clone().any(|it| it.name == value))
             || absent.any(|it| statement.span.lines.contains(it.line));

@@ -59,9 +59,8 @@ impl LogicSource {
 
 impl Analysis {
     /// The statements of a COBOL or NATURAL program, subprogram or subroutine, or of a Java or C# class.
-    /// A copybook has none of
-    /// its own: they are in each program that copies it. Call this for many programs in parallel, and
-    /// only for those that `names.users` says may matter.
+    /// A copybook has none of its own: they are in each program that copies it. Call this for many
+    /// programs in parallel, and only for those that `names.users` says may matter.
     pub fn logic(&self, component: ComponentIndex) -> Option<Arc<Logic>> {
         /// Programs are kept until they hold this many statements and variables, about 150 MB.
         const MOST_KEPT: usize = 600_000;
@@ -69,7 +68,9 @@ impl Analysis {
         if let Some(logic) = kept().programs.get(&component) {
             return Some(logic.clone());
         }
-        let logic = Arc::new(self.logic.readers.iter().find_map(|reader| reader.read(self, component))?);
+        let mut logic = self.logic.readers.iter().find_map(|reader| reader.read(self, component))?;
+        logic.routines.iter_mut().for_each(|routine| self.corrected.rename_stores(&mut routine.body));
+        let logic = Arc::new(logic);
         let size = logic.variables.len() + logic.statements().count();
         let mut kept = kept();
         if kept.size + size <= MOST_KEPT {

@@ -196,7 +196,7 @@ fn route<'t>(scan: &mut Scan<'_, 't>, call: Call<'t>) -> Option<()> {
     }
     match unwrapped(last).filter(|it| !is_function(*it)).and_then(|it| handler_name(scan, it)) {
         Some(name) => add(scan, call, router, paths, is_named_so, || Handler::Named(name.clone())),
-        None => add(scan, call, router, paths, is_named_so, || Handler::anonymous()),
+        None => add(scan, call, router, paths, is_named_so, Handler::anonymous),
     }
 }
 

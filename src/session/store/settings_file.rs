@@ -30,7 +30,7 @@ const UNSET_KEYS: [&str; 11] = [
     "granularity = 0",
     "tools = true",
 ];
-const UNSET_TABLES: [&str; 3] = ["[abbreviations]", "[context]", "[out_of_scope]"];
+const UNSET_TABLES: [&str; 4] = ["[abbreviations]", "[context]", "[corrections]", "[out_of_scope]"];
 
 /// What a new file starts as. The limits are spelled out, so that other defaults in a later
 /// release change no prompt.

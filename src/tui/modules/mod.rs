@@ -216,7 +216,7 @@ impl ModulesPane {
         };
         ensure!(!items.is_empty(), "Nothing matches.");
         if items.iter().all(|item| self.marks.contains(*item)) {
-            items.into_iter().for_each(|item| drop(self.marks.remove(item)));
+            items.into_iter().for_each(|item| _ = self.marks.remove(item));
         } else {
             self.marks.extend(items.into_iter().cloned());
         }

@@ -30,6 +30,7 @@ pub fn update(action: Action, shared: &Shared, has_job: bool) -> Effect {
         Action::Projection => settings::choose_projection(shared),
         Action::Instructions => settings::ask_instructions(shared),
         Action::Context => settings::ask_context(shared),
+        Action::Correct => settings::ask_corrections(shared),
         Action::Rescan => drift::rescan(),
         Action::PlaceNew => Effect::apply_slowly("Placing new code", Command::PlaceNew, nothing),
         Action::DropMissing => Effect::Apply(Command::DropMissing),

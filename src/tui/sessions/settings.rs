@@ -1,7 +1,7 @@
-//! The session's settings that change prompts: the projection, the instructions and the context
-//! for definitions.
+//! The session's settings that change prompts: the projection, the instructions, the context
+//! for definitions and the corrections to the facts.
 
-use crate::engine::{Command, SessionContext, projections, query};
+use crate::engine::{Command, Correction, SessionContext, projections, query};
 use crate::tui::actions::Action;
 use crate::tui::dialogs::{Choice, Form, Picker};
 use crate::tui::effect::Effect;
@@ -67,4 +67,20 @@ pub fn ask_context(shared: &Shared) -> Effect {
     }
     let remark = "Separate items with semicolons. Documents are text files, from the source folder; their passages on a term become its sources.";
     Effect::open(form.explained(&shared.theme, remark))
+}
+
+pub fn ask_corrections(shared: &Shared) -> Effect {
+    let line = |(correction, reason): (&Correction, &String)| match reason.as_str() {
+        "" => format!("{correction}\n"),
+        _ => format!("{correction} # {reason}\n"),
+    };
+    let present: String = shared.query(query::Status).settings.corrections.iter().map(line).collect();
+    let form = Form::new("Correct the facts", |values| {
+        let lines = values.get("Corrections").lines().filter(|line| !line.trim().is_empty());
+        let corrections = lines.map(Correction::with_reason).collect::<Result<_, _>>();
+        let command = Command::SetCorrections(corrections.map_err(anyhow::Error::msg)?);
+        Ok(Effect::apply_slowly("Reading the code again", command, super::nothing))
+    });
+    let remark = "One on each line: \"A calls B\", \"A is started by the scheduler\" or \"X is the same store as Y\". A reason may follow \" # \".";
+    Effect::open(form.lines("Corrections", &present, 6).explained(&shared.theme, remark))
 }

@@ -1,6 +1,7 @@
 //! `analyze`, and through it what the analysis makes of source trees.
 
 mod cache;
+mod corrections;
 mod edges;
 mod frameworks;
 mod java_ee;

@@ -59,7 +59,7 @@ fn code_that_an_earlier_release_could_not_read_is_no_drift() {
     assert_eq!(sandbox.run(&["check"]).code, 1);
 
     let path = ".codebrief/default/fingerprints.json";
-    sandbox.write(path, &sandbox.read(path).replace("\"readers\": 1,", ""));
+    sandbox.write(path, sandbox.read(path).replace("\"readers\": 1,", ""));
     assert_eq!(sandbox.run(&["check"]).code, 0);
     sandbox.write("Line.java", "class Line {}");
     assert_eq!(sandbox.run(&["check"]).code, 1);

@@ -155,7 +155,13 @@ impl Findings {
                 }
             }
             if names.is_empty() && is_expected {
-                self.miss(unit, *target, &format_compact!("{variable} (variable)"), line, catalogue);
+                self.miss(
+                    unit,
+                    *target,
+                    &format_compact!("{variable} {}", Unresolved::VARIABLE),
+                    line,
+                    catalogue,
+                );
             }
             self.resolved.targets.insert(key, reached);
         }

@@ -26,7 +26,7 @@ impl<'t> Outline<'t> {
         for (part, spans) in self.parts.iter_mut().zip(spans) {
             part.spans = spans;
         }
-        Parsed { parts: self.parts, warnings: Vec::new(), facts: Facts::Code(self.links) }
+        Parsed { parts: self.parts, warnings: Vec::new(), facts: Facts::Code(self.links.into()) }
     }
 
     /// The number of the component that owns `node`, for `Language::frameworks`.
