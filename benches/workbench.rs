@@ -1,13 +1,13 @@
 //! Measures opening a source folder and pressing keys in it, as ratios and times from one run.
 //!
-//! `cargo bench --bench workbench -- FOLDER [open|keys]`
+//! `cargo bench --bench workbench -- FOLDER [open|keys|queries]`
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use codebrief::internals::{Headless, OpenOptions, Progress, Workspace, bare_parse};
+use codebrief::internals::{Headless, MemberKind, OpenOptions, Progress, Workspace, bare_parse};
 
 const ROUNDS: usize = 5;
 
@@ -22,10 +22,14 @@ fn main() -> Result<()> {
     }
     let source = scratch.path().join("source");
     copy(&folder, &source).with_context(|| format!("cannot copy {}", folder.display()))?;
-    if only.as_deref() != Some("keys") {
+    let is_wanted = |part| only.as_deref().is_none_or(|only| only == part);
+    if is_wanted("open") {
         opening(&source, &scratch.path().join("XDG_CACHE_HOME"))?;
     }
-    if only.as_deref() != Some("open") {
+    if is_wanted("queries") {
+        queries(&open(&source)?);
+    }
+    if is_wanted("keys") {
         let workspace = open(&source)?;
         prompts(&workspace);
         keys(workspace)?;
@@ -75,26 +79,52 @@ fn prompts(workspace: &Workspace) {
     report("one prompt", times);
 }
 
+/// Asks about components and fields that are drawn at random.
+fn queries(workspace: &Workspace) {
+    let (mut random, components) = (fastrand::Rng::with_seed(1), &workspace.analysis().components);
+    let members = components.iter().flat_map(|component| &component.declared.members);
+    let fields: Vec<_> = members.filter(|member| member.kind == MemberKind::Field).collect();
+    let modules = workspace.prompts().ids();
+    let mut times: [Vec<Duration>; 5] = Default::default();
+    for _ in 0..100 {
+        let field = random.choice(&fields).map_or("", |field| &field.name);
+        let start = random.choice(components).map_or("", |component| component.id.as_str());
+        timed(&mut times[0], || workspace.uses(field));
+        timed(&mut times[1], || workspace.impact(field));
+        timed(&mut times[2], || workspace.trace(start));
+        random.choice(&modules).map(|id| timed(&mut times[3], || workspace.brief(&id.module)));
+    }
+    timed(&mut times[4], || workspace.assess());
+    ["uses", "impact", "trace", "brief", "assess"]
+        .into_iter()
+        .zip(times)
+        .for_each(|(name, times)| report(name, times));
+}
+
 /// Each step is the keys to press, of which those after `|` are timed up to the finished frame.
-/// Background work ends at the bar, as it would while a person reads or types.
+/// `any` goes down a random number of rows. No key waits for the background work of the one before.
 fn keys(workspace: Workspace) -> Result<()> {
     let scenarios = [
         ("moving in the tree", "", "| down", 300, "home"),
         ("filtering the tree", "", "/ | r e a d e r backspace backspace esc", 25, ""),
-        ("diff after a move", "/ e enter", "down down m | enter", 100, "esc home down"),
+        ("diff after a move", "/ e enter", "down down m any | enter", 100, "esc home down"),
         ("moving in the glossary", "2 g", "| down", 200, ""),
         ("filtering all terms", "", "/ | n a m e backspace s t esc", 25, ""),
         ("diff after a term edit", "", "down e x | enter", 100, ""),
         ("undo", "", "| u", 100, ""),
     ];
+    let (mut random, modules) = (fastrand::Rng::with_seed(1), workspace.session().tree.walk().len().max(1));
     let mut workbench = Headless::new(workspace, 160, 45)?;
     for (name, before, step, repeats, after) in scenarios {
         let (untimed, measured) = step.split_once('|').context("a step has a bar")?;
         let mut times = Vec::new();
         before.split_whitespace().try_for_each(|key| workbench.press(key))?;
+        workbench.settle();
         for _ in 0..repeats {
-            untimed.split_whitespace().try_for_each(|key| workbench.press(key))?;
-            workbench.settle();
+            for key in untimed.split_whitespace() {
+                let (key, presses) = if key == "any" { ("down", random.usize(..modules)) } else { (key, 1) };
+                (0..presses).try_for_each(|_| workbench.press(key))?;
+            }
             measured.split_whitespace().try_for_each(|key| timed(&mut times, || workbench.press(key)))?;
         }
         if env::var_os("SHOW_SCREENS").is_some() {

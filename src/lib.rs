@@ -45,6 +45,7 @@ pub mod internals {
     pub use crate::base::progress::Progress;
     pub use crate::engine::OpenOptions;
     pub use crate::engine::benchmark::Measured as Workspace;
+    pub use crate::facts::MemberKind;
     pub use crate::readers::{bare_parse, list_statements};
     pub use crate::tui::Headless;
 }

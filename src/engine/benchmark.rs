@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{OpenOptions, Workspace};
+use super::{ModulePath, OpenOptions, Workspace, query};
 use crate::base::progress::Progress;
 use crate::facts::Analysis;
 use crate::prompt::Prompts;
@@ -20,6 +20,27 @@ impl Measured {
 
     pub fn save(&mut self) -> Result<()> {
         self.0.save()
+    }
+
+    /// Each gives the length of its answer, or 0 for a name that is not known.
+    pub fn uses(&self, name: &str) -> usize {
+        self.0.query(query::Uses(name, false)).map_or(0, |found| found.uses.len())
+    }
+
+    pub fn impact(&self, name: &str) -> usize {
+        self.0.query(query::Impact(name, false)).map_or(0, |found| found.fields.len())
+    }
+
+    pub fn trace(&self, start: &str) -> usize {
+        self.0.query(query::Trace(start, false)).map_or(0, |found| found.steps.len())
+    }
+
+    pub fn brief(&self, module: &ModulePath) -> usize {
+        self.0.query(query::Brief(module)).sections.len()
+    }
+
+    pub fn assess(&self) -> usize {
+        self.0.query(query::Assess).dead.len()
     }
 
     pub fn analysis(&self) -> &Arc<Analysis> {

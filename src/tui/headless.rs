@@ -29,9 +29,13 @@ impl Headless {
         Ok(Self { workbench, replies, terminal: Terminal::new(TestBackend::new(width, height))? })
     }
 
-    /// Presses a key, named as in the config file, and draws the frame.
+    /// Takes in the background work that has ended, presses a key that is named as in the config file,
+    /// and draws the frame.
     pub fn press(&mut self, key: &str) -> Result<()> {
         let key: Key = key.parse().map_err(anyhow::Error::msg)?;
+        while let Ok(reply) = self.replies.try_recv() {
+            self.workbench.receive(reply);
+        }
         self.workbench.take_input(&mut VecDeque::from([Event::Key(KeyEvent::new(key.code, key.modifiers))]));
         self.terminal.draw(|frame| self.workbench.draw(frame.buffer_mut()))?;
         self.workbench.jobs.launch();
