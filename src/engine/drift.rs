@@ -30,7 +30,7 @@ impl Workspace {
         baseline.follow(&mut session);
         baseline.follow(&mut rescanned.saved);
         rescanned.history.rewrite(|session| baseline.follow(session));
-        rescanned.definitions = self.definitions.afresh();
+        (rescanned.definitions, rescanned.term_facts) = (self.definitions.afresh(), Default::default());
         let prompts = Prompts::new(analysis, session);
         (rescanned.known, rescanned.just_placed) = Default::default();
         let mut rescanned =

@@ -17,10 +17,7 @@ struct Built {
 
 impl LazyMiner {
     pub fn get(&self, analysis: &Arc<Analysis>, session: &Session) -> Arc<Miner> {
-        let options = MiningOptions {
-            abbreviations: session.settings.abbreviations.clone(),
-            provenance: session.projection.as_ref().and_then(|projection| projection.code_provenance.clone()),
-        };
+        let options = options_of(session);
         let last = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(built) = last().as_ref().filter(|built| built.options == options) {
             return built.miner.clone();
@@ -29,5 +26,22 @@ impl LazyMiner {
         let miner = Arc::new(Miner::new(analysis.clone(), &options));
         *last() = Some(Built { options, miner: miner.clone() });
         miner
+    }
+
+    /// Parts from its clones if `session` needs another miner, so that they keep theirs.
+    pub fn follow(&mut self, session: &Session) {
+        let last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_outdated = last.as_ref().is_some_and(|built| built.options != options_of(session));
+        drop(last);
+        if is_outdated {
+            *self = Self::default();
+        }
+    }
+}
+
+fn options_of(session: &Session) -> MiningOptions {
+    MiningOptions {
+        abbreviations: session.settings.abbreviations.clone(),
+        provenance: session.projection.as_ref().and_then(|projection| projection.code_provenance.clone()),
     }
 }

@@ -17,6 +17,7 @@ mod definitions;
 mod drift;
 mod generation;
 mod location;
+mod memo;
 mod merging;
 mod mining;
 mod open;
@@ -56,7 +57,9 @@ pub use reports::lint::Lint;
 pub use saving::SavePlan;
 pub use snapshots::{Difference, Snapshot};
 pub use source::{Excerpt, Neighbour};
-pub use terms::{Details as TermDetails, Order, Scope, Target, Term, TermCommand, Users as TermUsers};
+pub use terms::{
+    Details as TermDetails, FactLine, Order, Scope, Target, Term, TermCommand, Users as TermUsers,
+};
 pub use tree::{Item, Regrouping, Row, Shelf, TreeAdvice, TreeCommand, describe_modules};
 pub use types::*;
 
@@ -87,6 +90,7 @@ pub struct Workspace {
     /// The clashes of the last save plan, which the user's choices answer.
     asked: Arc<Mutex<Vec<ShownClash>>>,
     miner: mining::LazyMiner,
+    term_facts: terms::KeptFacts,
     known: tree::Known,
     /// What was last placed by hand or by a pattern, which similar code is offered to follow.
     just_placed: Arc<[ComponentIndex]>,

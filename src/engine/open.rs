@@ -112,6 +112,7 @@ impl Workspace {
             revision: 0,
             asked: Arc::default(),
             miner,
+            term_facts: Default::default(),
             known,
             just_placed: Arc::default(),
             definitions: Default::default(),

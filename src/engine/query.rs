@@ -134,11 +134,13 @@ queries! {
     FindTerm<'a>(name: &'a str) -> Result<String> = Workspace::find_term;
     Explain -> explain::Explainer = explain::explainer;
     WarmUp -> () = terms::warm_up;
+    IsWarm -> bool = terms::is_warm;
     ScopeOf<'a>(row: &'a tree::Row) -> terms::Scope = terms::scope_of;
     Terms<'a>(scope: &'a terms::Scope, order: terms::Order) -> Vec<terms::Term> = terms::in_scope;
     RejectedTerms(order: terms::Order) -> Vec<terms::Term> = terms::rejected;
     TermEntry<'a>(identifier: &'a str) -> Option<(Arc<Entry>, bool)> = terms::entry;
     TermDetails<'a>(identifier: &'a str) -> terms::Details = terms::details;
+    FactLines<'a>(identifier: &'a str) -> Vec<terms::FactLine> = terms::fact_lines;
     TermUsers<'a>(identifier: &'a str) -> terms::Users = terms::users;
     ModuleUsing<'a>(identifier: &'a str, near: &'a ModulePath) -> Option<ModulePath> = terms::module_using;
     TermSource<'a>(identifier: &'a str) -> source::TermSource = source::of_term;

@@ -46,6 +46,7 @@ impl Workspace {
     }
 
     pub(super) fn show(&mut self, session: Session) {
+        self.miner.follow(&session);
         self.prompts = self.prompts.with_session(session);
         self.revision += 1;
     }

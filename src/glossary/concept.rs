@@ -123,7 +123,7 @@ impl Glossary {
     /// The concept that an identifier spells, or is a value of.
     pub fn concept_of(&self, identifier: &str) -> Option<Concept> {
         let key = self.get(identifier)?.concept_key();
-        let found = Concept::gather(self.entries().filter(|entry| entry.concept_key() == key));
+        let found = Concept::gather(self.of_concepts([key], false));
         found.into_iter().find(|concept| concept.entries().any(|entry| entry.identifier == identifier))
     }
 }

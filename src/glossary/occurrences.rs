@@ -209,7 +209,12 @@ pub fn components_using(analysis: &Analysis, identifier: &str) -> Vec<ComponentI
     let term = Qualified { name: spelling(analysis, term.name), ..term };
     let users = analysis.names.find(term.name).map_or(&[][..], |id| analysis.names.users(id));
     let mut components: Vec<_> = users.iter().copied().filter(|&at| uses_sense(analysis, at, term)).collect();
-    components.extend(sites(analysis, identifier).into_iter().map(|site| site.component));
+    if term.owner.is_none() && term.name == identifier {
+        // Whoever declares such a member is among its users, but a file need not mention its own name.
+        components.extend(analysis.indices().filter(|&at| analysis[at].declared.name == identifier));
+    } else {
+        components.extend(sites(analysis, identifier).into_iter().map(|site| site.component));
+    }
     if components.is_empty() && is_phrase(analysis, identifier) {
         let phrases = Phrases::new([identifier]);
         let all: Vec<_> = analysis.indices().collect();

@@ -25,8 +25,7 @@ impl Glossary {
         let changed: FxHashSet<String> = self.differences(before).into_iter().collect();
         let is_counted = |entry: &&Arc<Entry>| spellings == Spellings::All || !entry.link.concept.is_empty();
         let touched = changed.iter().filter_map(|identifier| before.get(identifier)).filter(is_counted);
-        let keys: FxHashSet<&str> = touched.map(|entry| entry.concept_key()).collect();
-        for concept in Concept::gather(before.entries().filter(|entry| keys.contains(entry.concept_key()))) {
+        for concept in Concept::gather(before.of_concepts(touched.map(|entry| entry.concept_key()), false)) {
             let is_untouched = |entry: &&Arc<Entry>| !changed.contains(&entry.identifier);
             let first = &concept.spellings[0];
             if let Some(sign_off) = self.get_rejected(&first.identifier).map(|entry| entry.reviewed.clone()) {
@@ -56,12 +55,13 @@ impl Glossary {
         let wanted: FxHashSet<&str> = identifiers.iter().map(String::as_str).collect();
         let is_wanted = |entry: &Arc<Entry>| wanted.contains(entry.identifier.as_str());
         let mut found = Vec::new();
-        for entries in [self.entries().collect::<Vec<_>>(), self.rejected().collect()] {
-            let keys: FxHashSet<&str> =
-                entries.iter().filter(|entry| is_wanted(entry)).map(|entry| entry.concept_key()).collect();
-            for concept in
-                Concept::gather(entries.into_iter().filter(|entry| keys.contains(entry.concept_key())))
-            {
+        for are_rejected in [false, true] {
+            let entries = wanted.iter().filter_map(|identifier| match are_rejected {
+                true => self.get_rejected(identifier),
+                false => self.get(identifier),
+            });
+            let keys = entries.map(|entry| entry.concept_key());
+            for concept in Concept::gather(self.of_concepts(keys, are_rejected)) {
                 if concept.spellings.iter().any(is_wanted) {
                     found.push(concept);
                 } else {
@@ -143,8 +143,10 @@ impl Glossary {
 
     /// Before a main spelling leaves its concept, the next one takes its place.
     fn hand_over_key(&mut self, identifier: &str) {
-        let staying =
-            self.entries().filter(|entry| entry.link.concept == identifier && entry.identifier != identifier);
+        let staying = self
+            .of_concepts([identifier], false)
+            .into_iter()
+            .filter(|entry| entry.link.concept == identifier && entry.identifier != identifier);
         let staying: Vec<Arc<Entry>> = staying.cloned().collect();
         let Some(next) = staying.iter().find(|entry| !entry.link.is_value).or(staying.first()) else {
             return;

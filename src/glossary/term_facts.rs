@@ -1,5 +1,7 @@
 //! What the code does with a concept: where it is stored, set, tested and shown, and its values.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -7,27 +9,65 @@ use rustc_hash::FxHashSet;
 use super::concept::Concept;
 use super::declarations::{Site, sites};
 use super::qualified::Qualified;
+use crate::base::text::counted;
 use crate::facts::{Analysis, ClueKind, ComponentIndex, ComponentKind, FILLER, Member, MemberKind, UseRole};
 
 const MOST_NAMED: usize = 5;
 
+/// In the order in which they are told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FactKind {
+    Stored,
+    Set,
+    Tested,
+    Shown,
+}
+
+impl FactKind {
+    const ALL: [Self; 4] = [Self::Stored, Self::Set, Self::Tested, Self::Shown];
+
+    pub fn opening(self) -> &'static str {
+        match self {
+            Self::Stored => "Stored in",
+            Self::Set => "Set in",
+            Self::Tested => "Tested in",
+            Self::Shown => "Shown on",
+        }
+    }
+}
+
+/// One line at which a concept is stored, set, tested or shown.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fact {
+    pub kind: FactKind,
+    /// The record, table, program or screen.
+    pub holder: String,
+    pub path: String,
+    pub line: u32,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TermFacts {
-    stored_in: IndexSet<String>,
-    set_in: IndexSet<String>,
-    tested_in: IndexSet<String>,
-    shown_on: IndexSet<String>,
+    pub places: BTreeSet<Fact>,
     values: IndexSet<String>,
-    /// How many of the programs that use it were too much to read.
+    /// How many of the components that use it were too much to read.
     unread: usize,
+}
+
+/// The names by which a concept is found in statements.
+struct Names<'a> {
+    all: FxHashSet<&'a str>,
+    /// Those that count where they are set. Filling a screen field or a working copy does not
+    /// change what is stored.
+    changed: FxHashSet<&'a str>,
 }
 
 impl TermFacts {
     /// As many lines as can be read for one concept between two key presses.
     pub const LINES_FOR_ONE: u32 = 20_000;
 
-    /// Only components that are `in_scope` count. The statements of programs are read up to
-    /// `most_lines`, since a field may be used by thousands.
+    /// Only components that are `in_scope` count. Their statements are read up to `most_lines`,
+    /// since a field may be used by thousands.
     pub fn of(
         analysis: &Analysis,
         concept: &Concept,
@@ -38,58 +78,54 @@ impl TermFacts {
             |component: ComponentIndex| in_scope(component) && !analysis[component].declared.is_test;
         let mut facts = Self::default();
         let mut stored = FxHashSet::default();
-        for entry in &concept.spellings {
-            for site in
-                sites(analysis, &entry.identifier).into_iter().filter(|site| is_counted(site.component))
-            {
-                facts.add_values(analysis, site);
-                if is_on_screen(analysis, site) {
-                    facts.shown_on.insert(analysis[site.component].declared.name.to_string());
-                } else if let Some(record) = stored_in(analysis, site) {
-                    facts.stored_in.insert(record.to_owned());
-                    stored.insert(site.name(analysis));
-                }
+        let declared = concept.spellings.iter().flat_map(|entry| sites(analysis, &entry.identifier));
+        for site in declared.filter(|site| is_counted(site.component)) {
+            facts.add_values(analysis, site);
+            let (path, line) = (&analysis.file_of(site.component).path, site.lines(analysis).start);
+            if is_on_screen(analysis, site) {
+                facts.add(FactKind::Shown, &analysis[site.component].declared.name, path, line);
+            } else if let Some(record) = stored_in(analysis, site) {
+                facts.add(FactKind::Stored, record, path, line);
+                stored.insert(site.name(analysis));
             }
         }
-        let names: FxHashSet<&str> =
+        let all: FxHashSet<&str> =
             concept.entries().map(|entry| Qualified::parse(&entry.identifier).name).collect();
-        let users_of = |name: &str| analysis.names.find(name).map_or(&[][..], |id| analysis.names.users(id));
-        let mut users: Vec<ComponentIndex> = names.iter().flat_map(|name| users_of(name)).copied().collect();
-        users.retain(|&user| is_counted(user));
+        let mut changed = if stored.is_empty() { all.clone() } else { stored };
+        changed.extend(concept.values.iter().map(|value| value.identifier.as_str()));
+        let mentioned = all.iter().flat_map(|name| with_accessors(name));
+        let users = mentioned.filter_map(|name| analysis.names.find(&name));
+        let mut users: Vec<ComponentIndex> = users.flat_map(|id| analysis.names.users(id)).copied().collect();
         users.sort_unstable();
         users.dedup();
-        // Filling a screen field or a working copy does not change what is stored.
-        let mut changed = if stored.is_empty() { names.clone() } else { stored };
-        changed.extend(concept.values.iter().map(|value| value.identifier.as_str()));
-        facts.add_statements(analysis, &users, [&changed, &names], most_lines);
-        users.iter().for_each(|&user| facts.add_columns_and_labels(analysis, user, &names));
-        for entry in &concept.spellings {
-            let setters = users_of(&setter(Qualified::parse(&entry.identifier).name)).iter();
-            let callers = setters.filter(|&&user| is_counted(user) && users.binary_search(&user).is_err());
-            facts.set_in.extend(callers.map(|&user| analysis[user].declared.name.to_string()));
-        }
+        users.retain(|&user| is_counted(user));
+        users.iter().for_each(|&user| facts.add_columns_and_labels(analysis, user, &all));
+        facts.add_statements(analysis, users, &Names { all, changed }, most_lines);
         facts
     }
 
     /// "Stored in ACCOUNT-RECORD", "Set in PAY100, PAY200 and 3 more".
     pub fn lines(&self) -> Vec<String> {
-        let lists = [
-            ("Stored in", &self.stored_in),
-            ("Set in", &self.set_in),
-            ("Tested in", &self.tested_in),
-            ("Shown on", &self.shown_on),
-            ("Values:", &self.values),
-        ];
-        let line = |(opening, names): (&str, &IndexSet<String>)| {
-            let named: Vec<&str> = names.iter().take(MOST_NAMED).map(String::as_str).collect();
+        let holders = |kind: FactKind| {
+            let facts = self.places.iter().filter(|fact| fact.kind == kind);
+            (kind.opening(), facts.map(|fact| fact.holder.as_str()).collect::<IndexSet<_>>())
+        };
+        let values = ("Values:", self.values.iter().map(String::as_str).collect());
+        let line = |(opening, names): (&str, IndexSet<&str>)| {
+            let named: Vec<&str> = names.iter().take(MOST_NAMED).copied().collect();
             match names.len() - named.len() {
                 0 => format!("{opening} {}", named.join(", ")),
                 more => format!("{opening} {} and {more} more", named.join(", ")),
             }
         };
-        let unread =
-            (self.unread > 0).then(|| format!("Also used in {} more, not read for this", self.unread));
-        lists.into_iter().filter(|(_, names)| !names.is_empty()).map(line).chain(unread).collect()
+        let unread = (self.unread > 0)
+            .then(|| format!("May also be set or tested in {}", counted(self.unread, "unread component")));
+        let lists = FactKind::ALL.into_iter().map(holders).chain([values]);
+        lists.filter(|(_, names)| !names.is_empty()).map(line).chain(unread).collect()
+    }
+
+    fn add(&mut self, kind: FactKind, holder: &str, path: &str, line: u32) {
+        self.places.insert(Fact { kind, holder: holder.to_owned(), path: path.to_owned(), line });
     }
 
     fn add_values(&mut self, analysis: &Analysis, site: Site) {
@@ -108,58 +144,73 @@ impl TermFacts {
             .extend(member.data.iter().filter(|data| data.level == 0).flat_map(|data| data.values.clone()));
     }
 
-    /// `names` are those that count where they are set, and where they are tested.
     fn add_statements(
         &mut self,
         analysis: &Analysis,
-        users: &[ComponentIndex],
-        names: [&FxHashSet<&str>; 2],
+        mut users: Vec<ComponentIndex>,
+        names: &Names,
         most_lines: u32,
     ) {
         use ComponentKind::{Program, Subprogram, Subroutine};
-        let mut programs = users.to_vec();
-        programs.retain(|&user| matches!(analysis[user].declared.kind, Program | Subprogram | Subroutine));
-        let (count, mut room) = (programs.len(), most_lines);
-        programs.retain(|&user| {
+        users.retain(|&user| {
+            matches!(analysis[user].declared.kind, Program | Subprogram | Subroutine)
+                || analysis.file_of(user).profile().has_statements
+        });
+        let (count, mut room) = (users.len(), most_lines);
+        users.retain(|&user| {
             room.checked_sub(analysis.file_of(user).line_count).map(|left| room = left).is_some()
         });
-        self.unread = count - programs.len();
-        let roles = |&program: &ComponentIndex| {
-            let (logic, mut roles) = (analysis.logic(program), [false; 2]);
-            let Some(logic) = logic else { return roles };
-            for (role, field) in logic.statements().flat_map(|statement| statement.uses()) {
-                let declaration = field.variable.and_then(|variable| logic.variables[variable].declaration);
-                let name = declaration.map_or(&field.name, |member| &analysis[member].name).as_str();
-                roles[0] |= role == UseRole::Set && names[0].contains(name);
-                roles[1] |= role == UseRole::Test && names[1].contains(name);
-            }
-            roles
-        };
-        for (&program, [sets, tests]) in
-            programs.iter().zip(programs.par_iter().map(roles).collect::<Vec<_>>())
-        {
-            let name = || analysis[program].declared.name.to_string();
-            self.set_in.extend(sets.then(name));
-            self.tested_in.extend(tests.then(name));
-        }
+        self.unread = count - users.len();
+        let found = users.par_iter().flat_map_iter(|&user| in_statements(analysis, user, names));
+        self.places.extend(found.collect::<Vec<_>>());
     }
 
     fn add_columns_and_labels(&mut self, analysis: &Analysis, user: ComponentIndex, names: &FxHashSet<&str>) {
-        let component = &analysis[user];
-        let name = || component.declared.name.to_string();
-        for column in component.accesses.iter().flat_map(|access| &access.columns) {
-            let is_it = names.contains(column.name.as_str());
-            self.set_in.extend((is_it && column.role == UseRole::Set).then(name));
-            self.tested_in.extend((is_it && column.role == UseRole::Test).then(name));
+        let (component, holder) = (&analysis[user], &analysis[user].declared.name);
+        for access in &component.accesses {
+            for column in access.columns.iter().filter(|column| names.contains(column.name.as_str())) {
+                if let Some(kind) = kind_of(column.role) {
+                    self.add(kind, holder, analysis.path_of(user, &access.place), column.line);
+                }
+            }
         }
-        let mut clues =
+        let clues =
             component.declared.clues.iter().filter(|_| component.declared.kind == ComponentKind::Page);
-        self.shown_on.extend(
-            clues
-                .any(|clue| clue.kind == ClueKind::Label && names.contains(clue.identifier.as_str()))
-                .then(name),
-        );
+        for clue in
+            clues.filter(|clue| clue.kind == ClueKind::Label && names.contains(clue.identifier.as_str()))
+        {
+            self.add(FactKind::Shown, holder, &analysis.file_of(user).path, clue.line);
+        }
     }
+}
+
+fn kind_of(role: UseRole) -> Option<FactKind> {
+    match role {
+        UseRole::Set => Some(FactKind::Set),
+        UseRole::Test => Some(FactKind::Tested),
+        UseRole::Read => None,
+    }
+}
+
+fn in_statements(analysis: &Analysis, user: ComponentIndex, names: &Names) -> Vec<Fact> {
+    let Some(logic) = analysis.logic(user) else { return Vec::new() };
+    let mut facts = Vec::new();
+    for statement in logic.statements() {
+        for (role, field) in statement.uses() {
+            let Some(kind) = kind_of(role) else { continue };
+            let name = match field.variable.map(|variable| logic.variables[variable].declaration) {
+                Some(Some(member)) => &analysis[member].name,
+                // A method's own variable.
+                Some(None) if !analysis.is_mainframe(user) => continue,
+                _ => &field.name,
+            };
+            if if kind == FactKind::Set { &names.changed } else { &names.all }.contains(name.as_str()) {
+                let (holder, path) = (&analysis[user].declared.name, &analysis[statement.span.file].path);
+                facts.push(Fact { kind, holder: holder.to_string(), path: path.clone(), line: field.line });
+            }
+        }
+    }
+    facts
 }
 
 /// A field of a screen map, or of the copybook that is generated from one.
@@ -181,7 +232,9 @@ fn stored_in(analysis: &Analysis, site: Site) -> Option<&str> {
     Some(records.filter(|record| record.name != FILLER).last().map_or(&declared.name, |record| &record.name))
 }
 
-fn setter(field: &str) -> String {
+/// A field's name, and those of the methods through which other classes reach it.
+fn with_accessors(field: &str) -> [String; 4] {
     let mut letters = field.chars();
-    "set".chars().chain(letters.next().into_iter().flat_map(char::to_uppercase)).chain(letters).collect()
+    let rest: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    [field.to_owned(), format!("set{rest}"), format!("get{rest}"), format!("is{rest}")]
 }

@@ -1,11 +1,11 @@
 //! The glossary: its entries in order, and the edits that a reviewer makes to them.
 
-use std::hash::Hasher;
+use std::hash::{BuildHasher, Hasher};
 use std::sync::Arc;
 
 use imbl::ordmap::DiffItem;
 use imbl::{OrdMap, OrdSet};
-use rustc_hash::FxHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
 
 use super::qualified::Qualified;
 use super::{Confidence, Entry, Status, Wording};
@@ -19,6 +19,8 @@ pub struct Glossary {
     slots: OrdMap<Position, Slot>,
     /// Brings together the senses of a name and its spellings in other cases.
     by_name: OrdSet<(NameKey, Position)>,
+    /// Brings together the entries of a concept, so that a review costs no more in a large glossary.
+    by_concept: OrdSet<(NameKey, Position)>,
     /// The terms that name no component, which may be phrases and not identifiers.
     unplaced: OrdSet<Position>,
     rejected_count: usize,
@@ -47,6 +49,14 @@ fn name_key(identifier: &str) -> NameKey {
     let mut hasher = FxHasher::default();
     Qualified::parse(identifier).name.bytes().for_each(|byte| hasher.write_u8(byte.to_ascii_lowercase()));
     hasher.finish()
+}
+
+fn concept_hash(key: &str) -> NameKey {
+    FxBuildHasher.hash_one(key)
+}
+
+fn positions(index: &OrdSet<(NameKey, Position)>, key: NameKey) -> impl Iterator<Item = Position> {
+    index.range((key, (0, 0))..=(key, (u32::MAX, u32::MAX))).map(|(_, position)| *position)
 }
 
 impl Glossary {
@@ -112,7 +122,9 @@ impl Glossary {
     /// Forgets a term, rejected or not.
     pub fn remove(&mut self, identifier: &str) {
         if let Some((position, slot)) = self.find(identifier) {
-            self.rejected_count -= usize::from(slot.is_rejected);
+            let (is_rejected, concept) = (slot.is_rejected, concept_hash(slot.entry.concept_key()));
+            self.rejected_count -= usize::from(is_rejected);
+            self.by_concept.remove(&(concept, position));
             self.slots.remove(&position);
             self.by_name.remove(&(name_key(identifier), position));
             self.unplaced.remove(&position);
@@ -198,6 +210,25 @@ impl Glossary {
         self.filed_under(name).filter(|(_, slot)| !slot.is_rejected).map(|(_, slot)| &slot.entry)
     }
 
+    /// The entries of the concepts that are known by these keys, in order: the rejected ones, or the others.
+    pub(super) fn of_concepts<'k>(
+        &self,
+        keys: impl IntoIterator<Item = &'k str>,
+        are_rejected: bool,
+    ) -> Vec<&Arc<Entry>> {
+        let mut found = Vec::new();
+        for key in keys.into_iter().collect::<FxHashSet<_>>() {
+            for position in positions(&self.by_concept, concept_hash(key)) {
+                let Slot { entry, is_rejected } = &self.slots[&position];
+                if *is_rejected == are_rejected && entry.concept_key() == key {
+                    found.push((position, entry));
+                }
+            }
+        }
+        found.sort_unstable_by_key(|(position, _)| *position);
+        found.into_iter().map(|(_, entry)| entry).collect()
+    }
+
     pub(super) fn unplaced(&self) -> impl Iterator<Item = &Arc<Entry>> {
         let slots = self.unplaced.iter().map(|position| &self.slots[position]);
         slots.filter(|slot| !slot.is_rejected).map(|slot| &slot.entry)
@@ -213,9 +244,7 @@ impl Glossary {
     }
 
     fn filed_under<'a>(&'a self, name: &str) -> impl Iterator<Item = (Position, &'a Slot)> + use<'a> {
-        let key = name_key(name);
-        let filed = self.by_name.range((key, (0, 0))..=(key, (u32::MAX, u32::MAX)));
-        filed.map(|(_, position)| (*position, &self.slots[position]))
+        positions(&self.by_name, name_key(name)).map(|position| (position, &self.slots[&position]))
     }
 
     fn find(&self, identifier: &str) -> Option<(Position, &Slot)> {
@@ -252,7 +281,12 @@ impl Glossary {
         } else {
             self.unplaced.remove(&position);
         }
+        let concept = concept_hash(entry.concept_key());
         let replaced = self.slots.insert(position, Slot { entry: Arc::new(entry), is_rejected });
+        if let Some(old) = &replaced {
+            self.by_concept.remove(&(concept_hash(old.entry.concept_key()), position));
+        }
+        self.by_concept.insert((concept, position));
         self.rejected_count += usize::from(is_rejected);
         self.rejected_count -= usize::from(replaced.is_some_and(|slot| slot.is_rejected));
     }

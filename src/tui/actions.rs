@@ -113,6 +113,7 @@ actions! {
         AcceptTerm "accept-term" "a" "accept" "Accept the concept, with all its spellings",
         RejectTerm "reject-term" "x" "reject" "Reject the concept or spelling, so that it enters no prompt",
         OpenConcept "open-concept" "c" "spellings" "Open the concept into its spellings and values, or close it",
+        FollowFact "follow-fact" "i" "where" "Follow a fact to its line: where the concept is stored, set, tested or shown",
         AllTerms "all-terms" "g" "all/module" "Show all concepts, or this module's",
         AddTerm "add-term" "n" "add" "Add a term",
         MarkTerm "mark-term" "space" "mark" "Mark or unmark, to act on several at once",
@@ -125,10 +126,10 @@ actions! {
         SplitSenses "split-senses" "S" "split" "Give one spelling, or one use of the name, a meaning of its own",
     }
     Request {
-        Send "send" "enter" "send" "Send the request on show to the model, or follow a fact of the brief to its line",
-        Back "back" "backspace" "back" "Return from a source line to the brief",
+        Send "send" "enter" "send" "Send the request on show to the model, or follow a fact of the brief or the concept to its line",
     }
     Prompt {
+        Back "back" "backspace" "back" "Return from a source line",
         ToggleDiff "diff" "d" "diff/full" "Show the diff or the full text",
         SideBySide "side-by-side" "v" "side by side" "Show the diff unified or side by side",
         NextChange "next-change" "]" "next change" "Next change, or next match of a search",

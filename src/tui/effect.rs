@@ -11,7 +11,7 @@ use super::shared::Shared;
 use super::terms::Selection;
 use super::theme::Theme;
 use crate::base::progress::Progress;
-use crate::engine::{Command, Item, Outcome, Snapshot, Workspace};
+use crate::engine::{Command, Item, Outcome, Snapshot, Workspace, query};
 
 #[must_use]
 pub enum Effect {
@@ -108,10 +108,15 @@ impl Effect {
     }
 
     /// Applies a slow command on another thread, and goes on with `then`.
-    pub fn apply_slowly(title: &str, command: impl Into<Command>, then: fn(&Shared) -> Result<Self>) -> Self {
+    pub fn apply_slowly(
+        title: &str,
+        command: impl Into<Command>,
+        then: impl FnOnce(&Shared) -> Result<Self> + Send + 'static,
+    ) -> Self {
         let command = command.into();
         let work = |mut workspace: Workspace, progress: &_| {
             let outcome = workspace.apply_with_progress(command, progress)?;
+            workspace.query(query::WarmUp);
             Ok((workspace, outcome))
         };
         Self::job(title, Mode::Exclusive, work, move |(workspace, outcome), _| {

@@ -1,12 +1,10 @@
 //! Definitions in a workspace: its rules, a term's context and prompt, and drafts by a model.
 
 mod drafting;
-mod memo;
 mod refinement;
 mod requests;
 mod tree_thread;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,12 +13,12 @@ use anyhow::{Result, bail};
 pub use refinement::{Offer, Refinement};
 pub use requests::request_prompt;
 
-use self::memo::Memo;
 use super::Workspace;
+use super::memo::Memo;
+use super::terms::{in_the_code, scope};
 use crate::base::text::mask::Masker;
-use crate::facts::ComponentIndex;
-use crate::glossary::definitions::{Documents, Linter, Rulebook, Source, TermContext, usage};
-use crate::glossary::{self, Entry, Evidence, Glossary, Miner, TermFacts};
+use crate::glossary::definitions::{Documents, Linter, Rulebook, Source, TermContext};
+use crate::glossary::{self, Entry, Evidence, Glossary, Miner};
 use crate::projection::DefinitionOptions;
 use crate::prompt::Templates;
 use crate::prompt::strategies::Strategies;
@@ -28,7 +26,6 @@ use crate::prompt::term::{FollowUp, TERM_BUDGET, TermPrompt, TermWriter};
 use crate::session::Session;
 
 const MAX_EVIDENCE: usize = 8;
-const MAX_SPELLINGS: usize = 12;
 
 /// What is read from disk or compiled once for an analysis. Clones share it.
 #[derive(Clone, Default)]
@@ -70,25 +67,16 @@ impl Workspace {
     fn term_context(&self, session: &Session, identifier: &str) -> Result<TermContext> {
         let (entry, miner) = (self.term(session, identifier)?, self.miner());
         let entry = self.prompts().with_session(session.clone()).outgoing_entry(&entry);
-        let (analysis, in_scope) = (self.analysis(), self.scope(session));
-        let mut declarations = glossary::declarations(analysis, &entry.identifier);
-        declarations.retain(|declared| in_scope(&declared.place.component));
-        let concept = session.glossary.concept_spelled(&entry);
-        let others = concept.spellings.iter().skip(1).take(MAX_SPELLINGS);
-        let is_in_scope = |other: &&Arc<Entry>| {
-            glossary::components_using(analysis, &other.identifier).iter().any(&in_scope)
-        };
+        let code = in_the_code(self, session, &session.glossary.concept_spelled(&entry));
         let lists = session.settings.context.clone();
         Ok(TermContext {
             term: if entry.business_name.is_empty() { &entry.identifier } else { entry.concept_name() }
                 .to_owned(),
             identifier: entry.identifier.clone(),
-            declaration: declarations.first().map_or_else(String::new, |declared| {
-                format!("{} (in {})", declared.text, analysis[declared.place.component].declared.name)
-            }),
-            spellings: others.filter(is_in_scope).map(|other| other.identifier.clone()).collect(),
-            facts: TermFacts::of(analysis, &concept, |it| in_scope(&it), TermFacts::LINES_FOR_ONE).lines(),
-            usage: usage(analysis, &concept, |it| in_scope(&it)),
+            declaration: code.declaration.clone(),
+            spellings: code.spellings.clone(),
+            facts: code.facts.clone(),
+            usage: code.usage.clone(),
             definition: entry.definition.clone(),
             organizational: lists.organizational,
             juridical: lists.juridical,
@@ -155,15 +143,8 @@ impl Workspace {
         Ok(Arc::new(self.miner().propose(identifier)))
     }
 
-    /// Tells whether a component may enter a prompt.
-    fn scope(&self, session: &Session) -> impl Fn(&ComponentIndex) -> bool + use<> {
-        let out: HashSet<_> =
-            session.out_of_scope.keys().filter_map(|id| self.analysis().resolve(id)).collect();
-        move |component| !out.contains(component)
-    }
-
     fn sources(&self, session: &Session, entry: &Entry, miner: &Miner) -> Result<Vec<Source>> {
-        let (analysis, in_scope) = (self.analysis(), self.scope(session));
+        let (analysis, in_scope) = (self.analysis(), scope(self.analysis(), session));
         let source = |evidence: Evidence| {
             let source = Source::new(evidence.kind, evidence.confidence.value(), &evidence.text);
             match evidence.place {
@@ -178,7 +159,7 @@ impl Workspace {
         let evidence = miner
             .evidence(&entry.identifier)
             .into_iter()
-            .filter(|it| it.place.is_none_or(|place| in_scope(&place.component)))
+            .filter(|it| it.place.is_none_or(|place| in_scope(place.component)))
             .take(MAX_EVIDENCE)
             .map(source);
         let mut sources: Vec<Source> = Vec::new();

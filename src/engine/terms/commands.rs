@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::base::text::counted;
 use crate::engine::Workspace;
 use crate::engine::command::{Edited, Outcome, edit};
+use crate::engine::mining::LazyMiner;
 use crate::glossary::{self, Concept, Entry, Spellings, Wording, qualified_name, worded_like};
 
 /// What a command acts on.
@@ -234,12 +235,14 @@ fn expand(
     summary: String,
     expansions: &BTreeMap<String, String>,
 ) -> Result<Outcome> {
-    let (analysis, miner) = (workspace.analysis().clone(), workspace.miner.clone());
+    let (analysis, miner) = (workspace.analysis().clone(), LazyMiner::default());
     let shorts: Vec<_> = expansions.keys().map(|short| short.trim().to_lowercase()).collect();
-    edit(workspace, summary, |session| {
+    let outcome = edit(workspace, summary, |session| {
         let longs = expansions.values().map(|long| long.trim().to_owned());
         session.settings_mut().abbreviations.extend(shorts.iter().cloned().zip(longs));
         miner.get(&analysis, session).rename_with(&mut session.glossary, &shorts);
         Ok(None)
-    })
+    })?;
+    workspace.miner = miner;
+    Ok(outcome)
 }

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::facts::{concept_spelled, in_the_code};
 use crate::engine::Workspace;
 use crate::facts::ComponentIndex;
 use crate::glossary::definitions::Finding;
-use crate::glossary::{self, Abbreviation, Concept, Entry, TermFacts};
+use crate::glossary::{self, Abbreviation, Concept, Entry};
 use crate::grouping::ModulePath;
 
 #[derive(Clone, Debug)]
@@ -34,22 +35,19 @@ pub struct Evidence {
 
 pub fn details(workspace: &Workspace, identifier: &str) -> Details {
     let (analysis, miner) = (workspace.analysis(), workspace.miner());
-    let declared = glossary::declarations(analysis, identifier).into_iter().next();
     let evidence = miner.evidence(identifier).into_iter().map(|evidence| Evidence {
         kind: evidence.kind,
         text: evidence.text,
         place: evidence.place.map(|place| (analysis.file_of(place.component).path.clone(), place.line)),
     });
-    let glossary = &workspace.session().glossary;
-    let entry =
-        glossary.get(identifier).map_or_else(|| Entry::new(identifier, ""), |entry| Entry::clone(entry));
-    let concept = glossary.concept_spelled(&entry);
+    let concept = concept_spelled(workspace, identifier);
+    let code = in_the_code(workspace, workspace.session(), &concept);
     Details {
-        type_name: declared.map(|declared| declared.type_name).unwrap_or_default(),
+        type_name: code.type_name.clone(),
         users: components_using(workspace, identifier).len(),
         evidence: evidence.collect(),
         spellings: concept.spellings[1..].iter().map(|other| other.identifier.clone()).collect(),
-        facts: TermFacts::of(analysis, &concept, |_| true, TermFacts::LINES_FOR_ONE).lines(),
+        facts: code.facts.clone(),
     }
 }
 
@@ -67,9 +65,11 @@ fn components_using(workspace: &Workspace, identifier: &str) -> Vec<ComponentInd
     let (analysis, glossary) = (workspace.analysis(), &workspace.session().glossary);
     let mut users = glossary::components_using(analysis, identifier);
     if glossary.get(identifier).is_some_and(|entry| entry.link.concept == identifier) {
-        let linked = glossary.entries().filter(|entry| entry.link.concept == identifier);
+        let concept = glossary.concept_of(identifier);
         users.extend(
-            linked
+            concept
+                .iter()
+                .flat_map(Concept::entries)
                 .filter_map(|entry| analysis.names.find(&entry.identifier))
                 .flat_map(|name| analysis.names.users(name)),
         );
@@ -136,6 +136,11 @@ pub fn with_findings(workspace: &Workspace) -> Result<HashSet<String>> {
 /// Builds the indexes that the first look at a term would otherwise wait for.
 pub fn warm_up(workspace: &Workspace) {
     workspace.miner().prepare();
+}
+
+/// Whether those indexes are there. An edit of the abbreviations or the projection may outdate them.
+pub fn is_warm(workspace: &Workspace) -> bool {
+    workspace.miner().is_prepared()
 }
 
 /// Reads the rules and the documents that the first term prompt would otherwise wait for.

@@ -62,6 +62,10 @@ impl Miner {
         self.concepts();
     }
 
+    pub fn is_prepared(&self) -> bool {
+        self.concepts.get().is_some()
+    }
+
     /// The first guess: each concept's spellings and then its values, the most important concept first.
     pub fn glossary(&self) -> Glossary {
         let entries = |concept: &FoundConcept| {

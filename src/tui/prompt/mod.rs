@@ -54,7 +54,7 @@ enum View {
     /// The prompt, with the page that was written from it.
     Page,
     Brief,
-    /// The line behind a fact of the brief.
+    /// The line behind a fact.
     Line(String, u32),
     Source,
     TermPrompt,
@@ -76,6 +76,8 @@ pub struct PromptPane {
     /// The state before the last edit, so that a diff can open at that edit.
     before_edit: Option<Snapshot>,
     view: View,
+    /// The view from which a fact was followed.
+    followed_from: View,
     /// The view that the user last picked for terms, if they did.
     term_view: Option<View>,
     /// The view that the user last picked for modules.
@@ -106,8 +108,9 @@ impl PromptPane {
             Action::NextTab => self.next_view(shared),
             Action::Right | Action::Left => self.next_part(shared, action == Action::Right),
             Action::Send if self.view == View::Brief => brief::choose_fact(shared)?,
+            Action::Send if self.shows_term() => super::terms::choose_fact(shared)?,
             Action::Back if matches!(self.view, View::Line(..)) => {
-                self.set_view(View::Brief);
+                self.set_view(self.followed_from.clone());
                 Effect::Nothing
             }
             Action::Copy => {
@@ -193,7 +196,12 @@ impl PromptPane {
                 self.module_view = View::Page;
                 self.show_module(shared, &chosen, View::Page);
             }
-            Show::Line(path, line) => self.set_view(View::Line(path, line)),
+            Show::Line(path, line) => {
+                if !matches!(self.view, View::Line(..)) {
+                    self.followed_from = self.view.clone();
+                }
+                self.set_view(View::Line(path, line));
+            }
             Show::Draft(draft) => self.set_view(View::Draft(draft)),
             Show::Diff if matches!(self.request(), Some(Draft::Reply(_))) => self.refresh(),
             // The brief is worded with the glossary, so it shows an edit itself.

@@ -5,6 +5,7 @@ use ratatui::text::{Line, Span};
 use super::content::Content;
 use crate::base::text::counted;
 use crate::engine::{ComponentIndex, Entry, Excerpt, Neighbour, query};
+use crate::tui::actions::Action;
 use crate::tui::shared::Shared;
 use crate::tui::terms::{evidence_lines, facts_line};
 use crate::tui::theme::Theme;
@@ -64,7 +65,8 @@ pub fn of_term(shared: &Shared, entry: &Entry) -> Content {
     if source.more_users > 0 {
         page.section(format!("And in {} more", source.more_users), theme.muted);
     }
-    Content::document("Source", &entry.identifier, page)
+    let facts = vec![format!("{} follows a fact", shared.key(Action::Send))];
+    Content { facts, ..Content::document("Source", &entry.identifier, page) }
 }
 
 pub fn skipped_files(shared: &Shared) -> Content {

@@ -24,13 +24,17 @@ pub fn choose_projection(shared: &Shared) -> Effect {
     let (available, _) = projections::list(&status.root);
     let style = status.grouping_style;
     let choice = move |label: &str, detail: &str, name: Option<&str>| {
-        let advise = Effect::later(move |shared| {
+        let advise = move |shared: &Shared| {
             let now = shared.query(query::Status);
             let (name, key) = (now.projection.unwrap_or("no projection".into()), shared.key(Action::Regroup));
             let advice = format!("Switched to {name}. The modules stay; {key} regroups them its way.");
             Ok(if now.grouping_style == style { Effect::Nothing } else { Effect::Say(advice) })
-        });
-        Choice::new(label, detail, Effect::Apply(Command::UseProjection(name.map(str::to_owned))).and(advise))
+        };
+        Choice::new(
+            label,
+            detail,
+            Effect::apply_slowly("Switching", Command::UseProjection(name.map(str::to_owned)), advise),
+        )
     };
     let current = available.iter().position(|listed| Some(&listed.name) == status.projection.as_ref());
     let named = available.iter().map(|listed| choice(&listed.name, &listed.description, Some(&listed.name)));

@@ -31,14 +31,15 @@ fn ask_expansion(shared: &Shared, abbreviation: Abbreviation) -> Effect {
     let form = Form::new(format!("What does {short} stand for?"), move |values| {
         let command = TermCommand::Expand { short: short.clone(), long: values.get("Expansion").to_owned() };
         let diff = terms.first().map_or(Show::Diff, |first| Show::DiffForTerm(first.clone()));
-        Ok(Effect::apply(command).and(Effect::Show(diff)))
+        Ok(Effect::apply_slowly("Renaming terms", command, |_| Ok(Effect::Show(diff))))
     });
     Effect::open(form.line("Expansion", &expansion.unwrap_or_default()).explained(&shared.theme, examples))
 }
 
 pub fn ask_import(shared: &Shared) -> Effect {
     let form = Form::new("Import abbreviations", |values| {
-        Ok(Effect::apply(TermCommand::ImportAbbreviations(values.path("File")?)))
+        let command = TermCommand::ImportAbbreviations(values.path("File")?);
+        Ok(Effect::apply_slowly("Renaming terms", command, |_| Ok(Effect::Nothing)))
     });
     let advice = "A spreadsheet, TOML, JSON, or lines such as acct = account.";
     Effect::open(form.line("File", "").explained(&shared.theme, advice))

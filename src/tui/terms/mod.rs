@@ -5,6 +5,7 @@
 
 mod abbreviations;
 mod editor;
+mod facts;
 mod joining;
 mod list;
 mod selection;
@@ -15,11 +16,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ratatui::layout::{Position, Rect};
-use rustc_hash::FxHashSet;
 
 use list::{Row, TermList};
 
 pub use editor::edit_with_definition;
+pub use facts::choose_fact;
 pub use selection::Selection;
 pub use view::{evidence_lines, facts_line};
 
@@ -29,15 +30,6 @@ use super::shared::Shared;
 use super::widgets::{Cursor, Motion};
 use crate::engine::{Difference, Entry, Order, Scope, Target, TermCommand, TermDetails, Workspace, query};
 
-/// How far the review of the scope has come. Rejected terms count for neither side.
-#[derive(Clone, Copy, Debug, Default)]
-struct Tally {
-    reviewed: usize,
-    terms: usize,
-    /// The share of the code's uses of terms that a person has reviewed.
-    percent: u64,
-}
-
 #[derive(Default)]
 pub struct TermsPane {
     filter: String,
@@ -45,13 +37,14 @@ pub struct TermsPane {
     scope: Scope,
     selection: Selection,
     order: Order,
-    tally: Tally,
     marks: BTreeSet<String>,
     cursor: Cursor,
     area: Rect,
     list: TermList,
     /// Of the entry that was last drawn. Gathering them may read several programs.
     details: Option<(String, TermDetails)>,
+    /// The concept whose facts were last gathered ahead of need.
+    prepared: String,
 }
 
 impl TermsPane {
@@ -61,6 +54,7 @@ impl TermsPane {
             Action::SettleConcept => editor::edit(shared, vec![shared.chosen_term()?.identifier.clone()])?,
             Action::AcceptTerm => Effect::apply(TermCommand::Accept(self.chosen())),
             Action::RejectTerm => Effect::apply(TermCommand::Reject(self.target())),
+            Action::FollowFact => choose_fact(shared)?,
             Action::AddTerm => editor::add(shared),
             Action::OpenConcept => self
                 .set_open(true)
@@ -195,40 +189,22 @@ impl TermsPane {
         if difference.code || difference.terms.is_empty() {
             return;
         }
-        let mut unlisted: FxHashSet<&str> = difference.terms.iter().map(String::as_str).collect();
-        let mut is_regrouped = false;
-        for term in &mut self.list.terms {
-            let (mut turned, count) = (0, term.concept.entries().count());
-            for entry in term.concept.spellings.iter_mut().chain(&mut term.concept.values) {
-                if unlisted.remove(entry.identifier.as_str()) {
-                    match workspace.query(query::TermEntry(&entry.identifier)) {
-                        Some((now, is_rejected)) if now.link == entry.link => {
-                            turned += usize::from(is_rejected != term.is_rejected);
-                            *entry = now;
-                        }
-                        _ => is_regrouped = true,
-                    }
-                }
-            }
-            term.is_rejected ^= turned == count;
-            is_regrouped |= turned > 0 && turned < count;
-        }
-        // A concept that comes back also brings the spellings that this scope does not list.
-        let listed: FxHashSet<&str> =
-            self.list.terms.iter().map(|term| term.concept.main().concept_key()).collect();
-        let is_newcomer = |new: &String| {
-            let entry =
-                unlisted.contains(new.as_str()).then(|| workspace.query(query::TermEntry(new))).flatten();
-            entry.is_some_and(|(entry, _)| {
-                unlisted.len() == difference.terms.len() || !listed.contains(entry.concept_key())
-            })
-        };
-        if is_regrouped || difference.new_terms.iter().any(is_newcomer) {
+        if !self.list.follow(difference, |identifier| workspace.query(query::TermEntry(identifier))) {
             self.reload_in_place(workspace);
-        } else {
-            self.list.refresh_names();
         }
-        self.count();
+    }
+
+    /// Has the next concept's facts gathered on another thread, since a review steps on to it.
+    pub fn prepare_next(&mut self) -> Effect {
+        let next = self.next_concept_row().map(|at| &self.list.entry(self.list.rows[at]).identifier);
+        let Some(identifier) = next.filter(|next| **next != self.prepared).cloned() else {
+            return Effect::Nothing;
+        };
+        self.prepared.clone_from(&identifier);
+        Effect::quietly(
+            move |workspace| workspace.query(query::TermDetails(&identifier)),
+            |_| Effect::Nothing,
+        )
     }
 
     fn row(&self) -> Option<Row> {
@@ -269,9 +245,11 @@ impl TermsPane {
     }
 
     fn next_concept(&mut self) {
-        let mut later = self.list.rows.iter().enumerate().skip(self.cursor.index + 1);
-        self.cursor.index =
-            later.find(|(_, row)| row.entry.is_none()).map_or(self.cursor.index, |(at, _)| at);
+        self.cursor.index = self.next_concept_row().unwrap_or(self.cursor.index);
+    }
+
+    fn next_concept_row(&self) -> Option<usize> {
+        (self.cursor.index + 1..self.list.rows.len()).find(|&at| self.list.rows[at].entry.is_none())
     }
 
     fn next_order(&mut self, workspace: &Workspace) -> Effect {
@@ -293,7 +271,7 @@ impl TermsPane {
     }
 
     fn stay_on(&mut self, identifier: &str) -> bool {
-        let row = self.list.row_of(identifier);
+        let row = self.list.row_of(identifier, self.cursor.index);
         self.cursor.index = row.unwrap_or(self.cursor.index);
         row.is_some()
     }
@@ -304,7 +282,6 @@ impl TermsPane {
             _ => workspace.query(query::Terms(&self.scope, self.order)),
         };
         self.list.fill(terms, |term| self.selection.admits(term));
-        self.count();
         self.apply_filter();
     }
 
@@ -314,7 +291,7 @@ impl TermsPane {
         let first = row.map(|row| self.list.terms[row.term].concept.spellings[0].identifier.clone());
         self.reload(workspace);
         let inside = row.and_then(|row| row.entry).map_or(0, |at| at + 1);
-        let concept = first.and_then(|first| self.list.row_of(&first));
+        let concept = first.and_then(|first| self.list.row_of(&first, 0));
         let own_rows =
             |at: usize| self.list.rows[at + 1..].iter().take_while(|row| row.entry.is_some()).count();
         self.cursor.set(concept.map_or(index, |at| at + inside.min(own_rows(at))), self.list.rows.len());
@@ -323,18 +300,5 @@ impl TermsPane {
     fn apply_filter(&mut self) {
         self.list.filter(&self.filter);
         self.cursor.index = 0;
-    }
-
-    fn count(&mut self) {
-        let (mut tally, mut uses, mut reviewed_uses) = (Tally::default(), 0, 0);
-        for term in self.list.terms.iter().filter(|term| !term.is_rejected) {
-            tally.terms += 1;
-            uses += u64::from(term.uses);
-            if term.concept.main().is_reviewed() {
-                tally.reviewed += 1;
-                reviewed_uses += u64::from(term.uses);
-            }
-        }
-        self.tally = Tally { percent: 100 * reviewed_uses / uses.max(1), ..tally };
     }
 }

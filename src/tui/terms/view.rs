@@ -21,15 +21,15 @@ const LEAST_FOR_IDENTIFIER: usize = 12;
 
 impl TermsPane {
     pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, shared: &Shared) {
-        let tally = self.tally;
+        let tally = self.list.tally;
         let state = match &self.selection {
-            Selection::Every if area.width < 48 => format!("{}/{} ✓", tally.reviewed, tally.terms),
-            Selection::Every => format!("{}/{} reviewed", tally.reviewed, tally.terms),
+            Selection::Every if area.width < 48 => format!("{}/{} ✓", tally.reviewed, tally.concepts),
+            Selection::Every => format!("{}/{} reviewed", tally.reviewed, tally.concepts),
             selection => format!("{} {}", self.list.matching().len(), selection.name()),
         };
         let bottom = match (self.marks.len(), self.order) {
-            (0, Order::Queue) => format!("{}% of uses reviewed", tally.percent).into(),
-            (0, order) => format!("{}% of uses reviewed · by {}", tally.percent, order.name()).into(),
+            (0, Order::Queue) => format!("{} of uses reviewed", tally.share()).into(),
+            (0, order) => format!("{} of uses reviewed · by {}", tally.share(), order.name()).into(),
             (marks, _) => Span::styled(format!("{marks} marked"), shared.theme.marked),
         };
         let edges = Edges {

@@ -6,7 +6,7 @@ use super::{Message, Workbench};
 use crate::engine::{Edited, Item, Outcome, Snapshot, Workspace, query};
 use crate::tui::actions::{Action, Pane};
 use crate::tui::changes::Changes;
-use crate::tui::effect::Effect;
+use crate::tui::effect::{Effect, Mode};
 use crate::tui::modules::ModulesPane;
 use crate::tui::prompt::Show;
 
@@ -27,9 +27,19 @@ impl Workbench {
             Effect::Request(request) => self.request = Some(request),
 
             Effect::Apply(command) => {
-                let before = self.shared.query(query::Now);
-                let outcome = self.shared.workspace.apply(command)?;
-                self.catch_up(before, outcome)?;
+                let mut workspace = Box::new(self.shared.workspace.clone());
+                let outcome = workspace.apply(command)?;
+                self.run(Effect::Adopt(workspace, outcome))?;
+            }
+            // The panes would read all the names again, on this thread. The command may have been a
+            // save, so Esc must not abandon it.
+            Effect::Adopt(workspace, outcome) if !workspace.query(query::IsWarm) => {
+                let warm_up = |_, _: &_| {
+                    workspace.query(query::WarmUp);
+                    Ok(workspace)
+                };
+                let adopt = |workspace, _: &_| Ok(Effect::Adopt(workspace, outcome));
+                self.run(Effect::job("Reading the names again", Mode::Writing, warm_up, adopt))?;
             }
             Effect::Adopt(workspace, outcome) => {
                 let before = std::mem::replace(&mut self.shared.workspace, *workspace).query(query::Now);
@@ -107,6 +117,12 @@ impl Workbench {
         let marked = shared.term.as_ref().filter(|_| shared.focus != Pane::Modules);
         shared.term_users =
             marked.map(|term| shared.query(query::TermUsers(&term.identifier))).unwrap_or_default();
+        if self.shared.focus == Pane::Glossary
+            && let Effect::Start(job) = self.terms.prepare_next()
+        {
+            // Only a job that is on show can be refused.
+            let _ = self.jobs.start(job, self.shared.workspace.clone());
+        }
     }
 
     fn follow_term(&mut self) {

@@ -22,7 +22,7 @@ impl Workbench {
                 self.terms.update(action, shared)?
             }
             (A::Send, _) if self.prompt.request().is_none() => self.prompt.update(action, shared)?,
-            (A::Back, _) | (_, Group::Prompt) => self.prompt.update(action, shared)?,
+            (_, Group::Prompt) => self.prompt.update(action, shared)?,
             (A::Quit, _) | (_, Group::Session) => {
                 sessions::update(action, shared, self.jobs.running().is_some())
             }

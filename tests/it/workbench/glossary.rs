@@ -141,3 +141,21 @@ fn a_concept_opens_into_spellings_that_can_be_split_off_and_joined_again() {
         ]
     );
 }
+
+#[test]
+fn a_fact_of_a_concept_leads_to_its_line_and_back() {
+    let bank = bank();
+    let mut terminal = open(&bank, &[]);
+    terminal.press("2 g").find("ZXQL").see("Set in XQ100").press("i").see("Stored in ACCOUNT-RECORD:4");
+    terminal.answer("Set in").see("XQ100.cbl:22").type_text("\x7f").see("Term prompt · ACCT-CREDIT-LIMIT");
+    terminal.press("3 enter").see("follow a fact to its line").see("MOVE 0 TO ACCT-CREDIT-LIMIT");
+}
+
+#[test]
+fn progress_moves_with_a_review_and_back_with_its_undo() {
+    let sandbox = shop();
+    let mut terminal = open(&sandbox, &[]);
+    terminal.press("2 g").see("0/4 reviewed").see(" 0% of uses reviewed");
+    terminal.find("ordQty").press("a").see("1/4 reviewed").see("16.6% of uses reviewed");
+    terminal.press("u").see("0/4 reviewed");
+}
