@@ -71,6 +71,9 @@ pub struct SourceFlags {
     /// Add to the custom instructions
     #[arg(long, value_name = "TEXT")]
     instructions: Option<String>,
+    /// The language that the pages are written in, such as Dutch
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
     /// The kind of pages to ask for
     #[arg(long, value_name = "TYPE")]
     doc_type: Option<DocType>,
@@ -187,6 +190,7 @@ impl SourceFlags {
             abbreviations: flags.abbreviations,
             corrections: flags.correct.into_iter().collect(),
             instructions: flags.instructions,
+            language: flags.language,
             doc_type: flags.doc_type,
             max_token_per_module: flags.max_token_per_module,
             max_token_per_leaf_module: flags.max_token_per_leaf_module,

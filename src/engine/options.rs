@@ -31,6 +31,7 @@ pub struct OpenOptions {
     pub abbreviations: Option<PathBuf>,
     pub corrections: Corrections,
     pub instructions: Option<String>,
+    pub language: Option<String>,
     pub doc_type: Option<DocType>,
     pub max_token_per_module: Option<usize>,
     pub max_token_per_leaf_module: Option<usize>,
@@ -66,6 +67,7 @@ impl OpenOptions {
             keep_generated: self.keep_generated || settings.keep_generated,
             encoding: self.encoding.clone().or_else(|| settings.encoding.clone()),
             instructions: self.instructions.clone().unwrap_or_else(|| settings.instructions.clone()),
+            language: self.language.clone().unwrap_or_else(|| settings.language.clone()),
             doc_type: self.doc_type.or(settings.doc_type),
             max_token_per_module: self.max_token_per_module.unwrap_or(settings.max_token_per_module),
             max_token_per_leaf_module: self

@@ -29,6 +29,8 @@ pub struct Projection {
     pub audience: String,
     pub perspective: String,
     pub doc_objectives: Vec<String>,
+    /// Objectives that only a prompt with code can meet. Templates find them among `doc_objectives` there.
+    pub code_objectives: Vec<String>,
     pub doc_anti_objectives: Vec<String>,
     pub detail_level: DetailLevel,
     pub supplementary_file_patterns: Vec<String>,

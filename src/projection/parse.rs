@@ -56,6 +56,7 @@ fn read(fields: &mut Fields, path: &Path) -> Projection {
         audience: fields.text("audience"),
         perspective: fields.text("perspective"),
         doc_objectives: fields.texts("doc_objectives"),
+        code_objectives: fields.texts("code_objectives"),
         doc_anti_objectives: fields.texts("doc_anti_objectives"),
         detail_level: fields.get("detail_level", "standard, detailed or concise").unwrap_or_default(),
         supplementary_file_patterns: fields.patterns("supplementary_file_patterns"),

@@ -2,15 +2,18 @@
 //! that it calls, and the data of a program whose logic was cut from it.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use super::excerpt::Shown;
+use super::listing::names;
 use super::signature::{MAX_VALUES, own_signature, signature, summary};
 use crate::base::text::tokens;
-use crate::facts::{Analysis, ComponentIndex, ComponentKind, Dependency, DependencyKind, Member, MemberKind};
+use crate::facts::{
+    Analysis, ComponentIndex, ComponentKind, DataAccess, Dependency, DependencyKind, Member, MemberKind,
+};
 
 const MORE_VALUES: &str = "… more values";
 
@@ -23,13 +26,25 @@ pub struct Borrowed<'a> {
 #[derive(Serialize)]
 pub struct Source<'a> {
     id: &'a str,
+    name: &'a str,
     kind: &'static str,
     summary: String,
+    /// These three are only given for a program.
+    entry_point: Option<&'a str>,
+    reads: Vec<&'a str>,
+    writes: Vec<&'a str>,
     pub declarations: String,
     #[serde(skip)]
     pub component: ComponentIndex,
     #[serde(skip)]
     pub members: Vec<&'a Member>,
+}
+
+/// Whether each source is given the first sentence of its comment.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Summaries {
+    With,
+    Without,
 }
 
 /// A component that the code uses, and the lines chosen from it so far.
@@ -49,6 +64,7 @@ pub fn borrow<'a>(
     shown: &[Shown],
     withheld: &[ComponentIndex],
     budget: usize,
+    summaries: Summaries,
 ) -> Borrowed<'a> {
     let mut used_components = used_components(analysis, shown, withheld);
     used_components.sort_by_key(|source| (!source.is_included, Reverse(source.use_count), source.component));
@@ -57,7 +73,7 @@ pub fn borrow<'a>(
         let signature = own_signature(analysis, *component).unwrap_or_default();
         room.admits(&format!(
             "- {} (kind): {} {signature}",
-            analysis[*component].id,
+            analysis[*component].declared.name,
             summary(analysis, *component)
         ))
     });
@@ -71,7 +87,7 @@ pub fn borrow<'a>(
     used_components.sort_by_key(|source| source.component);
     let is_shown = |component| shown.iter().any(|shown| shown.excerpt.component == component);
     used_components.retain(|source| !source.lines.is_empty() || !is_shown(source.component));
-    let sources = used_components.into_iter().map(|source| source.into_source(analysis)).collect();
+    let sources = used_components.into_iter().map(|source| source.into_source(analysis, summaries)).collect();
     Borrowed { sources, is_cut: names_were_cut || room.is_full }
 }
 
@@ -144,7 +160,12 @@ impl UsedComponent<'_> {
             return;
         }
         let members = &analysis[self.component].declared.members;
-        let used: Vec<bool> = members.iter().map(|member| self.is_used(analysis, member)).collect();
+        let columns = self.columns(analysis);
+        let is_column = |member: &Member| {
+            !columns.is_empty()
+                && (columns.contains("*") || columns.contains(member.name.to_uppercase().as_str()))
+        };
+        let used: Vec<bool> = members.iter().map(|it| is_column(it) || self.is_used(analysis, it)).collect();
         let is_own = self.users.iter().any(|user| user.excerpt.component == self.component);
         let is_enum = analysis[self.component].declared.kind == ComponentKind::Enum;
         for (index, choice) in choose(members, &used, all, is_enum) {
@@ -166,6 +187,22 @@ impl UsedComponent<'_> {
         }
     }
 
+    /// For a table, the columns that the code's statements name. Those in a string are no identifiers.
+    fn columns<'a>(&self, analysis: &'a Analysis) -> BTreeSet<&'a str> {
+        let table = &analysis[self.component].declared;
+        let bare = |name: &'a str| name.rsplit('.').next().unwrap_or_default();
+        let users = self.users.iter().filter(|_| table.kind == ComponentKind::Table);
+        let accesses = users.flat_map(|user| {
+            analysis[user.excerpt.component]
+                .accesses
+                .iter()
+                .filter(|it| user.excerpt.shows_line(it.place.line))
+        });
+        let of_table = accesses
+            .filter(|access| bare(access.store.as_str()).eq_ignore_ascii_case(bare(table.name.as_str())));
+        of_table.flat_map(|access| &access.columns).map(|column| column.name.as_str()).collect()
+    }
+
     fn is_used(&self, analysis: &Analysis, member: &Member) -> bool {
         let can_see = |user: &Shown| match user.excerpt.component == self.component {
             true => !user.excerpt.shows_line(member.lines.start),
@@ -175,14 +212,28 @@ impl UsedComponent<'_> {
         self.users.iter().any(|user| can_see(user) && user.mentions(analysis, name))
     }
 
-    fn into_source(self, analysis: &Analysis) -> Source<'_> {
+    fn into_source(self, analysis: &Analysis, summaries: Summaries) -> Source<'_> {
         let component = &analysis[self.component];
         let head = own_signature(analysis, self.component);
         let named = self.lines.iter().filter(|(_, line)| !line.ends_with(MORE_VALUES));
+        let is_called = has_private_fields(analysis, self.component)
+            && self.users.iter().all(|user| user.excerpt.component != self.component);
+        let stores = |is_wanted: fn(&&DataAccess) -> bool| {
+            let accesses = component.data_access.iter().filter(|access| is_called && is_wanted(access));
+            names(accesses.map(|access| access.store.as_str()))
+        };
         Source {
             id: component.id.as_str(),
+            name: &component.declared.name,
+            entry_point: component.declared.entry_point.as_deref().filter(|_| is_called),
+            reads: stores(|access| access.reads),
+            writes: stores(|access| access.writes),
             kind: component.declared.kind.as_str(),
-            summary: summary(analysis, self.component),
+            summary: if summaries == Summaries::With {
+                summary(analysis, self.component)
+            } else {
+                String::new()
+            },
             component: self.component,
             members: named.map(|(&index, _)| &component.declared.members[index]).collect(),
             declarations: head.into_iter().chain(self.lines.into_values()).collect::<Vec<_>>().join("\n"),

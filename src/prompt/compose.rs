@@ -2,13 +2,15 @@
 
 use serde::Serialize;
 
-use super::borrowed::{Borrowed, borrow};
+use super::borrowed::{Borrowed, Summaries, borrow};
 use super::excerpt::{Excerpt, Shown};
 use super::frame::Slots;
+use super::introduction::Introduction;
 use super::listing::{Listing, listings};
 use super::outline::{Outline, Place};
 use super::prompts::State;
 use super::supplementary::ShownFile;
+use super::ties::Ties;
 use super::vocabulary::{Term, terms};
 use super::{Pages, Prompt, PromptId, PromptKind};
 use crate::base::text::tokens;
@@ -22,6 +24,7 @@ struct System<'a> {
     terms: Vec<Term>,
     tools: Vec<&'static str>,
     has_parts: bool,
+    has_code: bool,
 }
 
 #[derive(Serialize)]
@@ -31,6 +34,10 @@ struct User<'a> {
     name: &'a str,
     part: Option<u32>,
     place: &'a Place,
+    ties: Ties<'a>,
+    introduction: Introduction<'a>,
+    /// How to read the listings. Empty if there are none.
+    legend: &'a str,
     listings: Vec<Listing<'a>>,
     borrowed: Borrowed<'a>,
     files: Vec<ShownFile<'a>>,
@@ -49,29 +56,41 @@ struct Input<'a> {
 }
 
 pub fn compose(state: &State, outline: &Outline, pages: &Pages) -> Prompt {
-    let State { analysis, session, budget, templates, .. } = state;
+    let State { analysis, session, budget, templates, memo, .. } = state;
     let (frame, kind) = (state.frame(), outline.kind);
     let project =
         Some(session.settings.project.as_str()).filter(|name| !name.is_empty()).unwrap_or("this system");
     let shown: Vec<_> = outline.excerpts.iter().map(|&excerpt| Shown::new(analysis, excerpt)).collect();
-    let borrowed = borrow(analysis, &shown, &outline.withheld, budget.borrowed);
+    let borrowed = borrow(analysis, &shown, &outline.withheld, budget.borrowed, Summaries::With);
     let system = System {
         project,
         kind,
-        slots: &frame.slots,
+        slots: frame.slots_for(outline),
         terms: terms(analysis, state.glossary(), outline, (&shown, &borrowed), budget.terms),
         tools: outline.tools.iter().map(|tool| tool.name()).collect(),
         has_parts: !outline.parts.is_empty(),
+        has_code: !outline.excerpts.is_empty(),
     };
     let inputs = inputs(state, outline, pages);
     let (parts, children) = inputs.split_at(outline.parts.len());
+    let (listings, legend) = listings(analysis, memo, outline);
+    let legend = if listings.is_empty() { String::new() } else { templates.render("legend.jinja", &legend) };
     let user = User {
         project,
         kind,
         name: outline.id.module.name(),
         part: outline.id.part,
         place: &outline.place,
-        listings: listings(analysis, outline),
+        ties: match kind {
+            PromptKind::Part => Ties::default(),
+            _ => Ties::of(analysis, memo, &outline.components(), &outline.withheld),
+        },
+        introduction: match kind {
+            PromptKind::Overview => Introduction::of(analysis, &outline.withheld, budget.introduction),
+            _ => Introduction::default(),
+        },
+        legend: &legend,
+        listings,
         borrowed,
         files: state.supplements().show(analysis, &outline.files, budget.files),
         file_role: session.projection.as_ref().map_or("", |it| &it.supplementary_file_role),
@@ -79,6 +98,12 @@ pub fn compose(state: &State, outline: &Outline, pages: &Pages) -> Prompt {
         children,
     };
     let (system, user) = (templates.render("system.jinja", &system), templates.render("module.jinja", &user));
+    // A user's template may not know of the legend, and no code is abridged in silence.
+    let user = if session.templates.is_empty() || user.contains(&legend) {
+        user
+    } else {
+        format!("{legend}\n\n{user}")
+    };
     Prompt::new(state.name(&outline.id), kind, system, user)
 }
 

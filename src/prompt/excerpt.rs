@@ -28,6 +28,10 @@ impl Excerpt {
         spans.iter().chain(shared).map(clip).filter(|span| span.start <= span.end)
     }
 
+    pub fn in_same_file(analysis: &Analysis) -> impl Fn(&Self, &Self) -> bool {
+        |a, b| analysis[a.component].file == analysis[b.component].file
+    }
+
     pub fn shows_line(self, line: u32) -> bool {
         self.lines.is_none_or(|lines| (lines.start..=lines.end).contains(&line))
     }

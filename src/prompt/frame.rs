@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 use serde::Serialize;
 use serde_json::json;
 
-use super::Templates;
+use super::outline::Outline;
 use super::supplementary::Supplements;
+use super::{PromptKind, Templates};
 use crate::facts::Analysis;
 use crate::session::Session;
 
@@ -19,6 +20,8 @@ pub struct Budget {
     pub borrowed: usize,
     /// Supplementary files.
     pub files: usize,
+    /// The README in the overview, and likewise the entry points.
+    pub introduction: usize,
     /// Glossary entries, by count.
     pub terms: usize,
 }
@@ -28,13 +31,25 @@ impl Budget {
 
     pub fn of(session: &Session) -> Self {
         let code = session.settings.max_token_per_module;
-        Self { code, borrowed: (code / 6).max(300), files: code.max(36_000), terms: Self::MAX_TERMS }
+        Self {
+            code,
+            borrowed: (code / 6).max(300),
+            files: code.max(36_000),
+            introduction: (code / 10).max(300),
+            terms: Self::MAX_TERMS,
+        }
     }
 
     /// For a model with a small context: everything shrinks with the code.
     pub fn shrunk_to(self, code: usize) -> Self {
         let code = code.clamp(1, self.code);
-        Self { code, borrowed: code / 8, files: code / 4, terms: self.terms.min(code / 100) }
+        Self {
+            code,
+            borrowed: code / 8,
+            files: code / 4,
+            introduction: code / 10,
+            terms: self.terms.min(code / 100),
+        }
     }
 }
 
@@ -49,7 +64,11 @@ pub struct Slots {
 }
 
 pub struct Frame {
-    pub slots: Slots,
+    /// For a page that is written from code, or from the notes on its parts.
+    pub for_code: Slots,
+    /// For a page that is written from other pages alone.
+    for_pages: Slots,
+    for_notes: Slots,
     supplements: OnceLock<Supplements>,
 }
 
@@ -62,19 +81,42 @@ impl Frame {
             templates
                 .render("code_context.jinja", &json!({"provenance": provenance, "conventions": conventions}))
         });
-        let orders = json!({
-            "projection": projection,
-            "doc_type": settings.doc_type,
-            "focus": settings.focus,
-            "instructions": settings.instructions.replace("\r\n", "\n"),
-        });
-        let slots = Slots {
-            code_context: code_context.unwrap_or_default(),
-            framework_context: projection.map(|it| it.framework_context.clone()).unwrap_or_default(),
-            objectives: templates.render("objectives.jinja", &orders),
-            instructions: templates.render("instructions.jinja", &orders),
+        let slots = |task: &str| {
+            let mut projection = projection.cloned();
+            if let Some(projection) = projection.as_mut().filter(|_| task != "pages") {
+                projection.doc_objectives.splice(0..0, projection.code_objectives.clone());
+            }
+            let orders = json!({
+                "task": task,
+                "projection": projection,
+                "doc_type": settings.doc_type,
+                "focus": settings.focus,
+                "instructions": settings.instructions.replace("\r\n", "\n"),
+                "language": settings.language,
+            });
+            let instructions =
+                ["instructions.jinja", "language.jinja"].map(|it| templates.render(it, &orders));
+            Slots {
+                code_context: code_context.clone().unwrap_or_default(),
+                framework_context: projection.map(|it| it.framework_context).unwrap_or_default(),
+                objectives: templates.render("objectives.jinja", &orders),
+                instructions: instructions.join("\n").trim().to_owned(),
+            }
         };
-        Self { slots, supplements: OnceLock::new() }
+        Self {
+            for_code: slots("code"),
+            for_pages: slots("pages"),
+            for_notes: slots("notes"),
+            supplements: OnceLock::new(),
+        }
+    }
+
+    pub fn slots_for(&self, outline: &Outline) -> &Slots {
+        match outline.kind {
+            PromptKind::Part => &self.for_notes,
+            _ if outline.excerpts.is_empty() && outline.parts.is_empty() => &self.for_pages,
+            _ => &self.for_code,
+        }
     }
 
     /// Whether two sessions give the same frame.
@@ -84,6 +126,7 @@ impl Frame {
             && Templates::is_shared(one, other)
             && ours.project == theirs.project
             && ours.doc_type == theirs.doc_type
+            && ours.language == theirs.language
             && ours.focus == theirs.focus
             && ours.instructions == theirs.instructions
     }

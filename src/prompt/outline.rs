@@ -13,8 +13,10 @@ use super::excerpt::Excerpt;
 use super::layout::{Layout, NodeIndex, ROOT};
 use super::parts::Plan;
 use super::prompts::State;
+use super::ties::may_name;
 use super::{PromptId, PromptKind, Tool};
 use crate::facts::{Analysis, ComponentIndex, Unread};
+use crate::grouping::ModulePath;
 
 const MAX_NEIGHBOURS: usize = 20;
 
@@ -28,7 +30,7 @@ pub struct Outline {
     pub parts: Vec<Arc<[Excerpt]>>,
     /// The components of `excerpts` that other modules use, sorted.
     pub used_outside: Vec<ComponentIndex>,
-    /// The components that `excerpts` use but that are out of scope, sorted.
+    /// The components that it would name, were they not out of scope. Sorted.
     pub withheld: Vec<ComponentIndex>,
     /// Positions among the session's supplementary files.
     pub files: Vec<usize>,
@@ -64,13 +66,31 @@ pub struct Child {
 
 impl Outline {
     pub fn new(state: &State, id: &PromptId) -> Option<Self> {
-        let (analysis, layout) = (&*state.analysis, state.layout());
-        let node = layout.with_prompt(&id.module)?;
+        let node = state.layout().with_prompt(&id.module)?;
         let (excerpts, parts) = match (state.plan(node), id.part) {
             (plan, Some(part)) => (plan.parts().get((part as usize).checked_sub(1)?)?.clone(), Vec::new()),
             (Plan::Whole(excerpts), None) => (excerpts.clone(), Vec::new()),
             (Plan::Parts(parts), None) => (Arc::default(), parts.clone()),
         };
+        Some(Self::of_code(state, id, node, excerpts, parts))
+    }
+
+    /// That of a module's page if no code were too large for it.
+    pub fn uncut(state: &State, module: &ModulePath) -> Option<Self> {
+        let node = state.layout().with_prompt(module)?;
+        let excerpts =
+            state.layout().own(node).iter().map(|&it| Excerpt::whole(&state.analysis, it)).collect();
+        Some(Self::of_code(state, &PromptId::page(module.clone()), node, excerpts, Vec::new()))
+    }
+
+    fn of_code(
+        state: &State,
+        id: &PromptId,
+        node: NodeIndex,
+        excerpts: Arc<[Excerpt]>,
+        parts: Vec<Arc<[Excerpt]>>,
+    ) -> Self {
+        let (analysis, layout) = (&*state.analysis, state.layout());
         let kind = match id.part {
             Some(_) => PromptKind::Part,
             None if node == ROOT => PromptKind::Overview,
@@ -82,9 +102,22 @@ impl Outline {
             layout.home(*user).is_some() && layout.own(node).binary_search(user).is_err()
         };
         let targets = shown.iter().flat_map(|&it| &analysis[it].depends_on).map(|tie| tie.target);
+        let mut withheld: Vec<_> = targets.filter(|target| layout.out_of_scope.contains(target)).collect();
+        let out_of_scope = layout.out_of_scope.iter().copied();
+        match kind {
+            _ if layout.out_of_scope.is_empty() => {}
+            PromptKind::Part => {}
+            PromptKind::Overview => {
+                withheld.extend(out_of_scope.filter(|&it| analysis[it].declared.entry_point.is_some()))
+            }
+            _ => {
+                let may_name = may_name(analysis, &state.memo, layout.own(node));
+                withheld.extend(out_of_scope.filter(|&other| may_name(other)));
+            }
+        }
         let supplements = state.supplements();
         let around = Surroundings { analysis, layout, node };
-        Some(Self {
+        Self {
             id: id.clone(),
             kind,
             used_outside: shown
@@ -92,7 +125,7 @@ impl Outline {
                 .copied()
                 .filter(|&it| analysis[it].used_by.iter().any(is_outside))
                 .collect(),
-            withheld: sorted(targets.filter(|target| layout.out_of_scope.contains(target))),
+            withheld: sorted(withheld.into_iter()),
             files: match kind {
                 PromptKind::Part => Vec::new(),
                 PromptKind::Overview => supplements.of_no_code(),
@@ -106,7 +139,7 @@ impl Outline {
             tools: state.tools(node, kind),
             excerpts,
             parts,
-        })
+        }
     }
 
     /// The components whose terms it explains, sorted.

@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::excerpt::Excerpt;
 use super::locked;
+use super::memo::Memo;
+use super::numbering::marked;
 use crate::base::text::tokens;
 use crate::facts::{Analysis, ComponentIndex, Lines, MemberKind};
 
@@ -31,47 +33,70 @@ impl Plan {
 /// Cuts the components of one analysis to one budget, and remembers where.
 pub struct Cutter {
     pub budget: usize,
+    memo: Arc<Memo>,
     cuts: Mutex<FxHashMap<ComponentIndex, Vec<Excerpt>>>,
 }
 
 impl Cutter {
-    pub fn new(budget: usize) -> Self {
-        Self { budget, cuts: Mutex::default() }
+    pub fn new(budget: usize, memo: Arc<Memo>) -> Self {
+        Self { budget, memo, cuts: Mutex::default() }
     }
 
     /// Parts are made only when `components` come to more than `room` tokens.
     pub fn plan(&self, analysis: &Analysis, components: &[ComponentIndex], room: usize) -> Plan {
+        let size = |excerpts: &[Excerpt]| excerpts.iter().map(|excerpt| excerpt.tokens).sum::<usize>();
         let whole: Arc<[Excerpt]> = components.iter().map(|&it| Excerpt::whole(analysis, it)).collect();
-        if whole.iter().map(|excerpt| excerpt.tokens).sum::<usize>() <= room {
+        // Line numbers never double the code, so a small module need not be abridged to be planned.
+        if size(&whole) <= room / 2 {
             return Plan::Whole(whole);
         }
         let excerpts: Vec<_> = whole.iter().flat_map(|&excerpt| self.cut(analysis, excerpt)).collect();
+        if excerpts.len() == whole.len() && size(&excerpts) <= room {
+            return Plan::Whole(excerpts.into());
+        }
         let parts = pack(&excerpts, self.budget, |excerpt| excerpt.tokens + HEADING);
         Plan::Parts(parts.into_iter().map(Arc::from).collect())
     }
 
+    /// The component at the size that it is shown in, in one excerpt if that fits.
     fn cut(&self, analysis: &Analysis, whole: Excerpt) -> Vec<Excerpt> {
-        if whole.tokens <= self.budget {
-            return vec![whole];
-        }
         let known = locked(&self.cuts).get(&whole.component).cloned();
         known.unwrap_or_else(|| {
-            let cut = cut(analysis, whole, self.budget);
+            let tokens = self.lines(analysis, whole, tokens::estimate).iter().map(|line| line.tokens).sum();
+            let cut = match tokens <= self.budget {
+                true => vec![Excerpt { tokens, ..whole }],
+                false => cut(analysis, whole, &self.lines(analysis, whole, tokens::count), self.budget),
+            };
             locked(&self.cuts).insert(whole.component, cut.clone());
             cut
         })
     }
+
+    /// An excerpt for each line that is shown, with its cost in a listing.
+    fn lines(&self, analysis: &Analysis, whole: Excerpt, count: fn(&str) -> usize) -> Vec<Excerpt> {
+        let (file, abridgement) =
+            (analysis.file_of(whole.component), self.memo.abridgement(analysis, whole.component));
+        let mut text = String::new();
+        let lines = marked(whole.spans(analysis).flat_map(|span| abridgement.lines(file, span)));
+        lines
+            .map(|(line, shows_number)| {
+                text.clear();
+                text.extend(["  ", line.text, "\n"]);
+                // Digits are encoded three at a time.
+                let number = if shows_number { line.number.ilog10() as usize / 3 + 1 } else { 0 };
+                Excerpt {
+                    lines: Some(Lines { start: line.number, end: line.number }),
+                    tokens: count(&text) + number,
+                    ..whole
+                }
+            })
+            .collect()
+    }
 }
 
 /// Cuts between members, and between lines only inside a member that is too large by itself.
-fn cut(analysis: &Analysis, whole: Excerpt, budget: usize) -> Vec<Excerpt> {
-    let file = analysis.file_of(whole.component);
+fn cut(analysis: &Analysis, whole: Excerpt, lines: &[Excerpt], budget: usize) -> Vec<Excerpt> {
     let run = |start, end, tokens| Excerpt { lines: Some(Lines { start, end }), tokens, ..whole };
-    let lines: Vec<Excerpt> = whole
-        .spans(analysis)
-        .flat_map(|span| (span.start..).zip(file.slice(span).split_inclusive('\n')))
-        .map(|(number, text)| run(number, number, tokens::count(text)))
-        .collect();
     let number = |line: &Excerpt| line.lines.unwrap_or_default();
     let join = |runs: &[Excerpt]| {
         let tokens = runs.iter().map(|run| run.tokens).sum();
@@ -79,7 +104,8 @@ fn cut(analysis: &Analysis, whole: Excerpt, budget: usize) -> Vec<Excerpt> {
     };
     let cut_points = cut_points(analysis, whole.component);
     let mut units = Vec::new();
-    for member in lines.chunk_by(|_, next| cut_points.binary_search(&number(next).start).is_err()) {
+    let member_of = |line: &Excerpt| cut_points.partition_point(|&point| point <= number(line).start);
+    for member in lines.chunk_by(|line, next| member_of(line) == member_of(next)) {
         match join(member) {
             joined if joined.tokens <= budget => units.push(joined),
             _ => units.extend(member),

@@ -9,6 +9,7 @@ use super::comparison::Digest;
 use super::compose::compose;
 use super::frame::{Budget, Frame, Slots};
 use super::layout::{Layout, NodeIndex, ROOT};
+use super::memo::Memo;
 use super::outgoing::GlossaryFilter;
 use super::outline::Outline;
 use super::parts::{Cutter, Plan};
@@ -40,6 +41,7 @@ pub(super) struct State {
     pub layout: Arc<OnceLock<Layout>>,
     pub digests: Mutex<FxHashMap<PromptId, Digest>>,
     pub templates: Arc<Templates>,
+    pub memo: Arc<Memo>,
     filter: Arc<GlossaryFilter>,
     glossary: OnceLock<Glossary>,
     frame: Arc<OnceLock<Frame>>,
@@ -49,7 +51,7 @@ pub(super) struct State {
 
 impl Prompts {
     pub fn new(analysis: Arc<Analysis>, session: Session) -> Self {
-        let budget = Budget::of(&session);
+        let (budget, memo) = (Budget::of(&session), Arc::<Memo>::default());
         let state = State {
             filter: Arc::new(GlossaryFilter::new(&analysis, &session)),
             glossary: OnceLock::new(),
@@ -59,7 +61,8 @@ impl Prompts {
             digests: Mutex::default(),
             templates: Arc::new(Templates::of(&session)),
             frame: Arc::default(),
-            cutter: Arc::new(Cutter::new(budget.code)),
+            cutter: Arc::new(Cutter::new(budget.code, memo.clone())),
+            memo,
             recent: Mutex::default(),
             session,
         };
@@ -114,7 +117,7 @@ impl Prompts {
     }
 
     pub fn slots(&self) -> &Slots {
-        &self.state.frame().slots
+        &self.state.frame().for_code
     }
 
     /// Parts before their module, children before parents, and the overview last.
@@ -209,7 +212,8 @@ impl State {
             filter: kept(same_filter, &self.filter, || GlossaryFilter::new(&self.analysis, &session)),
             glossary: OnceLock::new(),
             frame: kept(Frame::is_shared(&session, &self.session), &self.frame, OnceLock::new),
-            cutter: kept(same_cuts, &self.cutter, || Cutter::new(budget.code)),
+            cutter: kept(same_cuts, &self.cutter, || Cutter::new(budget.code, self.memo.clone())),
+            memo: self.memo.clone(),
             recent: Mutex::default(),
             session,
         }

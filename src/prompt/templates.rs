@@ -28,6 +28,11 @@ static BUILT_IN: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment
 });
 
+/// Changes with the built-in wording.
+pub(super) static BUILT_IN_FINGERPRINT: LazyLock<String> = LazyLock::new(|| {
+    blake3::hash(built_in_templates().into_values().collect::<String>().as_bytes()).to_string()
+});
+
 /// Compiled templates. Whatever one prints with `{{ }}` is made plain text first, unless it is
 /// marked `safe`. Every message to a model is rendered here, so this is where masking is guaranteed.
 pub struct Templates {

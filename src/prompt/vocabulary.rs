@@ -1,10 +1,12 @@
 //! The glossary entries that a prompt lists, and the prompts that a changed entry can reach.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+use serde_json::json;
 
 use super::borrowed::{Borrowed, Source};
 use super::excerpt::{Shown, mentions, words};
@@ -46,12 +48,7 @@ pub fn terms(
     if shown.iter().any(|shown| shown.excerpt.lines.is_some()) {
         entries.retain(|entry| occurs(analysis, &entry.identifier, shown));
     }
-    // A name that the code itself mentions is listed already, in the sense that the code uses.
-    let mut seen: FxHashSet<&str> =
-        entries.iter().map(|entry| Qualified::parse(&entry.identifier).name).collect();
-    let lent = borrowed.sources.iter().flat_map(|source| lent_entries(analysis, glossary, source, &mut seen));
-    let lent: Vec<_> = lent.cloned().collect();
-    entries.extend(lent);
+    add_lent(analysis, glossary, borrowed, &mut entries);
 
     let mut concepts: Vec<Concept> = Concept::gather(&entries).into_iter().flat_map(by_wording).collect();
     concepts.retain(|concept| concept.main().is_reviewed() || !only_restates(concept));
@@ -61,6 +58,35 @@ pub fn terms(
     let mut terms: Vec<Term> = concepts.iter().map(Term::new).collect();
     terms.sort_by_cached_key(|term| (term.identifier.to_lowercase(), term.identifier.clone()));
     terms
+}
+
+/// What each term of this code means, by identifier. An unreviewed definition is left out, since it
+/// is as a rule a comment.
+pub fn meanings(
+    analysis: &Analysis,
+    glossary: &Glossary,
+    code: &[ComponentIndex],
+    borrowed: &Borrowed,
+) -> BTreeMap<String, serde_json::Value> {
+    let mut entries: Vec<_> = terms_in(analysis, glossary, code).into_iter().map(|used| used.entry).collect();
+    add_lent(analysis, glossary, borrowed, &mut entries);
+    let meaning = |entry: &Arc<Entry>| {
+        let reviewed = Some(&entry.definition).filter(|_| entry.is_reviewed());
+        (
+            entry.identifier.clone(),
+            json!([entry.business_name, reviewed, entry.synonyms, entry.link.qualifier]),
+        )
+    };
+    entries.iter().map(meaning).collect()
+}
+
+fn add_lent(analysis: &Analysis, glossary: &Glossary, borrowed: &Borrowed, entries: &mut Vec<Arc<Entry>>) {
+    // A name that the code itself mentions is listed already, in the sense that the code uses.
+    let mut seen: FxHashSet<&str> =
+        entries.iter().map(|entry| Qualified::parse(&entry.identifier).name).collect();
+    let lent = borrowed.sources.iter().flat_map(|source| lent_entries(analysis, glossary, source, &mut seen));
+    let lent: Vec<_> = lent.cloned().collect();
+    entries.extend(lent);
 }
 
 /// A spelling that has no link or is worded otherwise than the rest, and a value that a person has

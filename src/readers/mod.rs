@@ -5,7 +5,9 @@
 //! then joins the files, with `linking` to turn the names that they use into dependencies and
 //! `frameworks` to find routes, beans and data access.
 
+mod abridging;
 mod assembly;
+mod bare;
 mod cache;
 mod database;
 mod discovery;
@@ -32,5 +34,8 @@ mod token;
 mod wiring;
 mod xml;
 
+pub use abridging::{Abridgement, NumberedLine, Omission};
+pub use bare::{bare_code, bare_lines};
+pub use discovery::is_build_file;
 pub use options::Options;
 pub use pipeline::{analyse, bare_parse, list_statements};

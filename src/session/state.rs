@@ -44,6 +44,8 @@ pub struct Settings {
     pub encoding: Option<String>,
     pub mask: Vec<String>,
     pub instructions: String,
+    /// What the pages are written in, such as "Dutch". Empty leaves it to the model.
+    pub language: String,
     pub doc_type: Option<DocType>,
     pub max_token_per_module: usize,
     pub max_token_per_leaf_module: usize,
@@ -68,6 +70,7 @@ impl Default for Settings {
             encoding: None,
             mask: Vec::new(),
             instructions: String::new(),
+            language: String::new(),
             doc_type: None,
             max_token_per_module: 36_369,
             max_token_per_leaf_module: 16_000,

@@ -69,7 +69,7 @@ pub fn list(root: &Path, options: &Options) -> anyhow::Result<Listing> {
     Ok(listing)
 }
 
-fn is_build_file(path: &str) -> bool {
+pub fn is_build_file(path: &str) -> bool {
     const NAMES: &str = "pom.xml build.gradle build.gradle.kts build.xml build.sbt Cargo.toml go.mod package.json \
         pyproject.toml setup.py composer.json Gemfile CMakeLists.txt meson.build Makefile.am";
     NAMES.split(' ').any(|name| name == paths::name(path))

@@ -17,11 +17,11 @@ pub fn folded(name: &str, is_field: impl Fn(&str) -> bool) -> Option<&str> {
         .filter(|stem| is_field(stem))
 }
 
-struct Macro<'a> {
-    label: CompactString,
-    operation: &'a str,
-    operands: Operands,
-    lines: Lines,
+pub struct Macro<'a> {
+    pub label: CompactString,
+    pub operation: &'a str,
+    pub operands: Operands,
+    pub lines: Lines,
 }
 
 pub fn scan(file: &File) -> Scanned {
@@ -98,7 +98,7 @@ fn add_field(
 }
 
 /// The row and column in `(3,12)`, or in an offset on a screen of 80 columns.
-fn position(operand: &str) -> Option<(u32, u32)> {
+pub fn position(operand: &str) -> Option<(u32, u32)> {
     let mut numbers = list(operand).map(str::parse::<u16>);
     let first = u32::from(numbers.next()?.ok()?);
     Some(
@@ -112,7 +112,7 @@ fn columns(line: &str) -> (&str, bool) {
     (code, rest.starts_with(|c: char| c != ' '))
 }
 
-fn macros(text: &str) -> (Vec<Macro<'_>>, Comments) {
+pub fn macros(text: &str) -> (Vec<Macro<'_>>, Comments) {
     const CONTINUATION_COLUMN: usize = 15;
     let (mut macros, mut comments) = (Vec::<Macro>::new(), Comments::default());
     let mut is_continued = false;

@@ -20,6 +20,7 @@ mod natural;
 mod operands;
 mod recognise;
 pub mod records;
+mod restated_map;
 mod screen;
 mod sql;
 mod statements;
@@ -33,11 +34,13 @@ use serde::{Deserialize, Serialize};
 use super::token;
 use crate::facts::{Declaration, LanguageProfile, Lines};
 
+pub(super) use bms::folded;
 pub(super) use builder::member_name;
 pub(super) use comments::Comments;
 pub use facts::Facts;
 pub use invariants::check_scanners;
 pub use link::link;
+pub(super) use restated_map::restated_map;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Language {

@@ -17,7 +17,7 @@ const VERSION: i64 = 1;
 
 /// The keys that a new file holds as comments, each with a value of its type. A key that is set later
 /// takes its comment's place. Were all added at the end, git could not merge two branches that each set one.
-const UNSET_KEYS: [&str; 11] = [
+const UNSET_KEYS: [&str; 12] = [
     "projection = \"\"",
     "include = []",
     "exclude = []",
@@ -26,6 +26,7 @@ const UNSET_KEYS: [&str; 11] = [
     "keep_generated = false",
     "encoding = \"\"",
     "instructions = \"\"",
+    "language = \"\"",
     "doc_type = \"\"",
     "granularity = 0",
     "tools = true",
