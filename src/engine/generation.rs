@@ -1,5 +1,7 @@
 //! From the session as it stands to a wiki.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::{Stage, Workspace};
@@ -7,12 +9,12 @@ use crate::base::progress::Progress;
 use crate::grouping::ModulePath;
 use crate::model::batch::Results;
 use crate::model::{Client, ModelError, Usage};
-use crate::wiki::{self, Estimate, GenerateOptions, Report, Source};
+use crate::wiki::{self, Audit, Estimate, GenerateOptions, Report, Source};
 
 impl Workspace {
     /// What `generate` would ask of a model. Builds every prompt, so it belongs off the screen's thread.
     pub(super) fn estimate(&self, options: &GenerateOptions) -> Result<Estimate> {
-        let mut estimate = wiki::estimate(self.prompts(), options)?;
+        let mut estimate = wiki::estimate(self.prompts(), &self.completed(options))?;
         if options.generate_glossary {
             for prompt in self.stage_prompts(&Stage::Glossary) {
                 estimate.usage += Usage::of_call(prompt.tokens, Estimate::REPLY_TOKENS);
@@ -47,10 +49,22 @@ impl Workspace {
                 },
             }
         }
-        let mut report = wiki::write(drafted.prompts(), options, Source::Model(client), progress)?;
+        let mut report = wiki::write(drafted.prompts(), &drafted.completed(options), Source::Model(client), progress)?;
         report.failures.splice(0..0, failures);
         report.warnings.extend(notes.into_iter().chain(client.warnings()));
         Ok(report)
+    }
+
+    /// The stale pages and the findings of the wiki in `folder`.
+    pub(super) fn audit_wiki(&self, folder: &Path) -> Result<Audit> {
+        wiki::audit(self.prompts(), &self.completed(&GenerateOptions { output: folder.into(), ..Default::default() }))
+    }
+
+    /// `options` with what only the workspace knows.
+    pub(super) fn completed(&self, options: &GenerateOptions) -> GenerateOptions {
+        let is_kept = self.disk.stored.is_some() || self.options.load_glossary.is_some();
+        let is_edited = !self.saved.glossary.differences(&self.session().glossary).is_empty();
+        GenerateOptions { glossary_is_guessed: !is_kept && !is_edited, ..options.clone() }
     }
 
     /// A module's page as the last run wrote it.
@@ -71,7 +85,7 @@ pub fn batch_round(
     results: &Results,
     progress: &Progress,
 ) -> Result<Report> {
-    wiki::write(workspace.prompts(), options, Source::Batch(results), progress)
+    wiki::write(workspace.prompts(), &workspace.completed(options), Source::Batch(results), progress)
 }
 
 /// Switches the source's repository to a new branch, and gives its name.

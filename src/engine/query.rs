@@ -203,6 +203,7 @@ queries! {
         -> Result<wiki::Report> = Workspace::generate;
     WriteWikiRound<'a>(options: &'a GenerateOptions, results: &'a Results, progress: &'a Progress)
         -> Result<wiki::Report> = generation::batch_round;
+    AuditWiki<'a>(folder: &'a Path) -> Result<wiki::Audit> = Workspace::audit_wiki;
     HasPages -> bool = generation::has_pages;
     CreateBranch -> Result<String> = generation::create_branch;
     Page<'a>(options: &'a GenerateOptions, path: &'a ModulePath) -> Option<String> = Workspace::page;

@@ -20,7 +20,7 @@ pub use crate::prompt::term::TermPrompt;
 pub use crate::prompt::{Comparison, Prompt, PromptId};
 pub use crate::session::threads::{Subject, Thread, Threads};
 pub use crate::session::{DocType, Drift, ShownClash, Side, Summary};
-pub use crate::wiki::{GenerateOptions, Report as WikiReport, Rewrite};
+pub use crate::wiki::{Audit as WikiAudit, GenerateOptions, Report as WikiReport, Rewrite};
 
 /// The difference between two texts.
 pub mod diff {

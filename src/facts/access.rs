@@ -10,6 +10,8 @@ use super::Place;
 pub struct Access {
     /// The data set, file or table, under the one name that online and batch code share.
     pub store: CompactString,
+    /// The DD or CICS name by which a mainframe program knows it. May be empty.
+    pub local_name: CompactString,
     pub kind: StoreKind,
     pub mode: Mode,
     /// Empty where the statement does not say.
@@ -19,7 +21,7 @@ pub struct Access {
 
 impl Access {
     pub fn new(store: &str, kind: StoreKind, mode: Mode, place: Place) -> Self {
-        Self { store: store.into(), kind, mode, columns: Vec::new(), place }
+        Self { store: store.into(), local_name: "".into(), kind, mode, columns: Vec::new(), place }
     }
 
     /// That of a class which a mapper loads from and saves to `table`.

@@ -4,16 +4,22 @@
 //! run, from a batch's results, or in a [`conversation`] with a model. The [`site`] then adds all
 //! that needs no model.
 
+mod anchors;
+mod audit;
+mod basis;
 mod checks;
+mod citation;
 mod conversation;
 mod git;
 mod job;
 mod markdown;
 mod mermaid;
 mod metadata;
+mod page_file;
 mod record;
 mod report;
 mod rewrite;
+mod sentences;
 mod site;
 mod tools;
 mod viewer;
@@ -23,6 +29,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+pub use audit::{Audit, audit};
 pub use git::create_branch;
 pub use report::{Estimate, Report};
 pub use rewrite::Rewrite;
@@ -47,6 +54,10 @@ pub struct GenerateOptions {
     pub github_pages: bool,
     /// Take a reply that hit the length limit as the page, with a notice.
     pub keep_cut_off: bool,
+    /// Send a page that fails its checks back to the model once.
+    pub repair: bool,
+    /// The engine sets this where no session and no file holds the glossary.
+    pub glossary_is_guessed: bool,
     pub rewrite: Rewrite,
     /// Have the model draft the glossary first.
     pub generate_glossary: bool,
@@ -61,6 +72,8 @@ impl Default for GenerateOptions {
             force: false,
             github_pages: false,
             keep_cut_off: false,
+            repair: true,
+            glossary_is_guessed: false,
             rewrite: Rewrite::Named(Vec::new()),
             generate_glossary: false,
             model: ModelOptions::default(),
@@ -112,10 +125,10 @@ pub fn estimate(prompts: &Prompts, options: &GenerateOptions) -> Result<Estimate
     writer.run()?;
     let (_, report) = writer.finish();
     let prices = options.model.resolved()?.prices();
-    Ok(Estimate { usage: report.to_come, pages: report.unwritten, current: report.current, prices })
+    Ok(Estimate { usage: report.to_come, pages: report.unwritten, current: report.current, stale: report.stale, prices })
 }
 
-/// A module's page as it is on disk, if we wrote one.
+/// A module's page as it is on disk, if we wrote one, without its links to the source.
 pub fn page(prompts: &Prompts, options: &GenerateOptions, module: &ModulePath) -> Option<String> {
     let id = prompts.of_module(module).pop()?;
     let root = options.folder(prompts.session());
@@ -124,6 +137,7 @@ pub fn page(prompts: &Prompts, options: &GenerateOptions, module: &ModulePath) -
         &root,
         &prompts.page_file(&id.module),
     )
+    .map(|file| page_file::without_links(&file))
 }
 
 /// The text of a file that we wrote, edited since or not.

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::anchors::Anchors;
+use super::basis::Basis;
 use crate::base::files::{pretty_json, read_json};
 use crate::facts::ComponentId;
 
@@ -15,9 +17,50 @@ pub const FOLDER: &str = ".codebrief-wiki/";
 pub struct Record {
     /// By the fingerprint of the prompt.
     answers: BTreeMap<String, Answer>,
+    /// The page that came of the answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<Written>,
+    /// The fingerprint of the words last written to the page's file.
+    #[serde(default)]
+    pub published: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edition: Option<Edition>,
     /// The fingerprints that this run has relied on.
     #[serde(skip)]
     used: BTreeSet<String>,
+}
+
+/// A page after its checks and its repair.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Written {
+    /// The fingerprint of the model's first reply.
+    pub draft: String,
+    /// With its citations as the model wrote them.
+    pub text: String,
+    pub anchors: Anchors,
+    pub model: Option<String>,
+    pub basis: Basis,
+    /// The fingerprints of the words of its children's pages, by file.
+    pub below: BTreeMap<String, String>,
+    /// Each with the fingerprint of its result apart from comments and line numbers.
+    pub reads: Vec<Read>,
+    /// The sub-modules that the model made, by name.
+    pub delegated: Vec<(String, Vec<ComponentId>)>,
+}
+
+/// The commit that a page's links lead to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Edition {
+    pub commit: String,
+    /// The fingerprint of the page's source files at that commit.
+    pub sources: String,
+}
+
+impl Edition {
+    /// A record may come from someone else's commit, and its text goes into links.
+    pub fn names_a_commit(&self) -> bool {
+        !self.commit.is_empty() && self.commit.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
 }
 
 /// Holds while its prompt is unchanged and its reads give what they gave.
@@ -74,6 +117,14 @@ impl Record {
     pub fn get(&mut self, fingerprint: &str) -> Option<&Answer> {
         self.used.insert(fingerprint.to_owned());
         self.answers.get(fingerprint)
+    }
+
+    pub fn fingerprints(&self) -> impl Iterator<Item = &String> {
+        self.answers.keys()
+    }
+
+    pub fn answers_in_use(&self) -> impl Iterator<Item = &Answer> {
+        self.used.iter().filter_map(|fingerprint| self.answers.get(fingerprint))
     }
 
     pub fn put(&mut self, fingerprint: String, answer: Answer) {

@@ -27,6 +27,21 @@ pub struct Report {
     pub requests: Vec<(String, Request)>,
     /// The calls that a dry run would have made.
     pub(super) to_come: Usage,
+    /// What a dry run would have written.
+    pub(super) stale: Vec<StalePage>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+pub struct StalePage {
+    /// Its file.
+    pub page: String,
+    pub reason: String,
+}
+
+impl fmt::Display for StalePage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.page, self.reason)
+    }
 }
 
 impl Report {
@@ -42,7 +57,9 @@ impl Report {
     /// One line for each page that has findings.
     pub fn findings_by_page(&self) -> Vec<String> {
         let line = |(file, findings): (&String, &Vec<_>)| {
-            format!("{file}: {}", findings.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))
+            let mut messages: Vec<_> = findings.iter().map(ToString::to_string).collect();
+            messages.dedup();
+            format!("{file}: {}", messages.join("; "))
         };
         self.findings.iter().map(line).collect()
     }
@@ -70,6 +87,8 @@ pub struct Estimate {
     /// Pages to write.
     pub pages: usize,
     pub current: usize,
+    /// Those to write, and those whose file is mended with no call.
+    pub stale: Vec<StalePage>,
     pub prices: Option<Prices>,
 }
 
@@ -80,7 +99,7 @@ impl Estimate {
 
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { usage, pages, current, prices } = self;
+        let Self { usage, pages, current, prices, .. } = self;
         write!(
             f,
             "{} to write, {current} current: {}",

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::metadata::{self, Metadata};
+use super::page_file::{self, Footer};
 use super::writer::Page;
 use super::{GenerateOptions, Report, checks, markdown, mermaid, read_ours, record, viewer};
 use crate::base::files::{FileCache, OutputFolder, UserFolder, pretty_json};
@@ -26,6 +27,8 @@ pub struct SitePage {
     /// What is on disk, which may be an older page or a hand's edit of ours.
     pub text: Option<String>,
     pub is_by_model: bool,
+    #[expect(dead_code)]
+    pub footer: Footer,
 }
 
 pub struct Site<'a> {
@@ -89,13 +92,14 @@ impl<'a> Site<'a> {
                 .apply(TreeEdit::Regroup { module: page.module.clone(), children: page.delegated.clone() });
         }
         let title = self.prompts.masked(if page.module.is_root() { "Overview" } else { page.module.name() });
-        let text = text.map(|text| self.prompts.masked(&text));
+        let text = text.map(|text| self.prompts.masked(&page_file::plain(&text)));
         self.pages.push(SitePage {
             file: page.file.clone(),
             title,
             depth: page.module.depth(),
             text,
             is_by_model: true,
+            footer: page.footer.clone(),
         });
     }
 
@@ -108,6 +112,7 @@ impl<'a> Site<'a> {
             depth: 0,
             text: Some(text),
             is_by_model: false,
+            footer: Footer::default(),
         });
     }
 
@@ -149,7 +154,7 @@ impl<'a> Site<'a> {
         let drawings = mermaid::draw_all(sources, self.diagram_cache.as_ref(), progress);
         ensure!(!progress.is_cancelled(), ModelError::Cancelled);
         progress.start("Checking pages", 0);
-        report.findings = checks::check(&self.pages, &drawings, self.prompts, &report.folder);
+        report.findings = checks::check(&self.pages, self.prompts, &report.folder);
         let viewer = viewer::render(self.prompts, &self.pages, &drawings, &report.findings)?;
         self.files.push(("index.html".into(), viewer));
         self.add_metadata(report, model, folder);

@@ -4,6 +4,7 @@
 use regex::RegexBuilder;
 use serde_json::{Value, json};
 
+use super::citation;
 use super::job::Job;
 use super::record::{Read, fingerprint};
 use super::writer::Page;
@@ -12,6 +13,7 @@ use crate::facts::{Analysis, ComponentId, ComponentIndex};
 use crate::model::{Element, ToolSpec, read_json};
 use crate::prompt::groups::{self, Arrangement, Loose};
 use crate::prompt::{Prompts, Tool};
+use crate::readers::{bare_code, bare_lines};
 
 const MAX_RESULT_TOKENS: usize = 8_000;
 const MAX_MATCHES: usize = 40;
@@ -85,6 +87,34 @@ pub fn still_holds(job: &Job<'_>, read: &Read) -> bool {
     matches!(run(job, &read.tool, &read.arguments), Ok(Effect::Text(text)) if fingerprint(&[&text]) == read.result)
 }
 
+/// What a call gives, apart from comments, layout and line numbers.
+pub fn gist(prompts: &Prompts, below: &[Page], read: &Read) -> Result<String, String> {
+    let analysis = prompts.analysis();
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
+    read_json(&read.arguments, |arguments| {
+        let mut gist = String::new();
+        if read.tool == Tool::ReadPage.name() {
+            gist = citation::without_lines(&read_page(below, &arguments.field("module").text()?)?);
+        } else if read.tool == Tool::ReadComponents.name() {
+            for component in arguments.field("ids").list()?.iter().flat_map(|id| meant_by(prompts, id)) {
+                let file = analysis.file_of(component);
+                gist += &bare_code(file, &bare_lines(file), &analysis[component].spans);
+            }
+        } else {
+            let text = squeezed(&arguments.field("text").text()?);
+            let candidates = in_scope(prompts).filter(|&it| squeezed(&analysis.code(it)).contains(&text));
+            let matches = candidates.flat_map(|component| {
+                let is_its_own = |number: u32| analysis[component].spans.iter().any(|span| span.contains(number));
+                let lines = bare_lines(analysis.file_of(component)).into_iter().filter(|line| is_its_own(line.0));
+                let lines = lines.map(|(_, line)| squeezed(&line)).filter(|line| line.contains(&text));
+                lines.map(|line| format!("{} {line}\n", analysis[component].id)).collect::<Vec<_>>()
+            });
+            gist.extend(matches.take(MAX_MATCHES));
+        }
+        Ok(gist)
+    })
+}
+
 fn in_scope(prompts: &Prompts) -> impl Iterator<Item = ComponentIndex> {
     prompts.analysis().indices().filter(|&component| prompts.is_in_scope(component))
 }
@@ -95,22 +125,26 @@ fn numbered_lines(analysis: &Analysis, component: ComponentIndex) -> impl Iterat
 }
 
 /// Takes a bare name or a file's path for an id too.
+fn meant_by<'a>(prompts: &'a Prompts, id: &'a str) -> impl Iterator<Item = ComponentIndex> + 'a {
+    let analysis = prompts.analysis();
+    let resolved = analysis.resolve(&id.into());
+    in_scope(prompts).filter(move |&component| match resolved {
+        Some(resolved) => component == resolved,
+        None => {
+            analysis[component].declared.name.eq_ignore_ascii_case(id)
+                || analysis.file_of(component).path == id
+                || id.contains('*') && prompts.masked(analysis[component].id.as_str()) == id
+        }
+    })
+}
+
 fn read_components(prompts: &Prompts, arguments: &Element<'_>) -> Result<String, String> {
     let analysis = prompts.analysis();
     let from_line = arguments.field("from_line").metric()?.unwrap_or_default() as u32;
     let mut sections = Vec::new();
     for id in arguments.field("ids").list()? {
-        let resolved = analysis.resolve(&id.as_str().into());
-        let is_meant = |&component: &ComponentIndex| match resolved {
-            Some(resolved) => component == resolved,
-            None => {
-                analysis[component].declared.name.eq_ignore_ascii_case(&id)
-                    || analysis.file_of(component).path == id
-                    || id.contains('*') && prompts.masked(analysis[component].id.as_str()) == id
-            }
-        };
         let before = sections.len();
-        sections.extend(in_scope(prompts).filter(is_meant).map(|component| {
+        sections.extend(meant_by(prompts, &id).map(|component| {
             let lines = numbered_lines(analysis, component).filter(|(number, _)| *number >= from_line);
             let code: String = lines.map(|(number, line)| format!("{number} {line}\n")).collect();
             format!("{}\n{code}", analysis[component].id)

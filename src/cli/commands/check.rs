@@ -1,10 +1,12 @@
 //! `codebrief check`.
 
+use std::path::PathBuf;
+
 use super::merge::{SETTLING, clash_lines};
 use crate::base::text::counted;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
-use crate::engine::{Check, ModulePath, Workspace, query};
+use crate::engine::{Check, ModulePath, WikiAudit, Workspace, query};
 
 const NO_SESSION: &str =
     "No session is saved here, so there is no earlier code to compare with. `codebrief save` creates one.";
@@ -17,23 +19,58 @@ pub struct Args {
     /// Also fail on modules that nobody has accepted
     #[arg(long)]
     require_reviewed: bool,
+    /// Also fail on pages of this wiki that are stale or say what the code does not. Needs no model
+    #[arg(long, value_name = "DIR")]
+    wiki: Option<PathBuf>,
     #[command(flatten)]
     source: SourceArgs,
+}
+
+#[derive(serde::Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    check: &'a Check,
+    #[serde(flatten)]
+    wiki: Option<&'a WikiAudit>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let workspace = args.source.flags.open_to_settle(&args.source.options())?;
     output::warn(&workspace.query(query::DefinitionWarnings)?, args.source.flags.verbose);
     let check = workspace.query(query::Check(args.require_reviewed))?;
+    let wiki = args.wiki.as_deref().map(|folder| workspace.query(query::AuditWiki(folder))).transpose()?;
     if args.json {
-        output::print_json(&check)?;
+        output::print_json(&Json { check: &check, wiki: wiki.as_ref() })?;
         if !workspace.query(query::Status).is_on_disk {
             output::note(format_args!("note: {NO_SESSION}"));
         }
     } else {
         output::print(&describe(&workspace, &check))?;
+        if let Some(wiki) = &wiki {
+            output::print(&describe_wiki(wiki, args.source.flags.verbose))?;
+        }
     }
-    Ok(Outcome::findings_if(!check.passes))
+    Ok(Outcome::findings_if(!check.passes || wiki.is_some_and(|wiki| !wiki.passes())))
+}
+
+fn describe_wiki(wiki: &WikiAudit, verbose: bool) -> String {
+    const MAX_QUOTED_CHARS: usize = 100;
+    let findings = wiki.findings.iter().map(|it| match it.sentence.char_indices().nth(MAX_QUOTED_CHARS) {
+        _ if it.sentence.is_empty() => format!("{}: {}", it.page, it.message),
+        Some((cut, _)) => format!("{}: {}\n    {}…", it.page, it.message, &it.sentence[..cut]),
+        None => format!("{}: {}\n    {}", it.page, it.message, it.sentence),
+    });
+    let omissions = wiki.omissions.iter().map(|it| match verbose {
+        true => format!("{} never mentions {}", it.page, it.not_mentioned.join(", ")),
+        false => format!("{} never mentions {} of them", it.page, it.not_mentioned.len()),
+    });
+    let sections = [
+        section("stale page", "`codebrief generate` brings them up to date", &wiki.stale_pages),
+        section("finding", "correct the page, or `codebrief generate --rewrite PAGE`", findings),
+        section("page", "entry points, stores or rules are left out, which fails nothing; -v names them", omissions),
+        wiki.passes().then(|| format!("The wiki is current, with no findings in {}.\n", counted(wiki.pages, "page"))),
+    ];
+    sections.into_iter().flatten().map(|section| format!("\n{section}")).collect()
 }
 
 fn describe(workspace: &Workspace, check: &Check) -> String {

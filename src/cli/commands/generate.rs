@@ -16,7 +16,7 @@ pub struct Args {
     /// The wiki's folder. With a projection, it goes into a folder of that name in here
     #[arg(long, short, value_name = "DIR", default_value = "docs")]
     output: PathBuf,
-    /// Print the calls, tokens and cost that a run would take; contact and write nothing
+    /// Print the stale pages, and the calls, tokens and cost that a run would take; contact and write nothing
     #[arg(long)]
     dry_run: bool,
     /// With --dry-run, print the figures as JSON
@@ -43,6 +43,9 @@ pub struct Args {
     /// Take a reply that hits the length limit as the page, marked as incomplete
     #[arg(long)]
     keep_cut_off: bool,
+    /// Keep a page that fails its checks as it is, and do not send it back to the model
+    #[arg(long)]
+    no_repair: bool,
     /// Call nothing, and write the next round's requests to this file for a Batch API
     #[arg(long, value_name = "FILE")]
     batch_out: Option<PathBuf>,
@@ -61,9 +64,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         force: args.force,
         github_pages: args.github_pages,
         keep_cut_off: args.keep_cut_off,
+        repair: !args.no_repair,
         rewrite: if args.rewrite_all { Rewrite::All } else { Rewrite::Named(args.rewrite.clone()) },
         generate_glossary: args.generate_glossary,
         model: args.model.options(&args.source.flags),
+        ..GenerateOptions::default()
     };
     let workspace = args.source.open()?;
     if args.dry_run {
@@ -89,12 +94,14 @@ fn dry_run(workspace: &Workspace, options: &GenerateOptions, json: bool) -> Resu
         output::print_json(&serde_json::json!({
             "pages": estimate.pages,
             "current": estimate.current,
+            "stale_pages": estimate.stale,
             "calls": usage.calls,
             "input_tokens": usage.input_tokens,
             "output_tokens": usage.output_tokens,
             "cost": estimate.prices.map(|prices| prices.cost(&usage)),
         }))?;
     } else {
+        estimate.stale.iter().try_for_each(output::print_line)?;
         output::print_line(estimate)?;
     }
     Ok(Outcome::Done)

@@ -2,6 +2,8 @@
 
 mod drawing;
 mod labels;
+mod syntax;
 
 pub use drawing::{Drawings, draw_all};
 pub use labels::repair;
+pub use syntax::syntax_error;

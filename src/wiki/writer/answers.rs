@@ -18,7 +18,7 @@ impl PageWriter<'_> {
         };
         let recorded = self.recorded(job).filter(is_usable);
         let Source::Batch(results) = self.writer.source else { return recorded };
-        self.writer.batch_ids.borrow_mut().push(job.batch_request(None).0);
+        self.writer.batch_ids.borrow_mut().push(fingerprint_of(job.plain()));
         recorded.or_else(|| self.take_result(job, results).filter(is_usable))
     }
 

@@ -2,19 +2,28 @@
 
 mod answers;
 mod page_writer;
+mod publishing;
+mod repair;
+mod standing;
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use futures_util::future::{LocalBoxFuture, join_all};
 use tokio::sync::Semaphore;
 
+use super::checks::Checker;
+use super::git::Checkout;
 use super::job::PromptVariants;
+use super::page_file::Footer;
 use super::{GenerateOptions, Report};
 use crate::base::files::{FileError, OutputFolder, Ownership};
 use crate::base::progress::Progress;
 use crate::base::text::counted;
+use crate::facts::ComponentIndex;
 use crate::grouping::{Module, ModulePath};
 use crate::model::batch::Results;
 use crate::model::{self, Client, ModelError};
@@ -38,6 +47,9 @@ pub struct Page {
     pub file: String,
     /// `None` if this run could not bring it up to date.
     pub text: Option<String>,
+    /// The module's components that no curated module below it has, sorted.
+    pub own: Vec<ComponentIndex>,
+    pub footer: Footer,
     pub children: Vec<Self>,
     /// The sub-modules that the model made of it.
     pub delegated: Vec<Arc<Module>>,
@@ -58,8 +70,12 @@ pub struct Writer<'a> {
     /// Bounds the modules whose prompts are in memory.
     permits: Semaphore,
     server_lacks_tools: Cell<bool>,
-    /// The `custom_id`s of the prompts that this run has met.
+    /// The fingerprints of the prompts that this run has met, with which their `custom_id`s end.
     batch_ids: RefCell<Vec<String>>,
+    checker: Checker<'a>,
+    /// Those of the curated tree.
+    page_files: BTreeSet<String>,
+    checkout: OnceCell<Checkout>,
 }
 
 impl Page {
@@ -76,23 +92,47 @@ impl<'a> Writer<'a> {
         source: Source<'a>,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let (model, permits) = match source {
-            Source::Model(client) => (Some(client.model().to_owned()), client.concurrency()),
-            Source::Batch(_) | Source::Nothing => (options.model.resolved()?.model_name(), 1),
+        let model = match source {
+            Source::Model(client) => Some(client.model().to_owned()),
+            Source::Batch(_) | Source::Nothing => options.model.resolved()?.model_name(),
         };
         let folder = options.folder(prompts.session());
+        Ok(Self { model, ..Self::in_folder(prompts, options, folder, source, progress)? })
+    }
+
+    /// A dry run over the wiki in `folder`, whichever model wrote it.
+    pub fn auditing(
+        prompts: &'a Prompts,
+        options: &'a GenerateOptions,
+        folder: PathBuf,
+        progress: &'a Progress,
+    ) -> Result<Self> {
+        Self::in_folder(prompts, options, folder, Source::Nothing, progress)
+    }
+
+    fn in_folder(
+        prompts: &'a Prompts,
+        options: &'a GenerateOptions,
+        folder: PathBuf,
+        source: Source<'a>,
+        progress: &'a Progress,
+    ) -> Result<Self> {
+        let permits = if let Source::Model(client) = source { client.concurrency() } else { 1 };
         Ok(Self {
             prompts,
             options,
             source,
             progress,
-            model,
+            model: None,
             rewritten: options.rewrite.modules(prompts)?,
             folder: OutputFolder::open_for(&prompts.analysis().root, &folder, options.force)?.into(),
             report: Report { folder, ..Report::default() }.into(),
             permits: Semaphore::new(permits),
             server_lacks_tools: Cell::default(),
             batch_ids: RefCell::default(),
+            checker: Checker::new(prompts),
+            page_files: prompts.ids().iter().map(|id| prompts.page_file(&id.module)).collect(),
+            checkout: OnceCell::new(),
         })
     }
 
@@ -134,14 +174,18 @@ impl<'a> Writer<'a> {
         }
         if let Source::Batch(results) = self.source {
             let met: rustc_hash::FxHashSet<_> = self.batch_ids.into_inner().into_iter().collect();
-            let outdated =
-                results.replies.keys().filter(|id| !met.contains(id.trim_end_matches("-short"))).count();
+            let is_met = |id: &str| {
+                let id = id.trim_end_matches("-short").trim_end_matches(repair::ID_SUFFIX);
+                id.rsplit('-').next().is_some_and(|fingerprint| met.contains(fingerprint))
+            };
+            let outdated = results.replies.keys().filter(|id| !is_met(id)).count();
             if outdated > 0 {
                 let results = counted(outdated, "result");
                 report.warnings.push(format!("ignored {results} whose prompt is outdated or unknown"));
             }
         }
         // Pages end in whatever order the server answers.
+        report.stale.sort();
         report.failures.sort();
         report.warnings.sort();
         report.requests.sort_by(|(one, _), (other, _)| one.cmp(other));
@@ -188,15 +232,21 @@ impl<'a> Writer<'a> {
         match folder.ownership(name) {
             Ownership::Ours if folder.wrote(name, text) => return Ok(()),
             Ownership::Edited if folder.wrote(name, text) && !self.options.force => {
-                self.report()
-                    .warnings
-                    .push(format!("{name} was edited by hand, and is kept; --force overwrites it"));
+                self.warn_of_edit(name);
                 return Ok(());
             }
             _ => {}
         }
         let refusals = folder.write_all(&[(name, text)]).inspect_err(|error| self.stop(error.to_string()))?;
         refusals.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    fn warn_of_edit(&self, name: &str) {
+        self.report().warnings.push(format!("{name} was edited by hand, and is kept; --force overwrites it"));
+    }
+
+    fn checkout(&self) -> &Checkout {
+        self.checkout.get_or_init(|| Checkout::of(&self.prompts.analysis().root, &self.report().folder))
     }
 
     fn stop(&self, reason: String) {

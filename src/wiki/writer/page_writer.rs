@@ -7,12 +7,15 @@ use futures_util::{StreamExt, stream};
 
 use super::{Page, Source, Writer};
 use crate::base::text::tokens;
+use crate::facts::ComponentId;
 use crate::grouping::ModulePath;
 use crate::model::{ModelError, Usage};
 use crate::prompt::{Pages, PromptId};
+use crate::wiki::basis::Basis;
 use crate::wiki::job::{Job, PromptVariants};
+use crate::wiki::page_file::Footer;
 use crate::wiki::record::{self, Outcome, Record};
-use crate::wiki::{CUT_OFF_NOTICE, Estimate, markdown};
+use crate::wiki::{CUT_OFF_NOTICE, Estimate};
 
 /// Below this budget a part says too little to be worth a call.
 const MIN_BUDGET: usize = 64;
@@ -20,8 +23,8 @@ const PARTS_AT_ONCE: usize = 4;
 
 pub struct PageWriter<'a> {
     pub writer: &'a Writer<'a>,
-    variants: PromptVariants,
-    page: Page,
+    pub variants: PromptVariants,
+    pub page: Page,
     pub record: RefCell<Record>,
     /// The most code or pages in one prompt, once an overflow has lowered it.
     budget: Option<usize>,
@@ -29,6 +32,8 @@ pub struct PageWriter<'a> {
     pub overflowed: RefCell<Option<(usize, String)>>,
     /// Whether any of its answers came in this run.
     pub is_new: Cell<bool>,
+    /// Those that the model has divided the module into.
+    pub sub_modules: Vec<(String, Vec<ComponentId>)>,
 }
 
 /// Why a page is not written.
@@ -36,6 +41,8 @@ pub struct PageWriter<'a> {
 pub enum NotWritten {
     /// For a page below, the next round of a batch, or a run that was stopped.
     Waiting,
+    /// This draft waits for its repair.
+    Unrepaired(String),
     Failed(String),
 }
 
@@ -50,7 +57,10 @@ impl<'a> PageWriter<'a> {
         let record = writer.folder().path_of(&record::file_for(&file));
         let record = record.map(|path| Record::read(&path)).unwrap_or_default();
         let record = if writer.rewrites(&module) { Record::default() } else { record }.into();
-        let page = Page { module, file, text: None, children, delegated: Vec::new() };
+        let mut own = variants.shown.placement().get(&module).map(|it| it.own.clone()).unwrap_or_default();
+        own.retain(|&component| variants.shown.is_in_scope(component));
+        own.sort_unstable();
+        let page = Page { module, file, text: None, own, footer: Footer::default(), children, delegated: Vec::new() };
         Self {
             writer,
             variants,
@@ -59,6 +69,7 @@ impl<'a> PageWriter<'a> {
             budget: None,
             overflowed: RefCell::default(),
             is_new: Cell::default(),
+            sub_modules: Vec::new(),
         }
     }
 
@@ -67,12 +78,17 @@ impl<'a> PageWriter<'a> {
             // The round that brings the new answer must not find the old one.
             self.save_record();
         }
-        let text = self.text().await;
-        let saved = text.as_ref().ok().map(|text| {
-            self.record.get_mut().forget_unused();
-            self.save_record();
-            self.writer.save(&self.page.file, text)
-        });
+        let basis = Basis::of(&self.variants.shown, &self.page.module, &self.page.own);
+        let (text, why_not_standing) = match self.standing(&basis).await {
+            Ok(text) => (Ok(text), None),
+            Err(reason) => (self.text(&basis).await.inspect(|_| self.record.get_mut().forget_unused()), Some(reason)),
+        };
+        self.note_if_stale(&text, why_not_standing);
+        let saved = text.as_ref().ok().map(|text| self.publish(text));
+        if let Err(NotWritten::Unrepaired(draft)) = &text {
+            // A refusal is reported when the page is done.
+            let _ = self.publish(draft);
+        }
         let mut report = self.writer.report();
         match saved {
             Some(Ok(())) if self.is_new.get() => report.written += 1,
@@ -83,34 +99,38 @@ impl<'a> PageWriter<'a> {
         match text {
             Ok(text) => self.page.text = Some(text),
             Err(NotWritten::Failed(cause)) => report.failures.push(format!("{} failed: {cause}", self.id())),
-            Err(NotWritten::Waiting) => {}
+            Err(NotWritten::Waiting | NotWritten::Unrepaired(_)) => {}
         }
         self.page
     }
 
-    async fn text(&mut self) -> Result<String, NotWritten> {
+    async fn text(&mut self, basis: &Basis) -> Result<String, NotWritten> {
         loop {
             let permit = self.writer.permits.acquire().await;
-            let outcome = self.attempt().await?;
+            let outcome = self.attempt(basis).await?;
             drop(permit);
             match outcome {
-                Outcome::Text(text) => return Ok(markdown::page_from(&text)),
-                Outcome::CutOff(text) => return Ok(markdown::page_from(&with_notice(&text))),
+                Outcome::Text(text) | Outcome::CutOff(text) => return Ok(text),
                 Outcome::Overflow(complaint) => self.shrink(complaint)?,
-                Outcome::Delegated(sub_modules) => {
+                Outcome::Delegated(sub_modules) => self.delegate(sub_modules).await?,
+            }
+        }
+    }
+
+    /// Divides the module, and writes the pages of its sub-modules.
+    pub async fn delegate(&mut self, sub_modules: Vec<(String, Vec<ComponentId>)>) -> Result<(), NotWritten> {
                     let module = &self.page.module;
                     let variants = self.variants.delegating(module, &sub_modules);
                     self.variants = variants.map_err(|error| NotWritten::Failed(error.to_string()))?;
                     let divided = self.variants.shown.session().tree.get(module);
                     self.page.delegated = divided.map(|it| it.children.clone()).unwrap_or_default();
                     self.page.children = self.writer.children(&self.variants, module).await;
-                }
-            }
-        }
+        self.sub_modules = sub_modules;
+        Ok(())
     }
 
-    /// The outcome of the page's prompt, or the overflow of one of its parts.
-    async fn attempt(&self) -> Result<Outcome, NotWritten> {
+    /// The outcome of the page's prompt, with the finished page as its text, or the overflow of a part.
+    async fn attempt(&self, basis: &Basis) -> Result<Outcome, NotWritten> {
         if self.writer.progress.is_cancelled() {
             return Err(NotWritten::Waiting);
         }
@@ -123,7 +143,7 @@ impl<'a> PageWriter<'a> {
                 Ok(Outcome::CutOff(notes)) => drop(inputs.insert(id, with_notice(&notes))),
                 Ok(overflow @ Outcome::Overflow(_)) => return Ok(overflow),
                 Err(not_written @ NotWritten::Failed(_)) => failure = Some(not_written),
-                Ok(Outcome::Delegated(_)) | Err(NotWritten::Waiting) => {}
+                Ok(Outcome::Delegated(_)) | Err(NotWritten::Waiting | NotWritten::Unrepaired(_)) => {}
             }
         }
         let absent = self.variants.shown.inputs(&self.id()).len() - inputs.len();
@@ -133,10 +153,15 @@ impl<'a> PageWriter<'a> {
         }
         let job =
             Job::new(&self.variants, self.id(), &inputs, &self.page.children).ok_or(NotWritten::Waiting)?;
-        match self.known(&job) {
-            Some(outcome) => Ok(outcome),
-            None => self.ask(&job).await,
-        }
+        let outcome = match self.known(&job) {
+            Some(outcome) => outcome,
+            None => self.ask(&job).await?,
+        };
+        Ok(match outcome {
+            Outcome::Text(reply) => Outcome::Text(self.settled(&job, &reply, basis).await?),
+            Outcome::CutOff(reply) => Outcome::Text(self.settled(&job, &with_notice(&reply), basis).await?),
+            other => other,
+        })
     }
 
     /// Nothing is asked if a part is known to overflow, since all will be cut anew.

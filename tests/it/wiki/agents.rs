@@ -63,7 +63,7 @@ fn each_agent_writes_the_wiki_in_an_empty_folder_and_is_paid_once() {
         assert_ran(&ran, 0, "Used 2 calls, 1.0k tokens in, 18 out");
         assert!(!ran.stderr.contains("warning"), "{ran:?}");
         assert_eq!(
-            (shop.read("docs/Orders.md").as_str(), shop.read("../seen/folder").as_str()),
+            (body(&shop, "Orders.md").as_str(), shop.read("../seen/folder").as_str()),
             ("# Page\n", "")
         );
         assert!(shop.read("../seen/args").contains(switch) && !shop.read("../seen/args").contains("--model"));

@@ -154,7 +154,7 @@ fn a_model_that_wants_the_responses_api_gets_it_and_keeps_its_tools() {
         assert_ran(&generate(&shop, &server, &["--reasoning-effort", "high"]), 0, "Wrote 2 pages");
         let requests = server.requests();
         let body = &requests[2].body;
-        assert_eq!((requests.len(), shop.read("docs/Orders.md").as_str()), (4, "# Page\n"));
+        assert_eq!((requests.len(), body(&shop, "Orders.md").as_str()), (4, "# Page\n"));
         assert_eq!([&body["input"][1], &body["input"][2]], [&output[0], &output[1]]);
         assert_eq!((&body["input"][3]["call_id"], &body["store"]), (&json!("c"), &json!(false)));
         assert_eq!(
@@ -248,7 +248,7 @@ fn a_reply_to_a_prompt_that_was_cut_is_neither_kept_nor_cached() {
         _ => counting("# From a cut prompt", 2_048),
     });
     assert_ran(&generate(&shop, &server, &[]), 0, "so it was shrunk");
-    assert!(shop.read("docs/Orders.md").starts_with("# Orders"));
+    assert!(body(&shop, "Orders.md").starts_with("# Orders"));
     let sent = server.requests().len();
     assert_ran(&generate(&shop, &server, &["--output", "../other"]), 0, "so it was shrunk");
     assert_eq!(server.requests()[sent].user(), server.requests()[0].user());
@@ -270,7 +270,7 @@ fn reasoning_before_a_bare_closing_tag_is_dropped_and_a_quoted_tag_stays() {
     ] {
         let shop = one_module();
         generate(&shop, &after(vec![Answer::text(reply)]), &[]);
-        assert_eq!(shop.read("docs/Orders.md").replace("&lt;", "<").replace("\\<", "<").trim_end(), page);
+        assert_eq!(body(&shop, "Orders.md").replace("&lt;", "<").replace("\\<", "<").trim_end(), page);
     }
 }
 

@@ -2,11 +2,13 @@
 
 mod agents;
 mod batches;
+mod checks;
 mod disagreements;
 mod pages;
 mod proposals;
 mod providers;
 mod reruns;
+mod staleness;
 mod tools;
 mod viewer;
 
@@ -62,6 +64,11 @@ fn curated<'a>(args: &[&'a str]) -> Vec<&'a str> {
 
 fn generate(shop: &Sandbox, server: &ModelServer, flags: &[&str]) -> Ran {
     shop.run(&server.with(&curated(&[&["generate"], flags].concat())))
+}
+
+/// A page's file without its footer.
+fn body(shop: &Sandbox, file: &str) -> String {
+    shop.read(&format!("docs/{file}")).split("\n---\n").next().unwrap().to_owned()
 }
 
 #[track_caller]

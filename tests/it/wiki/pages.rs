@@ -16,8 +16,8 @@ fn children_come_first_and_a_leaf_gets_the_prompt_that_is_shown() {
     let shown = shop.json(&curated(&["prompt", "--module", "Orders", "--json"]));
     assert_eq!(shown["system"], request("Orders").system());
     assert_eq!(shown["user"], request("Orders").user());
-    assert!(request("Sales").user().contains(shop.read("docs/Sales-Orders.md").trim()));
-    assert!(request("overview").user().contains(shop.read("docs/Sales.md").trim()));
+    assert!(request("Sales").user().contains(body(&shop, "Sales-Orders.md").trim()));
+    assert!(request("overview").user().contains(body(&shop, "Sales.md").trim()));
 
     let metadata: Value = serde_json::from_str(&shop.read("docs/metadata.json")).unwrap();
     assert_eq!(metadata["generation_info"]["main_model"], "scripted");
@@ -64,7 +64,7 @@ fn what_a_page_gets_wrong_is_repaired_or_reported() {
         `OrderGhost`, `src/Gone.java`, [this](Nowhere.md) and [that](#no-heading) do not.\n\n\
         ```mermaid\ngraph TD\nA[run (fast)] --> B\n```\n\n```mermaid\nnot a diagram\n```";
     let shop = one_module();
-    let ran = generate(&shop, &after(vec![Answer::text(text)]), &[]);
+    let ran = generate(&shop, &after(vec![Answer::text(text)]), &["--no-repair"]);
     assert_ran(&ran, 0, "1 to check");
     let findings = ran.stderr.lines().find_map(|line| line.strip_prefix("check: Orders.md: ")).unwrap();
     assert_eq!(

@@ -82,19 +82,19 @@ fn a_reply_that_is_cut_off_is_asked_for_shorter_or_kept_with_a_notice() {
     let (shop, server) = (one_module(), cut_off());
     assert_ran(&generate(&shop, &server, &[]), 0, "Wrote 2 pages");
     assert!(
-        server.requests()[1].user().contains("Be brief") && !shop.read("docs/Orders.md").contains("Half")
+        server.requests()[1].user().contains("Be brief") && !body(&shop, "Orders.md").contains("Half")
     );
 
     let shop = one_module();
     assert_ran(&generate(&shop, &cut_off(), &["--keep-cut-off"]), 0, "Orders.md: the text is cut off");
-    assert!(shop.read("docs/Orders.md").contains("code\n```\n\n> **Incomplete:**"));
+    assert!(body(&shop, "Orders.md").contains("code\n```\n\n> **Incomplete:**"));
 }
 
 #[test]
 fn only_leading_reasoning_is_dropped_from_a_page() {
     let shop = one_module();
     generate(&shop, &after(vec![Answer::text("<think>hm</think>\n# The <think> tag")]), &[]);
-    assert_eq!(shop.read("docs/Orders.md"), "# The &lt;think> tag\n");
+    assert_eq!(body(&shop, "Orders.md"), "# The &lt;think> tag\n");
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn anthropic_is_spoken_to_in_its_own_format_and_may_answer_either_way() {
     });
     let shop = one_module();
     assert_ran(&with_key(&shop, &server.with(&["generate", "--provider", "anthropic"])), 0, "Wrote 2 pages");
-    assert_eq!(shop.read("docs/Orders.md"), "# Page\n");
+    assert_eq!(body(&shop, "Orders.md"), "# Page\n");
     let request = &server.requests()[1];
     assert_eq!(request.path, "/v1/messages");
     assert_eq!(

@@ -116,7 +116,7 @@ fn chosen_pages_are_written_anew_past_the_record_and_the_cache() {
     assert_ran(&generate(&shop, &server, &["--rewrite", "Carts", "--dry-run"]), 0, "3 pages to write");
     assert_ran(&generate(&shop, &server, &["--rewrite", "Carts"]), 0, "Wrote 3 pages, 2 already current");
     assert_eq!(subjects(&server.requests()[5..]), ["Carts", "Sales", "overview"]);
-    assert_eq!(shop.read("docs/Sales-Carts.md"), "# 5\n");
+    assert_eq!(body(&shop, "Sales-Carts.md"), "# 5\n");
     assert_ran(&generate(&shop, &server, &[]), 0, "5 already current");
     assert_ran(&generate(&shop, &server, &["--rewrite", "overview"]), 0, "Wrote 1 page");
     assert_ran(&generate(&shop, &server, &["--rewrite-all"]), 0, "Used 5 calls");

@@ -53,7 +53,14 @@ pub fn connect(catalogue: &Catalogue, data_sets: &DataSets, findings: &mut [Find
                 let (mode, columns, place) = (access.mode, access.columns.clone(), Place::at(access.line));
                 found.add(
                     catalogue.component(unit),
-                    Fact::Access(Access { store, kind, mode, columns, place }),
+                    Fact::Access(Access {
+                        store,
+                        local_name: access.name.text().into(),
+                        kind,
+                        mode,
+                        columns,
+                        place,
+                    }),
                 );
             }
         }
