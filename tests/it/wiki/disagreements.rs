@@ -154,7 +154,7 @@ fn a_model_that_wants_the_responses_api_gets_it_and_keeps_its_tools() {
         assert_ran(&generate(&shop, &server, &["--reasoning-effort", "high"]), 0, "Wrote 2 pages");
         let requests = server.requests();
         let body = &requests[2].body;
-        assert_eq!((requests.len(), body(&shop, "Orders.md").as_str()), (4, "# Page\n"));
+        assert_eq!((requests.len(), super::body(&shop, "Orders.md").as_str()), (4, "# Page\n"));
         assert_eq!([&body["input"][1], &body["input"][2]], [&output[0], &output[1]]);
         assert_eq!((&body["input"][3]["call_id"], &body["store"]), (&json!("c"), &json!(false)));
         assert_eq!(
