@@ -14,8 +14,8 @@ use crate::facts::{Analysis, ComponentIndex};
 
 /// A name with one of these words belongs to the machinery, wherever its value comes from.
 const MACHINERY: &[&str] = &[
-    "abend", "aid", "cursor", "debug", "eof", "err", "errmsg", "error", "idx", "index", "log", "logger",
-    "msg", "message", "page", "pcb", "pfk", "pgm", "pgmname", "program", "ptr", "rc", "reas", "resp", "row",
+    "abend", "aid", "arg", "args", "col", "cursor", "debug", "eof", "err", "errmsg", "error", "func", "function", "idx", "index", "log", "logger",
+    "menu", "msg", "message", "page", "pcb", "pfk", "pgm", "pgmname", "program", "ptr", "rc", "reas", "reply", "resp", "row",
     "scrn", "screen", "sqlca", "sqlcode", "sqlstate", "sub", "tranid",
 ];
 
@@ -27,8 +27,11 @@ pub struct BusinessData(Vec<bool>);
 impl BusinessData {
     pub fn of(analysis: &Analysis, component: ComponentIndex, logic: &Logic) -> Self {
         let variables = &logic.variables;
-        let is_machinery: Vec<bool> =
-            variables.iter().map(|(index, _)| is_machinery(analysis, logic, index)).collect();
+        let positions = positions(analysis, logic);
+        let is_machinery: Vec<bool> = variables
+            .iter()
+            .map(|(index, _)| positions.contains(&index) || is_machinery(analysis, logic, index))
+            .collect();
         let mut data = Self(vec![false; variables.len()]);
         let mark = |data: &mut Self, variable: VariableIndex| {
             let all = std::iter::once(variable).chain(variables.inside(variable));
@@ -123,6 +126,17 @@ pub fn is_formula(value: &Expression) -> bool {
         Expression::Operation(Operator::Multiply | Operator::Divide | Operator::Power, _) => count() > 0,
         _ => value.parts().iter().any(is_formula),
     }
+}
+
+/// The work fields that choose an element of a table or a place in a text.
+fn positions(analysis: &Analysis, logic: &Logic) -> HashSet<VariableIndex> {
+    let is_stored = |&variable: &VariableIndex| {
+        logic.variables[variable].declaration.is_some_and(|member| analysis[member].is_stored)
+    };
+    let used = logic.statements().flat_map(|statement| statement.uses());
+    let selections = used.filter_map(|(_, field)| field.selection.as_ref());
+    let choosing = selections.flat_map(|it| it.subscripts.iter().chain(&it.substring));
+    choosing.flat_map(Expression::fields).filter_map(|field| field.variable).filter(|it| !is_stored(it)).collect()
 }
 
 fn is_machinery(analysis: &Analysis, logic: &Logic, index: VariableIndex) -> bool {

@@ -3,7 +3,9 @@
 //! Each routine is shown where it is first reached. Unless all is asked for, a trace leaves out error
 //! handling, the way back to a menu, and routines that lead to no screen, store, call or calculation.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::mem;
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -54,7 +56,16 @@ pub struct Trace {
 
 /// `start` is a transaction, a job, a route with or without its verb, a component, or `Class.method`.
 pub fn trace(analysis: &Analysis, start: &str, shows_all: bool) -> Result<Trace> {
-    let mut walk = Walk { analysis, shows_all, steps: Vec::new(), seen: HashSet::new(), is_cut: false };
+    let mut walk = Walk {
+        analysis,
+        shows_all,
+        steps: Vec::new(),
+        seen: HashSet::new(),
+        reaching_out: HashSet::new(),
+        times_reached_out: 0,
+        flow: Flow::default(),
+        is_cut: false,
+    };
     let entries = analysis
         .indices()
         .flat_map(|it| analysis[it].declared.entry_points.iter().map(move |entry| (it, entry)));
@@ -124,7 +135,20 @@ struct Walk<'a> {
     steps: Vec<Step>,
     /// Components, and routines or members in them, that have been opened.
     seen: HashSet<(ComponentIndex, Option<usize>)>,
+    /// The opened routines that lead to a store or a program.
+    reaching_out: HashSet<(ComponentIndex, usize)>,
+    times_reached_out: usize,
+    flow: Flow,
     is_cut: bool,
+}
+
+/// Where control is in the program at hand.
+#[derive(Default)]
+struct Flow {
+    /// The routines of the innermost `PERFORM`.
+    performed: Option<RangeInclusive<usize>>,
+    /// The targets of a `GO TO` that are still to be shown.
+    jumps: BTreeSet<usize>,
 }
 
 /// Each method that returns `bool` says whether it met anything worth showing.
@@ -137,6 +161,7 @@ impl Walk<'_> {
         (path, line): At,
         detail: &'static str,
     ) -> bool {
+        self.times_reached_out += usize::from(matches!(kind, StepKind::Store | StepKind::Program));
         // A store is listed once below a step. Anything else is only not repeated at once.
         let siblings = self.steps.iter().rev().take_while(|step| step.depth >= depth);
         let mut earlier = siblings.take(if kind == StepKind::Store { usize::MAX } else { 1 });
@@ -195,8 +220,13 @@ impl Walk<'_> {
             return false;
         }
         if let Some(logic) = analysis.logic(component).filter(|_| analysis.is_mainframe(component)) {
-            let first = logic.routines.iter().position(|routine| routine.is_entry);
-            let found = first.is_some_and(|first| self.run_on(component, &logic, first, depth));
+            let jumps = BTreeSet::from_iter(logic.routines.iter().position(|routine| routine.is_entry));
+            let callers = mem::replace(&mut self.flow, Flow { performed: None, jumps });
+            let mut found = false;
+            while let Some(first) = self.flow.jumps.pop_first() {
+                found |= self.run_on(component, &logic, first, depth);
+            }
+            self.flow = callers;
             return self.added_calls(component, depth) | found;
         }
         let (declared, path) = (&analysis[component].declared, &analysis.file_of(component).path);
@@ -297,6 +327,9 @@ impl Walk<'_> {
             |&routine: &usize| logic.after(routine).filter(|_| logic.routines[routine].can_finish);
         let mut found = false;
         for routine in std::iter::successors(Some(first), falls_into) {
+            if self.seen.contains(&(component, Some(routine))) {
+                continue;
+            }
             let span = logic.routines[routine].span;
             found |= self.routine(
                 component,
@@ -318,20 +351,29 @@ impl Walk<'_> {
         depth: usize,
     ) -> bool {
         let routine = &logic.routines[position];
-        if (!self.shows_all && handles_errors(&routine.name))
-            || !self.seen.insert((component, Some(position)))
-        {
+        if !self.shows_all && handles_errors(&routine.name) {
             return false;
         }
+        // It is not shown again, but its caller is, since that may be all that tells a read from a write.
+        if !self.seen.insert((component, Some(position))) {
+            let reaches_out = self.reaching_out.contains(&(component, position));
+            self.times_reached_out += usize::from(reaches_out);
+            return reaches_out;
+        }
+        let before = self.times_reached_out;
         let body = |walk: &mut Self, depth| {
             routine
                 .statements()
                 .fold(false, |found, statement| walk.statement(component, logic, statement, depth) | found)
         };
-        match routine.name.as_str() {
+        let found = match routine.name.as_str() {
             "" => body(self, depth),
             name => self.nested(depth, StepKind::Paragraph, name, at, |walk| body(walk, depth + 1)),
+        };
+        if self.times_reached_out > before {
+            self.reaching_out.insert((component, position));
         }
+        found
     }
 
     fn statement(
@@ -346,22 +388,18 @@ impl Walk<'_> {
         match &statement.action {
             Action::Perform(labels) => {
                 let [first, last] = [labels[0].routine, labels[1].routine.or(labels[0].routine)];
-                for routine in first.zip(last).into_iter().flat_map(|(first, last)| first..=last.max(first)) {
+                let range = first.zip(last).map(|(first, last)| first..=last.max(first));
+                let outer = mem::replace(&mut self.flow.performed, range.clone());
+                for routine in range.into_iter().flatten() {
                     found |= self.routine(component, logic, routine, at, depth);
                 }
+                self.flow.performed = outer;
             }
             Action::GoTo(labels) => {
-                // One that leads on within its section is met in its turn.
-                let here = logic
-                    .routines
-                    .iter()
-                    .rposition(|it| it.span.file == statement.span.file && it.span.lines.contains(at.1));
-                let section = here.and_then(|here| logic.routines[here].section);
-                let elsewhere = labels
-                    .iter()
-                    .filter_map(|label| label.routine)
-                    .filter(|&it| section.is_none() || logic.routines[it].section != section);
-                elsewhere.for_each(|routine| found |= self.routine(component, logic, routine, at, depth));
+                // One that stays within a PERFORM is met in its turn.
+                let performed = &self.flow.performed;
+                let targets = labels.iter().filter_map(|label| label.routine);
+                self.flow.jumps.extend(targets.filter(|it| !performed.as_ref().is_some_and(|range| range.contains(it))));
             }
             Action::Call(call) => found |= self.call(component, call, at, depth),
             Action::Screen(screen) => found |= self.screen(screen, at, depth),

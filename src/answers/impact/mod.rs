@@ -20,7 +20,7 @@ use crate::facts::logic::{
     Action, Expression, Field, FlowKind, Logic, MemberIndex, Operation, Statement, StoreAccess,
     VariableIndex, VariableKind, Variables,
 };
-use crate::facts::{Analysis, ComponentId, ComponentIndex, ComponentKind, UseRole};
+use crate::facts::{Analysis, ComponentId, ComponentIndex, ComponentKind, Mode, UseRole};
 
 /// The search stops after this many places, and a note says so.
 const MAX_PLACES: usize = 20_000;
@@ -394,7 +394,7 @@ impl Search<'_> {
                 }
             }
             Action::Data(accesses) => accesses.iter().for_each(|access| {
-                self.follow_to_store(variables, place, access, &self.link(chain, Forward, statement))
+                self.follow_to_store(logic, place, access, &self.link(chain, Forward, statement))
             }),
             Action::Screen(screen)
                 if screen
@@ -437,8 +437,8 @@ impl Search<'_> {
     }
 
     /// From a record to the same position in the records that others read from or write to its store.
-    fn follow_to_store(&mut self, variables: &Variables, place: &Place, access: &StoreAccess, chain: &Chain) {
-        let analysis = self.analysis;
+    fn follow_to_store(&mut self, logic: &Logic, place: &Place, access: &StoreAccess, chain: &Chain) {
+        let (analysis, variables) = (self.analysis, &logic.variables);
         for column in access.columns.iter().filter(|it| {
             it.host
                 .as_ref()
@@ -455,6 +455,17 @@ impl Search<'_> {
         let Within::At { offset, length } = within else { return };
         // Two writers need not share a layout, as the lines of a report do not.
         let is_read = access.operation == Operation::Read;
+        if is_scratch_file(logic, access) {
+            for (statement, other) in data_access(logic).filter(|(_, other)| other.name == access.name) {
+                let chain = self.link(chain, Direction::Forward, statement);
+                for record in &other.records {
+                    self.arrive(place.program, variables, record, within, Direction::Both, &chain);
+                }
+            }
+            if is_read {
+                return;
+            }
+        }
         for store in &access.stores {
             if !self.positions.insert((store.to_string(), offset, length, is_read)) {
                 continue;
@@ -463,7 +474,9 @@ impl Search<'_> {
                 analysis.indices().filter(|&it| analysis[it].data_access.iter().any(|it| it.store == store));
             for (program, logic) in users.filter_map(|it| Some((it, analysis.logic(it)?))) {
                 for (statement, other) in data_access(&logic).filter(|(_, other)| {
-                    other.stores.contains(store) && (is_read || other.operation == Operation::Read)
+                    other.stores.contains(store)
+ && (is_read || other.operation == Operation::Read)
+ && !(other.operation == Operation::Read && is_scratch_file(&logic, other))
                 }) {
                     let chain = self.link(chain, Direction::Forward, statement);
                     other.records.iter().for_each(|record| {
@@ -480,6 +493,12 @@ fn data_access(logic: &Logic) -> impl Iterator<Item = (&Statement, &StoreAccess)
         let accesses = if let Action::Data(accesses) = &statement.action { &accesses[..] } else { &[] };
         accesses.iter().map(move |access| (statement, access))
     })
+}
+
+/// A program that only writes a file and reads it back finds nobody else's data there.
+fn is_scratch_file(logic: &Logic, file: &StoreAccess) -> bool {
+    let has = |operation| data_access(logic).any(|(_, it)| it.name == file.name && it.operation == operation);
+    has(Operation::Open(Mode::WRITE)) && has(Operation::Read) && !has(Operation::Open(Mode::UPDATE))
 }
 
 fn is_shared_work_field(analysis: &Analysis, logic: &Logic, variable: VariableIndex) -> bool {

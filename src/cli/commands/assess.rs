@@ -23,10 +23,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     for wave in found.modules.chunk_by(|a, b| a.wave == b.wave) {
         let rows = wave.iter().map(|module| {
-            let lists = [("owns", &module.owns), ("needs a bridge to", &module.needs_bridge_to)];
-            let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
+            let lists = [("owns", &module.owns, 6), ("needs a bridge to", &module.needs_bridge_to, 2)];
+            let lists = lists.into_iter().filter(|(_, names, _)| !names.is_empty());
             let lists: String =
-                lists.map(|(verb, names)| format!("\n      {verb} {}", names.join(", "))).collect();
+                lists.map(|(verb, names, most)| format!("\n      {verb} {}", first_of(names, most))).collect();
             (
                 format!("  {}", module.name),
                 format!(
@@ -47,4 +47,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let missing: String = found.missing.iter().map(|name| format!("  {name}\n")).collect();
     output::print(&format!("Called or copied, but missing ({})\n{missing}", found.missing.len()))?;
     Ok(Outcome::Done)
+}
+
+fn first_of(names: &[String], most: usize) -> String {
+    match names.split_at_checked(most) {
+        Some((first, rest)) if rest.len() > 1 => {
+            format!("{} and {} more, which --json lists", first.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
 }

@@ -149,3 +149,43 @@ fn code_is_dead_only_if_no_unknown_call_could_reach_it() {
     assert_eq!(rows(&assessment["dead"], &["name"]), ["PAYPOST.OLD-POSTING"]);
     assert!(rows(&assessment["perhaps_dead"], &["name", "reason"])[0].contains("NOTIFY.cbl:10 is not known"));
 }
+
+/// A program in free format with a file `OWN` of this record, assigned to `data_set`.
+fn with_file(name: &str, data_set: &str, record: &str, code: &str) -> String {
+    format!(
+        ">>SOURCE FREE\nidentification division.\nprogram-id. {name}.\nenvironment division.\n\
+         input-output section.\nfile-control.\nselect own assign to \"{data_set}\".\ndata division.\n\
+         file section.\nfd own.\n01 own-rec.\n05 {record} pic x(7).\n05 filler pic x(9).\n\
+         working-storage section.\n01 wanted pic 9.\nprocedure division.\n{code}\n"
+    )
+}
+
+#[test]
+fn a_trace_follows_jumps_and_keeps_each_paragraph_that_calls_out() {
+    let handler = "all-of-it section.\nchoose.\ngo to fetch store depending on wanted.\ngoback.\n\
+                   fetch.\nread own.\ngoback.\nstore.\nwrite own-rec.\ngoback.";
+    let caller = "main.\nperform get-one.\nperform put-one.\ngoback.\n\
+                  get-one.\nperform call-it.\nput-one.\nperform call-it.\ncall-it.\ncall 'HANDLER'.";
+    let system = Sandbox::new(&[
+        ("handler.cbl", &with_file("HANDLER", "ledger.dat", "ledger-key", handler)),
+        ("caller.cbl", &with_file("CALLER", "other.dat", "other-key", caller)),
+    ]);
+    let steps = rows(&system.json(&["trace", "caller", "--json"])["steps"], &["name", "detail"]);
+    let expected = "CALLER, MAIN, GET-ONE, CALL-IT, HANDLER, FETCH, LEDGER.DAT read, STORE, LEDGER.DAT write, PUT-ONE";
+    assert_eq!(steps.join(", "), expected);
+}
+
+#[test]
+fn programs_that_share_a_scratch_file_share_no_values() {
+    let scratch = "open output own.\nwrite own-rec.\nclose own.\nopen input own.\nread own.\ngoback.";
+    let system = Sandbox::new(&[
+        ("sales.cbl", &with_file("SALES", "work.tmp", "customer-key", scratch)),
+        ("buying.cbl", &with_file("BUYING", "work.tmp", "supplier-key", scratch)),
+    ]);
+    let fields = rows(&system.json(&["impact", "customer-key", "--json"])["fields"], &["name"]);
+    assert_eq!(fields, ["CUSTOMER-KEY"]);
+    let listing = with_file("LISTING", "work.tmp", "listed-key", "open input own.\nread own.\ngoback.");
+    system.write("listing.cbl", &listing);
+    let fields = rows(&system.json(&["impact", "customer-key", "--json"])["fields"], &["name"]);
+    assert_eq!(fields[..2], ["CUSTOMER-KEY", "LISTED-KEY"]);
+}
