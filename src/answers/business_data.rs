@@ -14,9 +14,10 @@ use crate::facts::{Analysis, ComponentIndex};
 
 /// A name with one of these words belongs to the machinery, wherever its value comes from.
 const MACHINERY: &[&str] = &[
-    "abend", "aid", "arg", "args", "col", "cursor", "debug", "eof", "err", "errmsg", "error", "func", "function", "idx", "index", "log", "logger",
-    "menu", "msg", "message", "page", "pcb", "pfk", "pgm", "pgmname", "program", "ptr", "rc", "reas", "reply", "resp", "row",
-    "scrn", "screen", "sqlca", "sqlcode", "sqlstate", "sub", "tranid",
+    "abend", "aid", "arg", "args", "col", "cursor", "debug", "eof", "err", "errmsg", "error", "func",
+    "function", "idx", "index", "log", "logger", "menu", "msg", "message", "page", "pcb", "pfk", "pgm",
+    "pgmname", "program", "ptr", "rc", "reas", "reply", "resp", "row", "scrn", "screen", "sqlca", "sqlcode",
+    "sqlstate", "sub", "tranid",
 ];
 
 /// A routine or a program with one of these words in its name reports errors or keeps a log.
@@ -136,14 +137,22 @@ fn positions(analysis: &Analysis, logic: &Logic) -> HashSet<VariableIndex> {
     let used = logic.statements().flat_map(|statement| statement.uses());
     let selections = used.filter_map(|(_, field)| field.selection.as_ref());
     let choosing = selections.flat_map(|it| it.subscripts.iter().chain(&it.substring));
-    choosing.flat_map(Expression::fields).filter_map(|field| field.variable).filter(|it| !is_stored(it)).collect()
+    choosing
+        .flat_map(Expression::fields)
+        .filter_map(|field| field.variable)
+        .filter(|it| !is_stored(it))
+        .collect()
 }
 
 fn is_machinery(analysis: &Analysis, logic: &Logic, index: VariableIndex) -> bool {
     let variable = &logic.variables[index];
     let member = variable.declaration.map(|member| &analysis[member]);
     let declared = member.map_or(&variable.name, |member| &member.name);
-    is_attribute(&variable.name, declared) || has_word(declared, MACHINERY)
+    is_attribute(&variable.name, declared) || has_word(declared, MACHINERY) || is_return_code(declared)
+}
+
+fn is_return_code(name: &str) -> bool {
+    has_word(name, &["return", "response", "ret", "rtn"]) && has_word(name, &["code", "cd"])
 }
 
 pub fn handles_errors(name: &str) -> bool {

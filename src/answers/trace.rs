@@ -399,7 +399,9 @@ impl Walk<'_> {
                 // One that stays within a PERFORM is met in its turn.
                 let performed = &self.flow.performed;
                 let targets = labels.iter().filter_map(|label| label.routine);
-                self.flow.jumps.extend(targets.filter(|it| !performed.as_ref().is_some_and(|range| range.contains(it))));
+                self.flow
+                    .jumps
+                    .extend(targets.filter(|it| !performed.as_ref().is_some_and(|range| range.contains(it))));
             }
             Action::Call(call) => found |= self.call(component, call, at, depth),
             Action::Screen(screen) => found |= self.screen(screen, at, depth),

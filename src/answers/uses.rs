@@ -7,7 +7,10 @@ use serde::Serialize;
 
 use super::fields::{Wanted, columns_of, declared_line, mentioning, unfollowed_languages, with_copiers};
 use crate::facts::logic::MemberIndex;
-use crate::facts::{Analysis, ComponentId, ComponentIndex, ComponentKind, Lines, MemberKind, UseRole};
+use crate::facts::{Analysis, ComponentId, ComponentIndex, ComponentKind, Lines, MemberKind, UseRole, paths};
+
+/// The most doubtful places that a note names. The rest are counted.
+const MOST_UNSURE: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -62,18 +65,22 @@ pub fn uses(analysis: &Analysis, wanted: &[Wanted]) -> Uses {
         let (path, field) = (&analysis.file_of(member.component).path, &analysis[member]);
         located(analysis, member.component, Role::Declare, &field.name, path, declared_line(analysis, member))
     });
-    let mut uses: Vec<_> =
-        programs.par_iter().flat_map_iter(|&it| in_statements(analysis, it, wanted)).collect();
+    let (uses, unsure): (Vec<_>, Vec<_>) = programs.par_iter().map(|&it| in_statements(analysis, it, wanted)).unzip();
+    let (mut uses, unsure) = (uses.concat(), unsure.concat());
     uses.extend(
         analysis.indices().flat_map(|it| in_sql(analysis, it, &columns, &declarations)).chain(declared),
     );
     uses.sort();
     uses.dedup_by(|a, b| (a.role, &a.path, a.line) == (b.role, &b.path, b.line));
     let unfollowed = unfollowed_languages(analysis, mentioning);
-    Uses {
-        uses,
-        notes: Vec::from_iter(unfollowed.map(|note| note + ", so each mention there counts as a read.")),
-    }
+    let unfollowed = unfollowed.map(|note| note + ", so each mention there counts as a read.");
+    let unsure = (!unsure.is_empty()).then(|| {
+        let more = unsure.len().saturating_sub(MOST_UNSURE);
+        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+        let places = unsure[..unsure.len().min(MOST_UNSURE)].join(", ");
+        format!("The name also stands on a value whose class is not known, at {places}{more}.")
+    });
+    Uses { uses, notes: unfollowed.into_iter().chain(unsure).collect() }
 }
 
 /// The names of a field's 88 levels.
@@ -84,13 +91,19 @@ fn conditions_on(analysis: &Analysis, field: MemberIndex) -> impl Iterator<Item 
         .map(|it| it.name.as_str())
 }
 
-fn in_statements(analysis: &Analysis, component: ComponentIndex, wanted: &[Wanted]) -> Vec<Use> {
-    let Some(logic) = analysis.logic(component) else { return in_text(analysis, component, wanted) };
+/// The uses, and the `File:line` of each statement that may be one more.
+fn in_statements(analysis: &Analysis, component: ComponentIndex, wanted: &[Wanted]) -> (Vec<Use>, Vec<String>) {
+    let Some(logic) = analysis.logic(component) else {
+        return (in_text(analysis, component, wanted), Vec::new());
+    };
     let is_wanted = |(index, _)| wanted.iter().any(|it| it.is_variable(analysis, &logic.variables, index));
     let is_wanted: Vec<bool> = logic.variables.iter().map(is_wanted).collect();
-    let mut uses = Vec::new();
+    let (mut uses, mut understood) = (Vec::new(), BTreeSet::new());
     for statement in logic.statements() {
         for (role, field) in statement.uses() {
+            if wanted.iter().any(|it| it.is(&field.name) && (field.variable.is_some() || it.owner.is_none())) {
+                understood.insert(field.line);
+            }
             let by_name = || wanted.iter().any(|it| it.is(&field.name) && it.owner.is_none());
             if field.variable.map_or_else(by_name, |variable| is_wanted[variable.0 as usize]) {
                 let path = &analysis[statement.span.file].path;
@@ -98,7 +111,22 @@ fn in_statements(analysis: &Analysis, component: ComponentIndex, wanted: &[Wante
             }
         }
     }
-    uses
+    let file = analysis.file_of(component);
+    let routines = logic.routines.iter().filter(|_| !file.profile().is_mainframe);
+    let lines = routines.flat_map(|it| (it.span.lines.start..).zip(file.slice(it.span.lines).lines()));
+    let unsure = lines.filter(|(line, text)| !understood.contains(line) && selects_member(text, wanted));
+    (uses, unsure.map(|(line, _)| format!("{}:{line}", paths::name(&file.path))).collect())
+}
+
+/// Whether a line of code holds `.total`, `.getTotal` or `.setTotal`.
+fn selects_member(line: &str, wanted: &[Wanted]) -> bool {
+    let code = line.split("//").next().filter(|code| !code.trim_start().starts_with(['*', '/']));
+    let members = code.unwrap_or_default().split('.').skip(1);
+    let mut names = members.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
+    names.any(|name| {
+        let mut fields = ["", "get", "set", "is"].into_iter().filter_map(|verb| name.strip_prefix(verb));
+        fields.any(|field| wanted.iter().any(|it| it.is(field)))
+    })
 }
 
 /// The lines that hold the name, for a language whose statements are not followed.

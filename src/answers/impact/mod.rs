@@ -475,8 +475,8 @@ impl Search<'_> {
             for (program, logic) in users.filter_map(|it| Some((it, analysis.logic(it)?))) {
                 for (statement, other) in data_access(&logic).filter(|(_, other)| {
                     other.stores.contains(store)
- && (is_read || other.operation == Operation::Read)
- && !(other.operation == Operation::Read && is_scratch_file(&logic, other))
+                        && (is_read || other.operation == Operation::Read)
+                        && !(other.operation == Operation::Read && is_scratch_file(&logic, other))
                 }) {
                     let chain = self.link(chain, Direction::Forward, statement);
                     other.records.iter().for_each(|record| {

@@ -71,6 +71,8 @@ fn listed(outcomes: &[Outcome], wording: Wording) -> String {
             format!("set {}", wording.field(&it.target))
         }
         Outcome::Sets(it) | Outcome::Signals(it) => {
+            let reads_as_itself = wording.field(&it.target) == wording.value(&it.value);
+            let wording = if reads_as_itself { Wording { names: None, ..wording } } else { wording };
             format!("{} = {}", wording.field(&it.target), wording.value(&it.value))
         }
         Outcome::Writes(store) => format!("write {store}"),

@@ -38,6 +38,12 @@ pub struct RulePlace {
     pub lines: Vec<[u32; 2]>,
 }
 
+impl RulePlace {
+    fn is_at(&self, other: &Self) -> bool {
+        (&self.path, &self.lines) == (&other.path, &other.lines)
+    }
+}
+
 /// The rules of these components in source order, each once.
 pub fn rules(analysis: &Analysis, components: &[ComponentIndex], names: Names) -> Vec<Rule> {
     let programs = components.par_iter().filter(|&&component| !analysis[component].declared.is_test);
@@ -46,6 +52,8 @@ pub fn rules(analysis: &Analysis, components: &[ComponentIndex], names: Names) -
     let mut distinct = IndexMap::<String, Rule>::new();
     for rule in found {
         match distinct.get_mut(&rule.id) {
+            // A copybook's rule is found in each program that copies it.
+            Some(first) if first.also.iter().chain([&first.place]).any(|it| it.is_at(&rule.place)) => {}
             Some(first) => first.also.push(rule.place),
             None => drop(distinct.insert(rule.id.clone(), rule)),
         }

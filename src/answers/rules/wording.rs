@@ -44,6 +44,13 @@ impl Wording<'_> {
             return format!("{} is {}", self.value(field), if is_blank { "blank" } else { "not blank" });
         }
         match condition {
+            // Two spellings of one concept would read "Customer = Customer".
+            Expression::Operation(_, sides)
+                if self.names.is_some()
+                    && matches!(&sides[..], [Expression::Field(a), Expression::Field(b)] if self.field(a) == self.field(b)) =>
+            {
+                Self { names: None, ..*self }.condition(condition)
+            }
             Expression::Operation(Operator::Not, inner)
                 if matches!(&inner[..], [Expression::Operation(Operator::Is, _)]) =>
             {

@@ -25,8 +25,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         let rows = wave.iter().map(|module| {
             let lists = [("owns", &module.owns, 6), ("needs a bridge to", &module.needs_bridge_to, 2)];
             let lists = lists.into_iter().filter(|(_, names, _)| !names.is_empty());
-            let lists: String =
-                lists.map(|(verb, names, most)| format!("\n      {verb} {}", first_of(names, most))).collect();
+            let lists: String = lists
+                .map(|(verb, names, most)| format!("\n      {verb} {}", first_of(names, most)))
+                .collect();
             (
                 format!("  {}", module.name),
                 format!(

@@ -145,9 +145,11 @@ impl Control<'_> {
                 jump(labels);
                 true
             }
-            Action::Perform(labels) => labels[0].routine.zip(labels[1].routine).is_none_or(|performed| {
-                ways.performs.push(performed);
-                self.comes_back(performed)
+            // Where the end of the range is missing, all that follows its start may run.
+            Action::Perform(labels) => labels[0].routine.is_none_or(|first| {
+                let last = labels[1].routine;
+                ways.performs.push((first, last.unwrap_or(self.logic.routines.len() - 1)));
+                last.is_none_or(|last| self.comes_back((first, last)))
             }),
             Action::Exit(exit) => {
                 ways.is_skipping |= *exit == Exit::Sentence;

@@ -34,15 +34,17 @@ pub fn is_vendored(path: &str, build_units: &[String]) -> bool {
     paths::ancestors(path).any(|folder| {
         let parent = paths::folder(folder);
         let in_unit = || build_units.binary_search_by(|unit| unit.as_str().cmp(parent)).is_ok();
+        let is_assets = |name| matches!(name, "static" | "assets" | "public" | "wwwroot" | "webapp");
+        // A folder such as `wwwroot/admin/vendors` is about the business's vendors.
         let in_assets = || {
-            parent
-                .split('/')
-                .any(|name| matches!(name, "static" | "assets" | "public" | "wwwroot" | "webapp"))
+            let is_for_scripts = matches!(paths::name(parent), "js" | "javascripts" | "scripts" | "lib" | "libs");
+            is_assets(paths::name(parent)) || is_for_scripts && parent.split('/').any(is_assets)
         };
         match paths::name(folder) {
             "node_modules" | "bower_components" | "site-packages" | "third_party" | "third-party" => true,
             "3rdparty" | "_vendor" | "vendored" | "Pods" => true,
             "vendor" | "vendors" | "thirdparty" => parent.is_empty() || in_unit() || in_assets(),
+            "lib" => paths::name(parent) == "wwwroot",
             "target" | "build" | "dist" | "obj" => in_unit(),
             _ => false,
         }

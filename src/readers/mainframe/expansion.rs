@@ -3,7 +3,7 @@
 use super::facts::{LineMarks, Target};
 use super::link::Catalogue;
 use super::token::Token;
-use crate::facts::{Analysis, Lines};
+use crate::facts::{Analysis, ComponentKind, MemberKind, Lines};
 
 const DEEPEST_NESTING: usize = 12;
 /// The tokens that one file may copy or compare, shared among its programs.
@@ -62,6 +62,13 @@ impl<'a> Copier<'a> {
         self.catalogue.holds_records(self.open[0], name)
     }
 
+    /// Such a member only shares its name with the copybook that is meant.
+    fn is_whole_program(&self, unit: usize) -> bool {
+        let declared = &self.analysis[self.catalogue.component(unit)].declared;
+        declared.kind == ComponentKind::Program
+            && declared.members.iter().any(|it| it.kind == MemberKind::Operation)
+    }
+
     /// The tokens that `read` gives for the member of this name, if it can be copied.
     pub fn copy(
         &mut self,
@@ -75,6 +82,7 @@ impl<'a> Copier<'a> {
             None if self.catalogue.find(self.open[0], Target::Map, name).is_some() => return None,
             None => "is absent",
             Some(member) if self.open.contains(&member) => "copies itself",
+            Some(member) if !holds_statements && self.is_whole_program(member) => "is a whole program",
             Some(member)
                 if self.open.len() > DEEPEST_NESTING || !self.spend(self.text(member).len() / 8 + 50) =>
             {

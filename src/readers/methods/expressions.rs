@@ -1,25 +1,27 @@
 //! Values, with the calls and assignments that are made on the way to them.
 
-use super::scope::{Scope, mention};
+use super::scope::{Scope, Type, mention};
 use crate::facts::logic::{Action, Call, CallKind, Expression, Field, Operator, Statement};
-use crate::facts::{ComponentIndex, MemberKind};
+use crate::facts::MemberKind;
 use crate::readers::syntax::Node;
+
+/// How the names start of the libraries' methods that take one element out.
+const TAKES_ONE: &[&str] = &["First", "Single", "Last", "orElse", "next"];
 
 pub struct Value {
     pub expression: Expression,
-    /// The class that it is an instance of, or that it names.
-    pub class: Option<ComponentIndex>,
+    pub kind: Type,
 }
 
 impl From<Expression> for Value {
     fn from(expression: Expression) -> Self {
-        Self { expression, class: None }
+        Self { expression, kind: Type::default() }
     }
 }
 
-impl From<(Field, Option<ComponentIndex>)> for Value {
-    fn from((field, class): (Field, Option<ComponentIndex>)) -> Self {
-        Self { expression: Expression::Field(field), class }
+impl From<(Field, Type)> for Value {
+    fn from((field, kind): (Field, Type)) -> Self {
+        Self { expression: Expression::Field(field), kind }
     }
 }
 
@@ -39,12 +41,15 @@ impl Scope<'_> {
         match node.kind() {
             _ if node.is_string() => Expression::Text(node.unquoted().into()).into(),
             "identifier" => self.name(node),
-            "this" | "super" | "base" => Value { class: Some(self.class), ..nothing() },
+            "this" | "super" | "base" => Value { kind: Type::of(self.class), ..nothing() },
             "field_access" | "member_access_expression" => {
                 let holder = self.receiver(node.field("object").or(node.field("expression")), body);
                 let Some(name) = node.field("field").or(node.field("name")) else { return nothing() };
-                let field = holder.class.and_then(|class| self.field(class, name.text(), name));
-                field.map_or_else(|| unknown_member(holder.expression, node, name), Value::from)
+                let is_of_collection = matches!(name.text(), "Count" | "Length" | "length" | "Key" | "Value");
+                let owner = if is_of_collection { holder.kind.class } else { holder.kind.owner() };
+                let field = owner.and_then(|class| self.field(class, name.text(), name));
+                let kind = Type { class: None, ..holder.kind };
+                field.map_or_else(|| Value { kind, ..unknown_member(holder.expression, node, name) }, Value::from)
             }
             "method_invocation" => self.call(node, node.field("object"), node.field("name"), body),
             "invocation_expression" => match node.field("function") {
@@ -53,16 +58,8 @@ impl Scope<'_> {
                 }
                 name => self.call(node, None, name, body),
             },
-            "object_creation_expression" => {
-                let name = node.field("type").map_or("", Node::text);
-                let parts =
-                    node.children().filter(|part| part.field_name() != "type").flat_map(Node::children);
-                let arguments = parts.map(|part| self.value(part, body).expression).collect();
-                Value {
-                    expression: Expression::Function(format!("new {name}").into(), arguments),
-                    class: self.class_named(self.class, name),
-                }
-            }
+            "object_creation_expression" => self.creation(node, body),
+            "lambda_expression" => self.lambda(node, body),
             "assignment_expression" | "binary_expression" => self.operation(node, body),
             "unary_expression" | "prefix_unary_expression" if node.text().starts_with('!') => {
                 self.value_of(node.first_child(), body).expression.negated().into()
@@ -75,8 +72,7 @@ impl Scope<'_> {
                 .into()
             }
             "cast_expression" => {
-                let class = node.field("type").and_then(|kind| self.class_named(self.class, kind.text()));
-                Value { class, ..self.value_of(node.field("value"), body) }
+                Value { kind: self.declared_type(node), ..self.value_of(node.field("value"), body) }
             }
             _ if node.text().starts_with(|c: char| c.is_ascii_digit()) && node.first_child().is_none() => {
                 Expression::Number(node.text().into()).into()
@@ -88,14 +84,49 @@ impl Scope<'_> {
                     if matches!(kind, "ternary_expression" | "conditional_expression") { "if" } else { "" };
                 match parts.len() {
                     1 => parts.remove(0),
-                    _ => Expression::Function(
-                        name.into(),
-                        parts.into_iter().map(|part| part.expression).collect(),
-                    )
-                    .into(),
+                    _ => {
+                        let is_element = matches!(kind, "array_access" | "element_access_expression");
+                        let kind = parts.first().filter(|_| is_element).map(|it| it.kind.each());
+                        let parts = parts.into_iter().map(|part| part.expression).collect();
+                        Value { expression: Expression::Function(name.into(), parts), kind: kind.unwrap_or_default() }
+                    }
                 }
             }
         }
+    }
+
+    /// `new Order(…)`, with the fields that C# sets in braces after it.
+    fn creation(&mut self, node: Node, body: &mut Vec<Statement>) -> Value {
+        let (kind, mut arguments) = (self.declared_type(node), Vec::new());
+        for part in node.children().filter(|part| part.field_name() != "type").flat_map(Node::children) {
+            let is_initial = part.kind() == "assignment_expression";
+            let Some(name) = part.field("left").filter(|_| is_initial) else {
+                arguments.push(self.value(part, body).expression);
+                continue;
+            };
+            let value = self.value_of(part.field("right"), body).expression;
+            match kind.class.and_then(|class| self.field(class, name.text(), name)) {
+                Some((target, _)) => self.assign(part, target, value, body),
+                None => arguments.push(value),
+            }
+        }
+        let name = node.field("type").map_or("", Node::text);
+        Value { expression: Expression::Function(format!("new {name}").into(), arguments.into()), kind }
+    }
+
+    /// Its value is that of its body.
+    fn lambda(&mut self, node: Node, body: &mut Vec<Statement>) -> Value {
+        let given = self.lambda_argument;
+        match node.field("parameters") {
+            Some(only) if only.first_child().is_none() => drop(self.declare(only, given)),
+            list => {
+                for parameter in list.into_iter().flat_map(Node::children) {
+                    let kind = self.declared_type(parameter).or(given);
+                    self.declare(parameter.field("name").unwrap_or(parameter), kind);
+                }
+            }
+        }
+        self.value_of(node.field("body"), body)
     }
 
     /// A local, a field of this class, or a class.
@@ -107,14 +138,14 @@ impl Scope<'_> {
             Some(field) => field.into(),
             None => Value {
                 expression: Expression::Keyword(node.text().into()),
-                class: self.class_named(self.class, node.text()),
+                kind: self.type_named(self.class, node.text()),
             },
         }
     }
 
     /// With none written, it is this object.
     fn receiver(&mut self, node: Option<Node>, body: &mut Vec<Statement>) -> Value {
-        node.map_or(Value { class: Some(self.class), ..nothing() }, |node| self.value(node, body))
+        node.map_or(Value { kind: Type::of(self.class), ..nothing() }, |node| self.value(node, body))
     }
 
     fn operation(&mut self, node: Node, body: &mut Vec<Statement>) -> Value {
@@ -146,7 +177,11 @@ impl Scope<'_> {
     ) -> Value {
         let receiver = self.receiver(receiver, body);
         let arguments = node.field("arguments").into_iter().flat_map(Node::children);
-        let mut arguments: Vec<_> = arguments.map(|argument| self.value(argument, body).expression).collect();
+        let outer = std::mem::replace(&mut self.lambda_argument, receiver.kind.each());
+        let values: Vec<_> = arguments.map(|argument| self.value(argument, body)).collect();
+        self.lambda_argument = outer;
+        let mapped = values.first().and_then(|value| value.kind.owner());
+        let mut arguments: Vec<_> = values.into_iter().map(|value| value.expression).collect();
         let Some(name) =
             name.and_then(|name| if name.kind() == "generic_name" { name.first_child() } else { Some(name) })
         else {
@@ -158,7 +193,7 @@ impl Scope<'_> {
             .into_iter()
             .find_map(|verb| Some((verb == "set", method.strip_prefix(verb)?)));
         if let Some((sets, field)) = accessed.filter(|(sets, _)| arguments.len() == usize::from(*sets))
-            && let Some(field) = receiver.class.and_then(|class| self.field(class, field, name))
+            && let Some(field) = receiver.kind.owner().and_then(|class| self.field(class, field, name))
         {
             return match arguments.pop().filter(|_| sets) {
                 Some(value) => {
@@ -168,10 +203,11 @@ impl Scope<'_> {
                 None => field.into(),
             };
         }
-        let member = receiver
-            .class
-            .and_then(|class| self.member(class, |it| it.kind == MemberKind::Operation && it.name == method));
-        if let Some(class) = receiver.class.filter(|_| member.is_some()) {
+        // `list.add(…)` is the list's own method, even if its elements have one of that name.
+        let class = receiver.kind.class;
+        let member =
+            class.and_then(|class| self.member(class, |it| it.kind == MemberKind::Operation && it.name == method));
+        if let Some(class) = class.filter(|_| member.is_some()) {
             let call = Call {
                 kind: CallKind::Program,
                 name: Expression::Text(method.into()),
@@ -188,10 +224,19 @@ impl Scope<'_> {
         }
         // The object that does the work is no operand, but a value that is asked about is.
         let operand =
-            Some(receiver.expression).filter(|it| receiver.class.is_none() && !it.fields().is_empty());
+            Some(receiver.expression).filter(|it| class.is_none() && !it.fields().is_empty());
+        let element = match method {
+            "Select" | "SelectMany" | "map" | "flatMap" => mapped,
+            _ => receiver.kind.element,
+        };
+        // A library's method, or one that returns a type parameter, hands the elements on.
+        let handed_on = match method {
+            _ if TAKES_ONE.iter().any(|start| method.starts_with(start)) => Type { class: element, element: None },
+            _ => Type { class: None, element },
+        };
         Value {
             expression: Expression::Function(method.into(), operand.into_iter().chain(arguments).collect()),
-            class: member.and_then(|it| self.class_of(it)),
+            kind: member.map(|it| self.type_of(it)).unwrap_or_default().or(handed_on),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The statements of Java and C# methods, built on demand from the analysed text.
 //!
 //! A method is a routine. A getter, a setter or a property stands for its field, and a call is tied
-//! to a class by the declared type of its receiver. Types are not inferred through generics.
+//! to a class by the type of its receiver. An element's class is followed through collections,
+//! queries and lambdas.
 
 mod expressions;
 mod scope;

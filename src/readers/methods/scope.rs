@@ -9,13 +9,45 @@ use crate::readers::syntax::Node;
 /// The most supertypes that are searched for a member.
 const MOST_SUPERTYPES: usize = 16;
 
+/// What is known of a value's type.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Type {
+    /// The class that it is an instance of, or that it names.
+    pub class: Option<ComponentIndex>,
+    /// The class that it holds, as a list, a query, a future or a repository does.
+    pub element: Option<ComponentIndex>,
+}
+
+impl Type {
+    pub fn of(class: ComponentIndex) -> Self {
+        Self { class: Some(class), element: None }
+    }
+
+    /// The class whose members it offers. Taking an element out of a library's type is not seen, so
+    /// such a type stands for its element.
+    pub fn owner(self) -> Option<ComponentIndex> {
+        self.class.or(self.element)
+    }
+
+    /// The type of what a loop or a lambda is handed.
+    pub fn each(self) -> Self {
+        Self { class: self.element, element: None }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self == Self::default() { other } else { self }
+    }
+}
+
 pub struct Scope<'a> {
     pub analysis: &'a Analysis,
     pub class: ComponentIndex,
     pub variables: Variables,
     /// The parameters and locals of the method at hand, with their classes.
-    locals: FxHashMap<String, (VariableIndex, Option<ComponentIndex>)>,
+    locals: FxHashMap<String, (VariableIndex, Type)>,
     fields: FxHashMap<MemberIndex, VariableIndex>,
+    /// What the call at hand gives to a lambda among its arguments.
+    pub lambda_argument: Type,
 }
 
 impl<'a> Scope<'a> {
@@ -26,6 +58,7 @@ impl<'a> Scope<'a> {
             variables: Variables::default(),
             locals: Default::default(),
             fields: Default::default(),
+            lambda_argument: Type::default(),
         }
     }
 
@@ -37,13 +70,13 @@ impl<'a> Scope<'a> {
         self.locals.clear();
     }
 
-    pub fn declare(&mut self, name: Node, class: Option<ComponentIndex>) -> Field {
+    pub fn declare(&mut self, name: Node, class: Type) -> Field {
         let variable = self.add_variable(name.text(), VariableKind::Field, None);
         self.locals.insert(name.text().to_owned(), (variable, class));
         mention(name, Some(variable))
     }
 
-    pub fn local(&self, name: Node) -> Option<(Field, Option<ComponentIndex>)> {
+    pub fn local(&self, name: Node) -> Option<(Field, Type)> {
         self.locals.get(name.text()).map(|&(variable, class)| (mention(name, Some(variable)), class))
     }
 
@@ -53,7 +86,7 @@ impl<'a> Scope<'a> {
         class: ComponentIndex,
         name: &str,
         at: Node,
-    ) -> Option<(Field, Option<ComponentIndex>)> {
+    ) -> Option<(Field, Type)> {
         let is_field = |member: &Member| !matches!(member.kind, MemberKind::Operation | MemberKind::Type);
         let exact = self.member(class, |member| is_field(member) && member.name == name);
         let index = exact.or_else(|| {
@@ -68,7 +101,7 @@ impl<'a> Scope<'a> {
             .copied()
             .unwrap_or_else(|| self.add_variable(&member.name, kind, Some(index)));
         self.fields.insert(index, variable);
-        Some((Field { name: member.name.clone(), ..mention(at, Some(variable)) }, self.class_of(index)))
+        Some((Field { name: member.name.clone(), ..mention(at, Some(variable)) }, self.type_of(index)))
     }
 
     /// The first member of a class or its supertypes that passes the test.
@@ -89,14 +122,26 @@ impl<'a> Scope<'a> {
         None
     }
 
-    /// The class of a field, or the one that a method returns.
-    pub fn class_of(&self, member: MemberIndex) -> Option<ComponentIndex> {
-        self.class_named(member.component, &self.analysis[member].type_name)
+    /// The type of a field, or the one that a method returns.
+    pub fn type_of(&self, member: MemberIndex) -> Type {
+        self.type_named(member.component, &self.analysis[member].type_name)
     }
 
-    /// The class that `user` means by a type's name.
-    pub fn class_named(&self, user: ComponentIndex, type_name: &str) -> Option<ComponentIndex> {
-        let name = type_name.split('<').next()?.rsplit('.').next()?.trim_end_matches('?');
+    /// The type that a node's `type` spells.
+    pub fn declared_type(&self, node: Node) -> Type {
+        node.field("type").map_or_else(Type::default, |kind| self.type_named(self.class, kind.text()))
+    }
+
+    /// What `user` means by a type such as `Order`, `Order[]` or `Task<List<Order>>`.
+    pub fn type_named(&self, user: ComponentIndex, type_name: &str) -> Type {
+        let names = type_name.split(['<', '>', ',', '[', ']']).map(str::trim).filter(|it| !it.is_empty());
+        let mut classes = names.map(|name| self.class_named(user, name));
+        let class = if type_name.ends_with(']') { None } else { classes.next().flatten() };
+        Type { class, element: classes.flatten().last() }
+    }
+
+    fn class_named(&self, user: ComponentIndex, name: &str) -> Option<ComponentIndex> {
+        let name = name.rsplit(['.', ' ']).next()?.trim_end_matches('?');
         let mut known = self.analysis[user].depends_on.iter().map(|it| it.target).chain([user]);
         known.find(|&class| self.analysis[class].declared.name == name)
     }

@@ -1,7 +1,7 @@
 //! Decisions, loops, declarations and the ways out of a method.
 
 use super::expressions::Value;
-use super::scope::Scope;
+use super::scope::{Scope, Type};
 use crate::facts::logic::{
     Action, Assignment, Branch, Exit, Expression, Field, FlowKind, Guard, Operator, Statement,
 };
@@ -68,14 +68,15 @@ impl Scope<'_> {
             | "do_statement"
             | "enhanced_for_statement"
             | "foreach_statement" => {
-                if let Some((name, kind)) = node.field("name").or(node.field("left")).zip(node.field("type"))
-                {
-                    self.declare(name, self.class_named(self.class, kind.text()));
+                let all = node.field("value").or(node.field("right")).map(|all| self.value(all, body));
+                if let Some(name) = node.field("name").or(node.field("left")) {
+                    let each = all.as_ref().map_or_else(Type::default, |all| all.kind.each());
+                    self.declare(name, self.declared_type(node).or(each));
                 }
-                let parts =
-                    node.children().filter(|part| !matches!(part.field_name(), "name" | "left" | "type"));
-                let branches = vec![self.branch(node, Guard::Each, parts)];
-                body.push(Statement { branches, ..self.statement(node, "loop", Action::Loop) });
+                let is_read = |part: &Node| matches!(part.field_name(), "name" | "left" | "type" | "value" | "right");
+                let branches = vec![self.branch(node, Guard::Each, node.children().filter(|it| !is_read(it)))];
+                let reads = Vec::from_iter(all.map(|all| all.expression));
+                body.push(Statement { branches, reads, ..self.statement(node, "loop", Action::Loop) });
             }
             "catch_clause" => {
                 let branches = vec![self.branch(node, Guard::Event("catch".into()), node.field("body"))];
@@ -94,7 +95,7 @@ impl Scope<'_> {
                 body.push(Statement { reads, ..self.statement(node, verb, Action::Exit(exit)) });
             }
             "formal_parameter" | "parameter" => {
-                let class = node.field("type").and_then(|kind| self.class_named(self.class, kind.text()));
+                let class = self.declared_type(node);
                 node.field("name").into_iter().for_each(|name| drop(self.declare(name, class)));
             }
             "local_variable_declaration" | "variable_declaration" => self.declaration(node, body),
@@ -117,12 +118,12 @@ impl Scope<'_> {
     }
 
     fn declaration(&mut self, node: Node, body: &mut Vec<Statement>) {
-        let declared = node.field("type").and_then(|kind| self.class_named(self.class, kind.text()));
+        let declared = self.declared_type(node);
         for declarator in node.children_of("variable_declarator") {
             let Some(name) = declarator.field("name") else { continue };
             let start = declarator.children().last().filter(|last| last.bytes() != name.bytes());
             let value = start.map(|start| self.value(start, body));
-            let target = self.declare(name, declared.or(value.as_ref().and_then(|value| value.class)));
+            let target = self.declare(name, declared.or(value.as_ref().map(|value| value.kind).unwrap_or_default()));
             if let Some(Value { expression, .. }) = value {
                 self.assign(declarator, target, expression, body);
             }

@@ -171,7 +171,8 @@ fn a_trace_follows_jumps_and_keeps_each_paragraph_that_calls_out() {
         ("caller.cbl", &with_file("CALLER", "other.dat", "other-key", caller)),
     ]);
     let steps = rows(&system.json(&["trace", "caller", "--json"])["steps"], &["name", "detail"]);
-    let expected = "CALLER, MAIN, GET-ONE, CALL-IT, HANDLER, FETCH, LEDGER.DAT read, STORE, LEDGER.DAT write, PUT-ONE";
+    let expected =
+        "CALLER, MAIN, GET-ONE, CALL-IT, HANDLER, FETCH, LEDGER.DAT read, STORE, LEDGER.DAT write, PUT-ONE";
     assert_eq!(steps.join(", "), expected);
 }
 
@@ -188,4 +189,17 @@ fn programs_that_share_a_scratch_file_share_no_values() {
     system.write("listing.cbl", &listing);
     let fields = rows(&system.json(&["impact", "customer-key", "--json"])["fields"], &["name"]);
     assert_eq!(fields[..2], ["CUSTOMER-KEY", "LISTED-KEY"]);
+}
+
+#[test]
+fn a_missing_end_of_range_or_a_copybook_named_like_a_program_makes_no_paragraph_dead() {
+    let code = "main.\nperform start-up.\nperform work thru work-exit.\ngoback.\n\
+                start-up.\nread own.\nwork.\nread own.";
+    let user = with_file("READER", "a.dat", "a-key", code).replace("01 wanted", "copy stats.\n01 wanted");
+    let system = Sandbox::new(&[
+        ("READER.jcl", "//RUN JOB\n//A EXEC PGM=READER\n//B EXEC PGM=STATS\n"),
+        ("reader.cbl", &user),
+        ("stats.cbl", &with_file("STATS", "b.dat", "b-key", "main.\nperform start-up.\ngoback.\nstart-up.\nread own.")),
+    ]);
+    assert_eq!(rows(&system.json(&["assess", "--json"])["dead"], &["name"]), [""; 0]);
 }

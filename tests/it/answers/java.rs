@@ -94,3 +94,33 @@ fn other_languages_say_what_is_not_followed() {
     let ran = shop.run(&["uses", "total"]);
     assert!(ran.stdout.contains("shop.py:5") && ran.stderr.contains("not followed in python"), "{ran:?}");
 }
+
+const STOCK: &str = r#"namespace Shop;
+public class Stock {
+    private readonly IRepository<Product> _products;
+    public async Task Take(long id, List<Line> lines, dynamic other) {
+        var product = await _products.Query().Where(x => x.Left > 0).FirstAsync();
+        product.Left = 0;
+        foreach (var line in lines) { line.Product.Left -= 1; }
+        _products.Add(new Product { Left = 5 });
+        other.Left = 2;
+    }
+}"#;
+
+#[test]
+fn an_elements_class_is_followed_through_queries_loops_and_lambdas() {
+    let repository = "namespace Shop;\npublic interface IRepository<T> { IQueryable<T> Query(); void Add(T it); }\n\
+        public class Repository<T> : IRepository<T> { DbContext db;\n\
+        public IQueryable<T> Query() { return db.Set<T>(); }\npublic void Add(T it) { db.Set<T>().Add(it); } }";
+    let shop = Sandbox::new(&[
+        ("Stock.cs", STOCK),
+        ("Repository.cs", repository),
+        ("Product.cs", "namespace Shop;\npublic class Product { public int Left { get; set; } }"),
+        ("Line.cs", "namespace Shop;\npublic class Line { public Product Product { get; set; } }"),
+    ]);
+    let uses = rows(&shop.json(&["uses", "Product.Left", "--json"]), &["role", "line"]);
+    assert_eq!(uses, ["declare 2", "set 6", "set 7", "set 8", "read 5", "read 7"]);
+    assert!(shop.run(&["uses", "Product.Left"]).stderr.contains("not known, at Stock.cs:9."));
+    let steps = rows(&shop.json(&["trace", "Stock.Take", "--json"])["steps"], &["name", "detail"]);
+    assert_eq!(steps, ["Stock.Take", "PRODUCT read", "PRODUCT write"]);
+}

@@ -104,11 +104,9 @@ impl<'a> Reader<'_, '_, 'a> {
         let stores: Vec<_> =
             lineage.0.iter().filter(|it| is_repository(it) || is_own && is_generic_store(it)).collect();
         for store in stores {
-            // A library's repository needs no annotation on its entity.
-            let first = store
-                .arguments
-                .first()
-                .filter(|_| store.class.is_none() && store.name.ends_with("Repository"));
+            // A library's repository needs no annotation on its entity, nor does one over a generic store.
+            let takes_any_class = store.class.is_none() || !self.generic.is_empty();
+            let first = store.arguments.first().filter(|_| takes_any_class && store.name.ends_with("Repository"));
             let unmapped = || first.and_then(|it| system.class(it.with(&it.it.name)));
             if let Some(entity) =
                 store.arguments.iter().find_map(|&it| self.entities.of_type(it)).or_else(unmapped)
