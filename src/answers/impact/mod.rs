@@ -456,7 +456,7 @@ impl Search<'_> {
         // Two writers need not share a layout, as the lines of a report do not.
         let is_read = access.operation == Operation::Read;
         if is_scratch_file(logic, access) {
-            for (statement, other) in data_access(logic).filter(|(_, other)| other.name == access.name) {
+            for (statement, other) in data_access(logic).filter(|(_, other)| is_same_file(other, access)) {
                 let chain = self.link(chain, Direction::Forward, statement);
                 for record in &other.records {
                     self.arrive(place.program, variables, record, within, Direction::Both, &chain);
@@ -497,8 +497,12 @@ fn data_access(logic: &Logic) -> impl Iterator<Item = (&Statement, &StoreAccess)
 
 /// A program that only writes a file and reads it back finds nobody else's data there.
 fn is_scratch_file(logic: &Logic, file: &StoreAccess) -> bool {
-    let has = |operation| data_access(logic).any(|(_, it)| it.name == file.name && it.operation == operation);
+    let has = |operation| data_access(logic).any(|(_, it)| is_same_file(it, file) && it.operation == operation);
     has(Operation::Open(Mode::WRITE)) && has(Operation::Read) && !has(Operation::Open(Mode::UPDATE))
+}
+
+fn is_same_file(one: &StoreAccess, other: &StoreAccess) -> bool {
+    one.name.as_field().zip(other.name.as_field()).is_some_and(|(one, other)| one.name == other.name)
 }
 
 fn is_shared_work_field(analysis: &Analysis, logic: &Logic, variable: VariableIndex) -> bool {

@@ -162,7 +162,7 @@ fn with_file(name: &str, data_set: &str, record: &str, code: &str) -> String {
 
 #[test]
 fn a_trace_follows_jumps_and_keeps_each_paragraph_that_calls_out() {
-    let handler = "all-of-it section.\nchoose.\ngo to fetch store depending on wanted.\ngoback.\n\
+    let handler = "all-of-it section.\nchoose.\nopen i-o own.\ngo to fetch store depending on wanted.\ngoback.\n\
                    fetch.\nread own.\ngoback.\nstore.\nwrite own-rec.\ngoback.";
     let caller = "main.\nperform get-one.\nperform put-one.\ngoback.\n\
                   get-one.\nperform call-it.\nput-one.\nperform call-it.\ncall-it.\ncall 'HANDLER'.";
