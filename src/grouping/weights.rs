@@ -31,6 +31,8 @@ pub const LEAST_COHESION: f32 = 0.01;
 pub const FULL_COHESION: f32 = 0.05;
 /// A word for a role has less cohesion than this.
 pub const ROLE_COHESION: f32 = 0.5;
+/// A word that many names have is a role whatever else they say, if it has less cohesion than this.
+pub const NO_COHESION: f32 = 0.02;
 /// Without a word for a role, this share of the names that have it are the names of other units.
 pub const ROLE_SHARE: f32 = 0.25;
 /// What is left of the weight of a word for a role.
@@ -61,6 +63,12 @@ pub const HINT_BY_RARITY: f32 = 1.0;
 pub const HINT_BORROWED: f32 = 0.4;
 /// The words of a module's note and of its parent's name, beside those of its own name.
 pub const HINT_FROM_CONTEXT: f32 = 0.5;
+/// A unit whose features all go with one module, as a first placing shows them.
+pub const LEARNT_WORD: f32 = 0.15;
+/// A module with a name such as "Shared Code", on code whose users are all in different modules.
+pub const SCATTERED_USERS: f32 = 0.35;
+/// The most by which the pull of a module that draws little code is multiplied.
+pub const MOST_EVENING: f32 = 2.0;
 /// The placed code of a component's own file or unit.
 pub const SAME_UNIT: f32 = 2.0;
 /// Its own dependencies, where its unit is spread over several modules.
@@ -128,6 +136,10 @@ pub const LARGE_SHARE: f32 = 0.2;
 pub const NEARLY_ALL: f32 = 0.8;
 /// A smaller one is opened only if its folders follow the dependencies with this modularity.
 pub const OPENING_MODULARITY: f32 = 0.25;
+/// Tiny folders that together have this share are not left in one heap.
+pub const LARGE_HEAP: f32 = 0.1;
+/// A build unit carries a subject if this share of its files have a word of its name in theirs.
+pub const SUBJECT_IN_NAMES: f32 = 0.2;
 /// A folder is a business area if these shares of its dependencies and of its names' words stay inside.
 pub const AREA_DEPENDENCIES: f32 = 0.75;
 pub const AREA_WORDS: f32 = 0.7;
@@ -171,6 +183,8 @@ pub const OWN_USE: f32 = 0.334;
 pub const MINOR_WORD: f32 = 0.3;
 /// The share of a module that a word must be about, to name it.
 pub const LEAST_COVERAGE: f32 = 0.2;
+/// The share of a module's files that must have a word from a comment, for that to name it.
+pub const LEAST_PROSE_SHARE: f32 = 0.3;
 /// A comment is taken for English if this share of its longer words are.
 pub const ENGLISH_SHARE: f32 = 0.6;
 /// A word is about most of a module from this share.

@@ -69,7 +69,7 @@ pub static LAYER_WORDS: WordList = word_list!(
     "action adapter add api app area array assembler batch bean bo browse build cannot change close command
      common component config configuration controller converter core count create cursor dao data database db
      define delete detail dialog display domain dto edit ejb endpoint entity error event exception facade
-     factory field flag form frame handler helper hibernate home id identifier illegal image img index input
+     factory field flag form frame handler handling helper hibernate home id identifier illegal image img index input
      inquire inquiry insert interface internal invalid item jdbc jms jpa jsf jsp key list listener load local
      manager map mapper master message missing model number object open output page persistence print
      processing provider read record remote repo repository request resource response rest result screen

@@ -16,6 +16,7 @@ const FEWEST_TO_CLUSTER: usize = 6;
 pub enum Basis {
     Folders,
     Packages,
+    BuildUnits,
     /// The folders that stand on their own, with the code and data that each uses.
     Areas,
     Subjects,
@@ -27,6 +28,7 @@ impl Basis {
         match self {
             Self::Folders => "by folder",
             Self::Packages => "by package",
+            Self::BuildUnits => "by build unit",
             Self::Areas => "by business area",
             Self::Subjects => "by subject",
             Self::Communities => "by what works together",
@@ -60,6 +62,12 @@ impl Code<'_> {
         let is_worth_clustering =
             scale.is_over_budget(members) || (scale.is_top && members.len() >= FEWEST_TO_CLUSTER);
         let is_named = |candidate: &Candidate| candidate.parts.iter().all(|part| !self.has_coded_name(part));
+        if style == GroupingStyle::Business
+            && is_worth_clustering
+            && let Some(parts) = self.by_build_units(members, scale)
+        {
+            return vec![Candidate { basis: Basis::BuildUnits, parts }];
+        }
         if is_worth_clustering && !found.iter().any(is_named) {
             found.extend(self.by_content(members, scale, style));
         }

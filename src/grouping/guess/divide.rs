@@ -21,7 +21,8 @@ impl Code<'_> {
         self.likeness.graph.among(members).balanced()
     }
 
-    /// A part for each folder. A large heap of files beside the folders is divided by content.
+    /// A part for each folder. A large heap of files beside the folders is divided by content, and one of
+    /// tiny folders into those that are alike.
     pub fn by_folders(&self, members: &[usize], scale: &Scale, hierarchy: Hierarchy) -> Vec<Part> {
         let cutter =
             Cutter { folders: &self.folders, dependencies: &self.likeness.dependencies, hierarchy, scale };
@@ -31,6 +32,24 @@ impl Code<'_> {
         }
         let mut parts = Vec::new();
         for part in folders {
+            if scale.is_top
+                && matches!(part.label, Label::Folders(_))
+                && scale.share(&part.members) > weights::LARGE_HEAP
+            {
+                let small = cutter.each_folder(&part.members);
+                let is_slight = |part: &Part| scale.share(&part.members) < weights::WEIGHTY_SHARE / 2.0;
+                let bundles = self.absorb_tiny(
+                    small.clone(),
+                    &self.affinity(&part.members),
+                    &part.members,
+                    scale,
+                    is_slight,
+                );
+                let mut bundles = self.relabelled(bundles, &small, scale);
+                part.hand_down(&mut bundles);
+                parts.extend(bundles);
+                continue;
+            }
             let is_heap = !matches!(part.label, Label::Folder(_))
                 && scale.is_top
                 && scale.is_over_budget(&part.members)
@@ -107,7 +126,7 @@ impl Code<'_> {
     }
 
     /// Without the tiny parts and, at the top, with no more than a reader can take in beside `others`.
-    fn tidied(
+    pub fn tidied(
         &self,
         parts: Vec<Part>,
         graph: &Graph,
@@ -134,6 +153,28 @@ impl Code<'_> {
             if parts.len() == before {
                 break;
             }
+        }
+        parts
+    }
+
+    /// Has each part that was made of several `folders` list them, unless one of them makes most of it.
+    pub fn relabelled(&self, mut parts: Vec<Part>, folders: &[Part], scale: &Scale) -> Vec<Part> {
+        for part in &mut parts {
+            let within =
+                folders.iter().filter(|folder| part.members.binary_search(&folder.members[0]).is_ok());
+            let named = within.filter_map(|folder| match &folder.label {
+                Label::Folder(name) => Some((name.clone(), scale.share(&folder.members))),
+                _ => None,
+            });
+            let mut named: Vec<_> = named.collect();
+            named.sort_by(|a, b| b.1.total_cmp(&a.1));
+            part.label = match &named[..] {
+                [] => continue,
+                [(name, share), ..] if *share >= weights::MOST * scale.share(&part.members) => {
+                    Label::Folder(name.clone())
+                }
+                _ => Label::Folders(named.into_iter().map(|(name, _)| name).collect()),
+            };
         }
         parts
     }

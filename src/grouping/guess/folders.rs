@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::draft::{Label, Part, labels};
 use super::scale::Scale;
-use crate::base::text::words::pieces;
+use crate::base::text::words::{pieces, singular};
 use crate::grouping::graph::Graph;
 use crate::grouping::weights;
 use crate::grouping::word_lists::{DULL_FOLDERS, KIND_FOLDERS, SOURCE_FOLDERS, TEST_FOLDERS};
@@ -141,16 +141,10 @@ impl Cutter<'_> {
 
     /// One part for each folder in the common folder, and one for its own files and tiny folders.
     fn open(&self, members: &[usize]) -> Vec<Part> {
-        let names = |member: usize| self.folders[member].names(self.hierarchy);
-        let common = common_prefix(members.iter().map(|&member| names(member)));
-        let mut by_folder = BTreeMap::<_, Vec<_>>::new();
-        for &member in members {
-            by_folder.entry(names(member).get(common.len()).copied()).or_default().push(member);
-        }
-        let mut loose = by_folder.remove(&None).unwrap_or_default();
+        let (named, mut loose) = self.contents(members);
         let own_files = self.scale.share(&loose);
-        let named = by_folder.into_values().map(|members| (self.name(&members, common.len()), members));
-        let (mut tiny, large): (Vec<_>, Vec<_>) = named.partition(|(_, members)| self.scale.is_tiny(members));
+        let (mut tiny, large): (Vec<_>, Vec<_>) =
+            named.into_iter().partition(|(_, members)| self.scale.is_tiny(members));
         let mut parts: Vec<_> =
             large.into_iter().map(|(name, members)| Part::new(Label::Folder(name), members)).collect();
         tiny.sort_by(|a, b| self.scale.share(&b.1).total_cmp(&self.scale.share(&a.1)));
@@ -164,6 +158,26 @@ impl Cutter<'_> {
         parts
     }
 
+    /// One part for each folder in the common folder, however tiny, and one for its own files.
+    pub fn each_folder(&self, members: &[usize]) -> Vec<Part> {
+        let (named, loose) = self.contents(members);
+        let parts = named.into_iter().map(|(name, members)| Part::new(Label::Folder(name), members));
+        parts.chain((!loose.is_empty()).then(|| Part::new(Label::Rest, loose))).collect()
+    }
+
+    /// The folders in the common folder, and its own files.
+    fn contents(&self, members: &[usize]) -> (Vec<Named>, Vec<usize>) {
+        let names = |member: usize| self.folders[member].names(self.hierarchy);
+        let common = common_prefix(members.iter().map(|&member| names(member)));
+        let mut by_folder = BTreeMap::<_, Vec<_>>::new();
+        for &member in members {
+            by_folder.entry(names(member).get(common.len()).copied()).or_default().push(member);
+        }
+        let loose = by_folder.remove(&None).unwrap_or_default();
+        let named = by_folder.into_values().map(|members| (self.name(&members, common.len()), members));
+        (families(named.collect()), loose)
+    }
+
     /// The name for the folder at `depth` that holds `members`. Where it only leads on to one
     /// folder, and that to another, it is the build unit among them, or else the last.
     fn name(&self, members: &[usize], depth: usize) -> String {
@@ -174,6 +188,52 @@ impl Cutter<'_> {
         let telling = chain.iter().rfind(|name| !DULL_FOLDERS.has(&name.to_lowercase()));
         (*telling.unwrap_or(&chain[0])).to_owned()
     }
+}
+
+/// A folder's name, and its sorted units.
+pub type Named = (String, Vec<usize>);
+
+/// Of more folders than a reader can take in, joins those whose names start with one word, as
+/// `PaymentCard` and `PaymentCash` do. They take the name up to the end of that word.
+pub fn families(folders: Vec<Named>) -> Vec<Named> {
+    if folders.len() as f32 <= weights::MOST_TOP_MODULES {
+        return folders;
+    }
+    let prefixes = product_prefixes(folders.iter().map(|(name, _)| name.as_str()).collect());
+    let mut by_word = BTreeMap::<String, Vec<(&str, &Named)>>::new();
+    for folder in &folders {
+        let name = folder.0.as_str();
+        let own = prefixes.iter().filter_map(|prefix| name.strip_prefix(prefix)).min_by_key(|own| own.len());
+        let own = own.unwrap_or(name);
+        let is_code = own.ends_with(|c: char| c.is_ascii_digit()) && pieces(own).count() == 2;
+        let word = pieces(own).next().filter(|word| word.len() > 2 && own.starts_with(word) && !is_code);
+        let (prefix, word) = (&name[..name.len() - own.len()], word.unwrap_or(own));
+        let key = format!("{prefix}{}", singular(&word.to_lowercase()));
+        by_word.entry(key).or_default().push((&name[..prefix.len() + word.len()], folder));
+    }
+    let mut found = Vec::new();
+    for family in by_word.into_values() {
+        if family.len() == 1 || 2 * family.len() > folders.len() {
+            found.extend(family.into_iter().map(|(_, folder)| folder.clone()));
+        } else {
+            let mut members: Vec<_> = family.iter().flat_map(|(_, folder)| &folder.1).copied().collect();
+            members.sort();
+            found.push((family[0].0.to_owned(), members));
+        }
+    }
+    found
+}
+
+/// The product's names in front of most folders, as in `shop-orders` and `shop-billing`.
+pub fn product_prefixes(folders: Vec<&str>) -> Vec<&str> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for &folder in &folders {
+        for (end, _) in folder.match_indices(['-', '_', '.']) {
+            *counts.entry(&folder[..=end]).or_default() += 1;
+        }
+    }
+    counts.retain(|_, count| *count > 1 && 2 * *count >= folders.len());
+    counts.into_keys().collect()
 }
 
 pub fn common_prefix<'a, T: PartialEq>(lists: impl Iterator<Item = &'a [T]>) -> &'a [T] {

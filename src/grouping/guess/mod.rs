@@ -7,6 +7,7 @@
 
 mod apart;
 mod areas;
+mod build_units;
 mod candidates;
 mod divide;
 mod draft;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Code;
 use super::draft::{Draft, Label};
-use super::folders::{Hierarchy, common_folder};
+use super::folders::{Hierarchy, common_folder, product_prefixes};
 use super::topic::{Heading, Phrase, Topic};
 use super::vocabulary::{Vocabulary, Word};
 use crate::base::text::words::{self, acronym, is_word, pieces, singular};
@@ -20,13 +20,17 @@ const MINOR_WORDS: [&str; 9] = ["a", "and", "for", "in", "of", "on", "the", "to"
 /// A reading that is longer than its identifier by more words than this describes it, and is no name.
 const MOST_ADDED_WORDS: usize = 2;
 
+/// One program can speak for a module of this many units.
+const FEW_UNITS: usize = 5;
+
 /// Folders are listed in a name of up to this many bytes.
 const LONGEST_LIST: usize = 40;
 
 pub struct Namer<'a, 'b> {
     code: &'b Code<'a>,
     vocabulary: Vocabulary<'a>,
-    /// In lower case. No name is given twice in one tree, since CodeWiki keeps only one of them.
+    /// In lower case and in the singular. No name is given twice in one tree, since CodeWiki keeps only
+    /// one of them, and a reader cannot tell "Delivery" from "Deliveries".
     taken: BTreeSet<String>,
 }
 
@@ -59,10 +63,8 @@ impl<'a, 'b> Namer<'a, 'b> {
             Label::Folder(name) => Some(name.as_str()),
             _ => None,
         });
-        let prefixes = [
-            product_prefix(build_units.filter(|name| !name.is_empty()).collect()),
-            product_prefix(folders.collect()),
-        ];
+        let mut prefixes = product_prefixes(build_units.filter(|name| !name.is_empty()).collect());
+        prefixes.extend(product_prefixes(folders.collect()));
         let mut order: Vec<_> = (0..drafts.len()).collect();
         // Folders have the first claim to their names, then the larger topics.
         order.sort_by_key(|&at| {
@@ -74,7 +76,7 @@ impl<'a, 'b> Namer<'a, 'b> {
             let choices = self.choices(&drafts[at], &topics[at], parent, &prefixes);
             let numbered = (2..).map(|number| format!("{} {number}", choices[0]));
             let mut all = choices.iter().cloned().chain(numbered);
-            names[at] = all.find(|name| self.taken.insert(name.to_lowercase())).unwrap_or_default();
+            names[at] = all.find(|name| self.taken.insert(plain(name))).unwrap_or_default();
         }
         names
     }
@@ -117,8 +119,11 @@ impl<'a, 'b> Namer<'a, 'b> {
             Label::Topic if topics.is_empty() => {
                 let own_folder = self.own_folder(&draft.part.members).filter(|_| parent.is_empty());
                 let name = own_folder.and_then(|name| self.folder_name(name, prefixes));
-                let name = name.or_else(|| self.common_start(&draft.part.members));
-                Vec::from_iter(name.or_else(|| (!owner.is_empty()).then(|| joined(owner, "Core"))))
+                let name = name.or_else(|| self.by_actions(topic, &inherited));
+                let is_coded = units().all(|unit| unit.is_mainframe);
+                Vec::from_iter(
+                    name.or_else(|| (!is_coded && !owner.is_empty()).then(|| joined(owner, "Core"))),
+                )
             }
             Label::Topic => {
                 let own_folder = self.own_folder(&draft.part.members).filter(|_| parent.is_empty());
@@ -138,8 +143,10 @@ impl<'a, 'b> Namer<'a, 'b> {
         };
         own.extend(topics);
         if let Label::Folder(name) = &draft.part.label {
-            own.push(self.read(name));
+            own.push(self.read_surely(name));
         }
+        own.extend(self.lead_title(draft));
+        own.extend(self.common_start(&draft.part.members).filter(|_| units().count() > 1));
         own.push(self.lead_name(draft));
         own.retain(|name| !name.is_empty());
         own.push("Other Code".to_owned());
@@ -200,7 +207,8 @@ impl<'a, 'b> Namer<'a, 'b> {
             }
         }
         counts.retain(|_, count| *count as f32 >= weights::OWN_FOLDER_SHARE * members.len() as f32);
-        counts.into_keys().max_by_key(String::len)
+        let start = counts.into_keys().max_by_key(String::len)?;
+        Some(start.trim_end_matches(['-', '_']).to_owned())
     }
 
     /// The miner knows which short words are acronyms.
@@ -248,13 +256,24 @@ impl<'a, 'b> Namer<'a, 'b> {
             && folder.chars().filter(|c| c.is_alphabetic()).count() > 1;
         // `orca21` is a code, whatever its letters happen to spell.
         let is_code = folder.ends_with(|c: char| c.is_ascii_digit()) && pieces(folder).count() == 2;
-        says_something.then(|| if is_code { folder.to_uppercase() } else { self.read(folder) })
+        says_something.then(|| if is_code { folder.to_uppercase() } else { self.read_surely(folder) })
+    }
+
+    /// A few programs with no word in common go by the header of the largest, if that is a phrase.
+    fn lead_title(&self, draft: &Draft) -> Option<String> {
+        let (members, units) = (&draft.part.members, self.code.units);
+        let lead = members.iter().copied().max_by_key(|&member| units[member].tokens)?;
+        let is_program = self.code.analysis[units[lead].lead].declared.kind == ComponentKind::Program;
+        let is_apt = (2..=FEW_UNITS).contains(&members.len()) && self.code.wordings[lead].title.len() > 1;
+        (is_program && is_apt).then(|| format!("{} and Related", self.unit_name(lead)))
     }
 
     /// The name of its largest component. That of a mainframe member is a code, and stays one.
     fn lead_name(&self, draft: &Draft) -> String {
         let is_code = draft.part.members.iter().all(|&member| self.code.units[member].is_mainframe);
-        if is_code { self.largest_name(draft).to_uppercase() } else { self.read(self.largest_name(draft)) }
+        let name = self.largest_name(draft);
+        let name = if is_code { name.to_uppercase() } else { self.read_surely(name) };
+        if draft.part.members.len() > 1 { format!("{name} and Related") } else { name }
     }
 
     fn largest_name(&self, draft: &Draft) -> &'a str {
@@ -266,13 +285,26 @@ impl<'a, 'b> Namer<'a, 'b> {
     }
 
     fn read(&self, identifier: &str) -> String {
+        self.reading(identifier, true)
+    }
+
+    /// People call a folder what it is called, so `postgres` is not to become "Postgraduates".
+    fn read_surely(&self, identifier: &str) -> String {
+        self.reading(identifier, false)
+    }
+
+    fn reading(&self, identifier: &str, may_guess: bool) -> String {
         let reading = self.code.miner.read(identifier);
         let is_known = |word: &str| is_word(&word.to_lowercase());
         // A doubtful expansion misleads more than the authors' own spelling does.
         let is_sentence = pieces(&reading.business_name).count() > reading.words.len() + MOST_ADDED_WORDS;
+        let letters = |text: &str| pieces(text).collect::<String>().to_lowercase();
+        let is_respaced = letters(&reading.business_name) == letters(identifier);
         let name = match reading.confidence.band() {
             Band::Green if !is_sentence => reading.business_name,
-            Band::Yellow if !is_sentence && !is_known(identifier) => reading.business_name,
+            Band::Yellow if is_respaced || (may_guess && !is_sentence && !is_known(identifier)) => {
+                reading.business_name
+            }
             _ if reading.words.iter().all(|word| is_known(word)) => reading.words.join(" "),
             _ => pieces(identifier).collect::<Vec<_>>().join(" "),
         };
@@ -295,6 +327,10 @@ fn with_numbers_attached(name: &str, identifier: &str) -> String {
     words.iter().map(spelled).collect::<Vec<_>>().join(" ")
 }
 
+fn plain(name: &str) -> String {
+    name.to_lowercase().split_whitespace().map(singular).collect::<Vec<_>>().join(" ")
+}
+
 fn rank(label: &Label) -> u8 {
     match label {
         Label::Jobs | Label::Layouts | Label::Tables | Label::Loose | Label::Shared => 1,
@@ -302,18 +338,6 @@ fn rank(label: &Label) -> u8 {
         Label::Tests => 3,
         _ => 0,
     }
-}
-
-/// The product's name in front of most folders, as in `shop-orders` and `shop-billing`.
-fn product_prefix(folders: Vec<&str>) -> &str {
-    let mut counts = BTreeMap::<_, usize>::new();
-    for &folder in &folders {
-        for (end, _) in folder.match_indices(['-', '_', '.']) {
-            *counts.entry(&folder[..=end]).or_default() += 1;
-        }
-    }
-    let common = counts.into_iter().filter(|&(_, count)| count > 1 && 2 * count >= folders.len());
-    common.map(|(prefix, _)| prefix).max_by_key(|prefix| prefix.len()).unwrap_or_default()
 }
 
 /// "A", "A and B", "A, B and C", or "A, B and More".

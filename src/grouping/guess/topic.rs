@@ -21,6 +21,8 @@ pub struct Topic {
     words: Vec<Word>,
     /// Words that its place in the tree says already. They may stand beside another, not alone.
     known: Vec<Word>,
+    /// Whether its titles come mostly from comments, where a word may be there by chance.
+    is_prose: bool,
 }
 
 /// The words of a name.
@@ -42,9 +44,18 @@ impl Topic {
         drafts: &[Draft],
         parent: &str,
     ) -> Vec<Self> {
-        let topic = |draft| {
+        let topic = |draft: &Draft| {
             let titles = titles(code, vocabulary, draft);
-            Self { actions: actions(code, draft, &titles), titles, words: Vec::new(), known: Vec::new() }
+            let members = &draft.part.members;
+            let is_prose =
+                2 * members.iter().filter(|&&member| code.units[member].is_mainframe).count() > members.len();
+            Self {
+                actions: actions(code, draft, &titles),
+                titles,
+                words: Vec::new(),
+                known: Vec::new(),
+                is_prose,
+            }
         };
         let mut topics: Vec<_> = drafts.iter().map(topic).collect();
         let coverages: Vec<_> =
@@ -65,15 +76,11 @@ impl Topic {
                     scores.push((word, f32::MAX));
                 } else if said.iter().any(|said| said == vocabulary.text(word)) {
                     topic.known.push(word);
-                } else if !is_common && share >= weights::LEAST_COVERAGE * weights::SECOND_WORD {
-                    let is_titled = topic.titles.iter().any(|(title, _)| title.contains(&word));
-                    let worth = if !is_titled {
-                        weights::MINOR_WORD * weights::MINOR_WORD
-                    } else if vocabulary.is_layer(word) {
-                        weights::MINOR_WORD
-                    } else {
-                        1.0
-                    };
+                } else if !is_common
+                    && topic.bears_out(word)
+                    && share >= weights::LEAST_COVERAGE * weights::SECOND_WORD
+                {
+                    let worth = if vocabulary.is_layer(word) { weights::MINOR_WORD } else { 1.0 };
                     scores.push((word, worth * share * share / everywhere[&word]));
                 }
             }
@@ -106,6 +113,13 @@ impl Topic {
 
     fn share(&self, has: impl Fn(&[Word]) -> bool) -> f32 {
         self.titles.iter().filter(|(title, _)| has(title)).map(|(_, share)| share).sum()
+    }
+
+    /// Whether a word is more than the chance word of one file or one comment.
+    fn bears_out(&self, word: Word) -> bool {
+        let count = self.titles.iter().filter(|(title, _)| title.contains(&word)).count();
+        let least = if self.is_prose { weights::LEAST_PROSE_SHARE * self.titles.len() as f32 } else { 0.0 };
+        (count > 1 && count as f32 >= least) || self.share(|title| title.contains(&word)) >= weights::MOST
     }
 
     /// The word of its parent's name that most of it is about.
@@ -198,7 +212,13 @@ fn titles<'a>(code: &Code<'a>, vocabulary: &mut Vocabulary<'a>, draft: &Draft) -
         components.map(|code| (vocabulary.read(&code.declared.name), say(code.tokens as usize))).collect()
     } else {
         let members = draft.part.members.iter();
-        members.map(|&member| (code.wordings[member].title.clone(), say(code.units[member].tokens))).collect()
+        let title = |&member: &usize| {
+            let unit = &code.units[member];
+            let worth =
+                if code.analysis.file_of(unit.lead).profile().is_plain { weights::MINOR_WORD } else { 1.0 };
+            (code.wordings[member].title.clone(), worth * say(unit.tokens))
+        };
+        members.map(title).collect()
     };
     let total: f32 = titles.iter().map(|(_, say)| say).sum();
     titles.iter_mut().for_each(|(_, say)| *say /= total);

@@ -11,7 +11,7 @@ use crate::facts::{Analysis, ComponentKind, MemberKind};
 use crate::glossary::{Band, Miner};
 use crate::grouping::likeness::{Features, Unit};
 use crate::grouping::weights;
-use crate::grouping::word_lists::{ACTION_WORDS, EMPTY_WORDS, LAYER_WORDS};
+use crate::grouping::word_lists::{ACTION_WORDS, EMPTY_WORDS, LAYER_WORDS, is_for_sharing};
 
 /// The most words that are read of a comment, kept in a title, and kept of what a unit declares.
 const COMMENT_WORDS: usize = 24;
@@ -156,7 +156,14 @@ impl<'a> Vocabulary<'a> {
     /// A reading that the miner doubts is no better than the letters as they stand.
     fn expand(&mut self, identifier: &str) -> Vec<Word> {
         let reading = self.miner.read(identifier);
-        let is_sure = reading.confidence.band() != Band::Red;
+        // Outside the mainframe's capitals, a long piece such as `optin` is more often a word that the
+        // dictionary lacks than an abbreviation.
+        let is_long = |piece: &str| piece.len() > SHORTEST_WORD && piece.contains(char::is_lowercase);
+        let is_lost = |piece: &str| {
+            !reading.business_name.to_lowercase().replace(' ', "").contains(&piece.to_lowercase())
+        };
+        let loses_word = reading.words.iter().any(|piece| is_long(piece) && is_lost(piece));
+        let is_sure = reading.confidence.band() != Band::Red && !loses_word;
         let text = if is_sure { reading.business_name } else { reading.words.join(" ") };
         let words: Vec<_> = pieces(&text).filter_map(|word| self.intern(word)).collect();
         words.iter().for_each(|&word| self.words[word].is_readable |= is_sure);
@@ -196,7 +203,7 @@ impl<'a> Vocabulary<'a> {
         let mut records =
             lead.members.iter().filter(|member| member.parent.is_none() && member.kind == MemberKind::Type);
         let record = records.next().filter(|_| unit.is_mainframe && records.next().is_none());
-        let folder = folders.names(Hierarchy::Disk).last().copied();
+        let folder = folders.names(Hierarchy::Disk).last().copied().filter(|name| !is_for_sharing(name));
         for name in
             [record.map(|record| record.name.as_str()), Some(unit.stem()), folder].into_iter().flatten()
         {

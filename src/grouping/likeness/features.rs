@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Unit;
-use super::roles::roles;
+use super::roles::{common_words, roles};
 use super::words::Words;
 use crate::facts::{Analysis, paths};
 use crate::grouping::graph::{Graph, Tally};
@@ -76,6 +76,10 @@ impl Features {
                 *cohesion *= weights::ROLE_WORD;
                 features.roles.insert(word);
             }
+        }
+        for word in common_words(&names) {
+            let at = features.known.get_index_of(&(Kind::Name, word));
+            features.roles.extend(at.filter(|&at| cohesions[at] < weights::NO_COHESION).map(|_| word));
         }
         features.weigh(&rarities, &cohesions);
         Self { rarities, ..features }

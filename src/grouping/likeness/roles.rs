@@ -37,3 +37,12 @@ pub fn roles(names: &[Vec<u32>]) -> FxHashSet<u32> {
     });
     uses.into_keys().collect()
 }
+
+/// The words that many names have. If the code with such a word never depends on other code with it,
+/// as with a `ModuleInitializer` in every project, it is a role too.
+pub fn common_words(names: &[Vec<u32>]) -> impl Iterator<Item = u32> {
+    const MANY: usize = 12;
+    let mut counts = FxHashMap::<u32, usize>::default();
+    names.iter().flatten().for_each(|&word| *counts.entry(word).or_default() += 1);
+    counts.into_iter().filter(|&(_, count)| count >= MANY).map(|(word, _)| word)
+}

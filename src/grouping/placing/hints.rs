@@ -10,7 +10,7 @@ use crate::grouping::word_lists::is_for_sharing;
 pub struct Hints<'a> {
     likeness: &'a Likeness,
     /// The modules whose names say that they hold shared code.
-    shared: Vec<usize>,
+    pub(super) shared: Vec<usize>,
     /// The modules that have each feature for a word.
     modules: FxHashMap<Feature, Pulls>,
     /// The modules that have a word which no other module has.
@@ -25,12 +25,12 @@ impl<'a> Hints<'a> {
         for (module, name, context) in described {
             shared.extend(is_for_sharing(&name).then_some(module));
             for (text, worth) in [(name, 1.0), (context, weights::HINT_FROM_CONTEXT)] {
-                // "Opt-ins" may be one word in the code.
-                let joined = text
-                    .split_whitespace()
-                    .filter(|word| word.contains('-'))
-                    .map(|word| word.replace('-', ""));
-                let words = features.find(&joined.fold(text.clone(), |text, word| text + " " + &word));
+                // Where the code has "Opt-ins" as one word, its halves mean something else.
+                let find = |word: &str| match features.find(&word.replace('-', "")) {
+                    joined if joined.is_empty() => features.find(word),
+                    joined => joined,
+                };
+                let words: Vec<_> = text.split_whitespace().flat_map(find).collect();
                 for &feature in words.iter().flatten() {
                     let pulls = modules.entry(feature).or_default();
                     if pulls.last().is_none_or(|last| last.0 != module) {

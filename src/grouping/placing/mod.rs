@@ -7,6 +7,7 @@
 mod hints;
 mod matching;
 mod reasons;
+mod second_look;
 mod spread;
 
 use rayon::prelude::*;
@@ -238,6 +239,9 @@ impl<'a> Placer<'a> {
             }
         }
         spread(self.likeness, &mut pulls, &free, self.is_open.len());
+        if 2 * free.len() > pulls.len() && !self.is_open.is_empty() {
+            second_look::look_again(self.likeness, &mut pulls, free, self.is_open.len(), &self.hints.shared);
+        }
         Field { pulls, is_example, is_moving }
     }
 

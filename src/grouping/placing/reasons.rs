@@ -1,5 +1,6 @@
 //! Says why code is drawn to a module, by the strongest piece of evidence.
 
+use super::second_look::scatter_of_users;
 use super::{Field, Placer};
 use crate::base::text::counted;
 use crate::facts::ComponentIndex;
@@ -36,6 +37,10 @@ impl Placer<'_> {
         let pulls = hint.into_iter().chain(link).map(|(_, pull)| pull);
         if self.hints.sharing(unit, module) > pulls.fold(0.0, f32::max) {
             return format!("it is used by {}", counted(self.likeness.units[unit].users.len(), "file"));
+        }
+        let shared = &self.hints.shared;
+        if shared.contains(&module) && scatter_of_users(self.likeness, &field.pulls, unit, shared) > 0.0 {
+            return "several modules use it".to_owned();
         }
         match (hint, link) {
             (Some((word, hint)), _) if link.is_none_or(|(_, pull)| hint >= pull) => self.hinted(word),

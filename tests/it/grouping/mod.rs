@@ -307,3 +307,29 @@ fn a_comment_in_another_language_names_no_module() {
     }
     assert_eq!(names(&leaves(&code, &["--projection", "cobol"])), ["RA", "RB"]);
 }
+
+#[test]
+fn a_folder_keeps_its_name_where_the_expansion_is_a_guess() {
+    let code = Sandbox::new(&[]);
+    for folder in ["postgres", "contrib", "shipping"] {
+        ["One", "Two"].iter().for_each(|name| class(&code, "src", &format!("{folder}.{name}"), &[]));
+    }
+    assert_eq!(names(&leaves(&code, &[])), ["Contrib", "Postgres", "Shipping"]);
+}
+
+#[test]
+fn build_units_that_carry_a_subject_are_the_modules_and_many_are_joined_by_their_first_word() {
+    let code = Sandbox::new(&[]);
+    let subjects = "Order Customer Invoice Parcel Review Coupon Vendor Basket Refund Catalog Tax";
+    let payments = ["Card", "Cash", "Cheque", "Wire", "Voucher"].map(|means| format!("Payment{means}"));
+    for subject in subjects.split(' ').map(str::to_owned).chain(payments) {
+        let (root, package) = (format!("Shop.Module.{subject}"), subject.to_lowercase());
+        code.write(&format!("{root}/pom.xml"), "");
+        let root = format!("{root}/src/main/java");
+        class(&code, &root, &format!("{package}.{subject}"), &["order.Order"]);
+        class(&code, &root, &format!("{package}.Starter"), &[&format!("{package}.{subject}")]);
+    }
+    let found = leaves(&code, &["--projection", "business"]);
+    assert_eq!((found.len(), found["Payment"].len()), (12, 10), "{found:?}");
+    assert_eq!(found["Invoice"], ["Invoice", "Starter"]);
+}

@@ -114,3 +114,15 @@ fn the_more_exact_name_wins_only_the_code_that_has_its_own_word() {
         ["Order Opt-ins: OrderOptin OrderOptinPage", "Orders: Order OrderPage OrderService"]
     );
 }
+
+#[test]
+fn code_that_several_modules_use_goes_to_a_module_for_shared_code() {
+    let code = Sandbox::new(&[]);
+    class(&code, "src", "all.Clock", &[]);
+    for subject in ["Order", "Customer", "Invoice", "Parcel"] {
+        class(&code, "src", &format!("all.{subject}"), &["all.Clock"]);
+        class(&code, "src", &format!("all.{subject}Page"), &[&format!("all.{subject}")]);
+    }
+    let tree = json!({"Platform": {}, "Orders": {}, "Customers": {}, "Invoices": {}, "Parcels": {}});
+    assert_eq!(placed(&code, &tree, &PLACE)[..2], ["Platform: Clock", "Orders: Order OrderPage"]);
+}
