@@ -23,6 +23,7 @@ mod mining;
 mod open;
 mod options;
 mod other_sessions;
+mod overview;
 mod proposals;
 mod recovery;
 mod reports;
@@ -60,7 +61,7 @@ pub use source::{Excerpt, Neighbour};
 pub use terms::{
     Details as TermDetails, FactLine, Order, Scope, Target, Term, TermCommand, Users as TermUsers,
 };
-pub use tree::{Item, Regrouping, Row, Shelf, TreeAdvice, TreeCommand, describe_modules};
+pub use tree::{Item, Regrouping, Row, Shelf, Suggestions, TreeAdvice, TreeCommand, describe_modules};
 pub use types::*;
 
 use location::Location;

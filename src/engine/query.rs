@@ -83,6 +83,7 @@ queries! {
 
     // The code.
     Totals -> source::Totals = source::totals;
+    Overview -> super::overview::Overview = super::overview::overview;
     Gaps -> source::Gaps = source::gaps;
     Component(component: ComponentIndex) -> source::ComponentSummary = source::summary;
     Source(component: ComponentIndex) -> source::ComponentSource = source::of_component;
@@ -106,7 +107,7 @@ queries! {
     Modules -> Vec<tree::ModuleSummary> = tree::modules;
     Module<'a>(path: &'a ModulePath) -> Option<tree::ModuleSummary> = tree::module;
     AdviceOn<'a>(path: &'a ModulePath) -> Advice = tree::advice;
-    SuggestedMoves<'a>(path: &'a ModulePath) -> tree::Moves = tree::suggested_moves;
+    SuggestedMoves -> Arc<tree::Suggestions> = tree::suggested_moves;
     UnconfirmedRows<'a>(filter: &'a str) -> tree::Rows = tree::unconfirmed_rows;
     UnconfirmedCount -> usize = tree::unconfirmed_count;
     EntryDetails<'a>(entry: &'a Occurrence, component: ComponentIndex) -> tree::EntryDetails = tree::entry_details;

@@ -53,7 +53,7 @@ pub struct Spec {
     pub name: &'static str,
     /// The default keys, separated by spaces.
     pub keys: &'static str,
-    /// For the footer, which shows in table order those that work now. Empty keeps it out.
+    /// For the footer, where a pane offers the action.
     pub hint: &'static str,
     pub description: &'static str,
 }
@@ -91,12 +91,12 @@ actions! {
         MarkRow "mark" "space" "mark" "Mark or unmark, to act on several at once",
         MarkMatches "mark-matches" "*" "mark all" "Mark or unmark all that the filter matches",
         NewModule "new-module" "n" "new" "New module, with the marked components",
-        NameModules "name-modules" "N" "name all" "Type or paste the modules that you want, and have the code placed",
+        NameModules "name-modules" "N" "your modules" "Type or paste the modules that you want, and have the code placed",
         Patterns "patterns" "=" "patterns" "Edit the patterns that catch code for the module",
         Merge "merge" "M" "merge" "Merge the marked modules, or this one into another",
         Split "split" "S" "split" "Split the module into sub-modules",
         Dissolve "dissolve" "x" "dissolve" "Dissolve the module, or drop a missing component",
-        Scatter "dissolve-to-homes" "H" "" "Dissolve the module, and send each component to its best home",
+        Scatter "dissolve-to-homes" "H" "to best homes" "Dissolve the module, and send each component to its best home",
         Note "note" "e" "note" "Edit the module's note, which enters its prompt",
         Scope "out-of-scope" "X" "scope" "Mark out of scope, or bring back",
         Nest "nest" ">" "" "Nest the module under its neighbour",
@@ -104,8 +104,8 @@ actions! {
         Finer "finer" "+" "" "Regroup into finer modules (on Overview: the whole tree)",
         Coarser "coarser" "-" "" "Regroup into coarser modules (on Overview: the whole tree)",
         Advice "advice" "i" "advice" "List misplaced components, and modules that are empty or over budget",
-        PlaceAgain "place-again" "F" "" "Place all unconfirmed code again, from what you have corrected",
-        OtherMaps "other-maps" "o" "" "Offer clearly different maps: by folder, by subject",
+        PlaceAgain "place-again" "F" "place again" "Place all unconfirmed code again, from what you have corrected",
+        OtherMaps "other-maps" "o" "other maps" "Offer clearly different maps: by folder, by subject",
         ImportModules "import-modules" "" "" "Import the moves and sign-offs in a sheet of modules",
     }
     Glossary {
@@ -136,7 +136,7 @@ actions! {
         PreviousChange "previous-change" "[" "" "Previous change, or previous match",
         NextChanged "next-changed-prompt" "}" "next prompt" "Next changed prompt",
         PreviousChanged "previous-changed-prompt" "{" "" "Previous changed prompt",
-        NextTab "next-view" "t" "view" "Switch between prompt, brief, term prompt, source and page",
+        NextTab "next-view" "t" "next view" "Switch between prompt, brief, term prompt, source and page",
         Copy "copy" "y" "copy" "Copy the prompt to the clipboard",
         Pin "pin" "b" "pin" "Pin the present state as the diff's baseline",
         Unpin "unpin" "B" "unpin" "Diff against the last save again",
@@ -184,14 +184,14 @@ actions! {
         Palette "palette" ": ctrl-p" "commands" "Find any command by name",
         Theme "theme" "" "" "Choose a theme",
         Help "help" "? f1" "help" "Show this help",
-        Cancel "cancel" "esc" "" "Stop the running job, or clear the filter and the marks",
+        Cancel "cancel" "esc" "back" "Stop the running job, clear the filter and the marks, or leave a list",
         Suspend "suspend" "ctrl-z" "" "Suspend to the shell",
         Quit "quit" "q ctrl-c" "quit" "Quit",
     }
     Moving {
         Down "down" "down j" "" "Down",
         Up "up" "up k" "" "Up",
-        Right "right" "right l" "" "Open the module or concept; in the prompt, its next part; in source, scroll",
+        Right "right" "right l" "scroll" "Open the module or concept; in the prompt, its next part; in source, scroll",
         Left "left" "left h" "" "Close the module or concept; in the prompt, its previous part; in source, scroll",
         PageDown "page-down" "pagedown ctrl-d" "" "Down a page",
         PageUp "page-up" "pageup ctrl-u" "" "Up a page",

@@ -1,17 +1,18 @@
 //! What a pane, a flow or a dialog asks the workbench to do.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::actions::{Action, Pane};
 use super::dialogs::Dialog;
-use super::prompt::Show;
+use super::prompt::{Occasion, Show};
 use super::shared::Shared;
 use super::terms::Selection;
 use super::theme::Theme;
 use crate::base::progress::Progress;
-use crate::engine::{Command, Item, Outcome, Snapshot, Workspace, query};
+use crate::engine::{Brief, Command, Item, Outcome, Snapshot, Suggestions, Workspace, query};
 
 #[must_use]
 pub enum Effect {
@@ -50,6 +51,10 @@ pub enum Effect {
 
     /// The comparison with the baseline has finished.
     Compared,
+    /// A job has made a brief.
+    Briefed(Occasion, Brief),
+    /// A job has found where components would fit better.
+    Suggested(Arc<Suggestions>),
     /// Diffs against this state, under this name, or with `None` against the last save.
     Pin(Option<(Snapshot, String)>),
     UseTheme(Box<Theme>),

@@ -32,6 +32,12 @@ impl Headless {
     /// Takes in the background work that has ended, presses a key that is named as in the config file,
     /// and draws the frame.
     pub fn press(&mut self, key: &str) -> Result<()> {
+        while self.workbench.jobs.holds_input()
+            && let Some(reply) = self.replies.blocking_recv()
+        {
+            self.workbench.receive(reply);
+            self.workbench.jobs.launch();
+        }
         let key: Key = key.parse().map_err(anyhow::Error::msg)?;
         while let Ok(reply) = self.replies.try_recv() {
             self.workbench.receive(reply);

@@ -61,16 +61,17 @@ pub fn choose_theme() -> Effect {
     Effect::open(Picker::new("Theme", choices))
 }
 
-fn symbols(theme: &Theme) -> [(&'static str, Style, &'static str); 10] {
+fn symbols(theme: &Theme) -> [(&'static str, Style, &'static str); 11] {
     [
         ("9  14k", theme.muted, "A module's components, and the tokens of their code"),
         ("●", theme.warning, "Its prompt has changed (◦: that of a module inside it)"),
         ("◆", theme.accent, "It uses the chosen term"),
         ("→", theme.warning, "The component would fit better there"),
+        ("71%", theme.warning, "The component was placed with this confidence, and is unconfirmed"),
         ("○", theme.error, "Confidence below 0.5"),
         ("◐", theme.warning, "Confidence below 0.8"),
         ("●", theme.good, "Confidence of 0.8 or more"),
-        ("✓", theme.good, "Accepted or edited by a person"),
+        ("✓", theme.good, "Accepted, edited or placed by a person"),
         ("✗", theme.muted, "Rejected"),
         ("!", theme.warning, "Stale: the term's declaration has changed since its review"),
     ]

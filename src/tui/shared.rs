@@ -14,12 +14,14 @@ use super::keys::Keymap;
 use super::theme::Theme;
 use super::widgets::{draw_box, text};
 use crate::engine::query::Query;
-use crate::engine::{Drift, Entry, GenerateOptions, Row, TermUsers, Workspace};
+use crate::engine::{Drift, Entry, GenerateOptions, Row, Suggestions, TermUsers, Workspace};
 
 pub struct Shared {
     pub workspace: Workspace,
     pub changes: Changes,
     pub drift: Drift,
+    /// Empty after an edit of the tree, until a job has found them again.
+    pub suggestions: Arc<Suggestions>,
     /// The row that is chosen in the modules pane.
     pub row: Row,
     /// The term that is chosen in the glossary pane.

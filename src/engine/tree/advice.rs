@@ -20,9 +20,7 @@ pub fn better_home(workspace: &Workspace, now: &ModulePath, component: Component
     if now.is_root() && placement.unassigned.binary_search(&component).is_err() {
         return placer(workspace, placement).homes(&[component]).pop().map(|(_, fit)| fit);
     }
-    let moves = suggested_moves(workspace, now);
-    let found = moves.binary_search_by_key(&component, |(component, _)| *component);
-    found.ok().map(|at| moves[at].1.clone())
+    suggested_moves(workspace).of(now, component).cloned()
 }
 
 #[derive(Clone, Debug)]

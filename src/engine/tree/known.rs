@@ -1,7 +1,6 @@
 //! What is worked out once for the code, and once for each state of the tree.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
@@ -10,8 +9,22 @@ use crate::engine::Workspace;
 use crate::facts::{Analysis, ComponentIndex};
 use crate::grouping::{Fit, Likeness, ModulePath, Placement, Placer};
 
-/// Components with the module that each should go to, sorted by component.
-pub type Moves = Arc<Vec<(ComponentIndex, Fit)>>;
+/// A better home for each misplaced component, and a home for each unassigned one.
+#[derive(Debug, Default)]
+pub struct Suggestions(FxHashMap<ModulePath, FxHashMap<ComponentIndex, Fit>>);
+
+impl Suggestions {
+    /// `now` is its module, or the root if it has none.
+    pub fn of(&self, now: &ModulePath, component: ComponentIndex) -> Option<&Fit> {
+        self.0.get(now)?.get(&component)
+    }
+
+    /// How many components are misplaced in a module and below it.
+    pub fn misplaced_in(&self, module: &ModulePath) -> usize {
+        let within = self.0.iter().filter(|(now, _)| !now.is_root() && now.is_within(module));
+        within.map(|(_, moves)| moves.len()).sum()
+    }
+}
 
 /// Belongs to one analysis. Clones share it, so another thread can warm it. No lock is held while a
 /// value is worked out, since that runs on the thread pool, whose tasks may ask too.
@@ -22,8 +35,8 @@ pub struct Known(Arc<Values>);
 struct Values {
     likeness: OnceLock<Likeness>,
     namesakes: OnceLock<FxHashMap<CompactString, Vec<ComponentIndex>>>,
-    /// For the placement that was last asked about, by module. The root has the unassigned code.
-    suggested: Mutex<(Arc<Placement>, HashMap<ModulePath, Moves>)>,
+    /// For the placement that was last asked about.
+    suggested: Mutex<Option<(Arc<Placement>, Arc<Suggestions>)>>,
 }
 
 impl Known {
@@ -45,17 +58,6 @@ impl Known {
         });
         &all[&analysis[component].declared.name]
     }
-
-    fn suggested(
-        &self,
-        placement: &Arc<Placement>,
-    ) -> MutexGuard<'_, (Arc<Placement>, HashMap<ModulePath, Moves>)> {
-        let mut cache = self.0.suggested.lock().unwrap_or_else(PoisonError::into_inner);
-        if !Arc::ptr_eq(&cache.0, placement) {
-            *cache = (placement.clone(), HashMap::new());
-        }
-        cache
-    }
 }
 
 /// Compares the code now, so that the first key press need not wait for it.
@@ -67,19 +69,22 @@ pub fn placer<'a>(workspace: &'a Workspace, placement: &'a Placement) -> Placer<
     Placer::new(workspace.analysis(), workspace.known.likeness(workspace.analysis()), placement)
 }
 
-/// The misplaced components of a module or, for the root, a home for each unassigned one.
-pub fn suggested_moves(workspace: &Workspace, module: &ModulePath) -> Moves {
+pub fn suggested_moves(workspace: &Workspace) -> Arc<Suggestions> {
     let placement = workspace.prompts().placement();
-    if let Some(moves) = workspace.known.suggested(placement).1.get(module) {
-        return moves.clone();
+    let cache = || workspace.known.0.suggested.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, known)) = cache().as_ref().filter(|(asked, _)| Arc::ptr_eq(asked, placement)) {
+        return known.clone();
     }
-    let placer = placer(workspace, placement);
-    let mut moves = match placement.get(module) {
-        Some(placed) => placer.misplaced(&placed.own),
-        None => placer.homes(&placement.unassigned),
-    };
-    moves.sort_by_key(|(component, _)| *component);
-    let moves = Arc::new(moves);
-    workspace.known.suggested(placement).1.insert(module.clone(), moves.clone());
-    moves
+    let (placer, mut found) = (placer(workspace, placement), Suggestions::default());
+    let mut moves = placer.misplaced(&placement.components_within(&ModulePath::root()));
+    if !placement.unassigned.is_empty() {
+        moves.extend(placer.homes(&placement.unassigned));
+    }
+    for (component, fit) in moves {
+        let now = placement.home(component).map_or_else(ModulePath::root, |home| home.path.clone());
+        found.0.entry(now).or_default().insert(component, fit);
+    }
+    let found = Arc::new(found);
+    *cache() = Some((placement.clone(), found.clone()));
+    found
 }

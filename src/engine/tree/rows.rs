@@ -145,7 +145,7 @@ pub fn rows(workspace: &Workspace, open: &BTreeSet<Item>, query: &str) -> Rows {
             (wanted[index], holder_depth) = (true, node.depth);
         }
     }
-    let (mut rows, mut best) = (Vec::new(), None);
+    let (mut rows, mut best) = (Vec::<Row>::new(), None);
     // For each level above the node: whether that holder shows all its content.
     let mut showing: Vec<bool> = Vec::new();
     for (index, node) in nodes.iter().enumerate() {
@@ -167,6 +167,11 @@ pub fn rows(workspace: &Workspace, open: &BTreeSet<Item>, query: &str) -> Rows {
             });
         }
         showing.push(shows_content);
+    }
+    for at in 1..rows.len() {
+        if rows[at].depth > rows[at - 1].depth {
+            rows[at - 1].is_open = Some(true);
+        }
     }
     Rows { rows, best }
 }
@@ -204,7 +209,7 @@ pub fn unconfirmed_rows(workspace: &Workspace, query: &str) -> Rows {
 
 /// The positions of the nodes that match, the best first. A query with a wildcard is a pattern. Any
 /// other is looked for in names, and then in paths: anywhere if it has a slash or a dot, and else as
-/// the name of a folder.
+/// the name of a folder. Scattered letters count only if that finds nothing, since matches get marked.
 fn matching(analysis: &Analysis, nodes: &[Node], query: &str) -> Vec<usize> {
     let query = query.trim();
     let with_code = |is_match: &dyn Fn(ComponentIndex) -> bool| {
@@ -219,8 +224,13 @@ fn matching(analysis: &Analysis, nodes: &[Node], query: &str) -> Vec<usize> {
         let pattern = Pattern::new(&anywhere).ok();
         return with_code(&|code| pattern.as_ref().is_some_and(|pattern| pattern.matches(analysis, code)));
     }
-    let mut found = fuzzy::rank(query, nodes, |node| [node.name]);
     let lower = query.to_lowercase();
+    let has_it = |name: &str| match name.is_ascii() && !query.is_empty() {
+        true => name.as_bytes().windows(query.len()).any(|run| run.eq_ignore_ascii_case(query.as_bytes())),
+        false => name.to_lowercase().contains(&lower),
+    };
+    let mut found: Vec<_> = (0..nodes.len()).filter(|&index| has_it(nodes[index].name)).collect();
+    found.sort_by_key(|&index| nodes[index].name.len());
     let has_query = |path: &str| match query.contains(['/', '.']) {
         true => path.to_lowercase().contains(&lower),
         false => path.split('/').any(|name| name.eq_ignore_ascii_case(query)),
@@ -232,7 +242,7 @@ fn matching(analysis: &Analysis, nodes: &[Node], query: &str) -> Vec<usize> {
             .into_iter()
             .filter(|index| !by_name.contains(index)),
     );
-    found
+    if found.is_empty() { fuzzy::rank(query, nodes, |node| [node.name]) } else { found }
 }
 
 fn nodes<'a>(workspace: &'a Workspace, root: &'a ModulePath) -> Vec<Node<'a>> {

@@ -73,6 +73,8 @@ pub struct Form {
     /// Room kept for remarks, so that the form does not jump while they come and go.
     remark_height: usize,
     error: Option<String>,
+    /// Whether Enter starts a new line, and confirms only after an empty one.
+    takes_list: bool,
 }
 
 impl Form {
@@ -86,6 +88,7 @@ impl Form {
             remark: Box::new(|_| Remarks::default()),
             remark_height: 0,
             error: None,
+            takes_list: false,
         }
     }
 
@@ -95,6 +98,18 @@ impl Form {
 
     pub fn lines(self, label: &'static str, text: &str, height: u16) -> Self {
         self.with(label, Input::Text(Box::new(Field::new(text, true))), height)
+    }
+
+    /// One field for a list that is typed a line at a time, where an early Enter must not confirm.
+    pub fn list(self, label: &'static str, height: u16) -> Self {
+        Self { takes_list: true, ..self.lines(label, "", height) }
+    }
+
+    /// Whether Enter would start a new line now.
+    fn awaits_line(&self) -> bool {
+        let is_on_a_line =
+            |(_, text): &(_, String)| !text.rsplit('\n').next().unwrap_or_default().trim().is_empty();
+        self.takes_list && self.values().0.iter().any(is_on_a_line)
     }
 
     /// `chosen` joins the options if it is not among them. An empty option shows as "none".
@@ -141,7 +156,7 @@ impl Form {
     fn keys(&self, theme: &Theme) -> Line<'static> {
         let entry = &self.entries[self.focus];
         let keys = [
-            Some(("Enter", "confirm")),
+            Some(("Enter", if self.awaits_line() { "new line, and again to confirm" } else { "confirm" })),
             Some(("Esc", "cancel")),
             (self.entries.len() > 1).then_some(("Tab", "next")),
             Some(if matches!(entry.input, Input::Text(_)) {
@@ -149,7 +164,7 @@ impl Form {
             } else {
                 ("←→", "change")
             }),
-            (entry.height > 1).then_some(("Ctrl-O", "new line")),
+            (entry.height > 1 && !self.awaits_line()).then_some(("Ctrl-O", "new line")),
         ];
         hints(theme, keys.into_iter().flatten())
     }
@@ -178,9 +193,10 @@ impl Input {
 impl Dialog for Form {
     fn press(&mut self, key: Key) -> Response {
         self.error = None;
-        let count = self.entries.len();
+        let (count, awaits_line) = (self.entries.len(), self.awaits_line());
         let entry = &mut self.entries[self.focus];
         match key.code {
+            KeyCode::Enter if awaits_line => self.paste("\n"),
             KeyCode::Enter if key.modifiers.is_empty() => {
                 return Response::Answer((self.submit)(&self.values()));
             }

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::ModulesPane;
 use super::placing::teaching;
-use crate::engine::{Item, ModulePath, Regrouping, Shelf, TreeCommand, describe_modules, query};
+use crate::engine::{Item, ModulePath, Regrouping, Shelf, TreeCommand, Workspace, describe_modules, query};
 use crate::tui::dialogs::{Choice, Form, Picker};
-use crate::tui::effect::Effect;
+use crate::tui::effect::{Effect, Mode};
 use crate::tui::shared::Shared;
 
 impl ModulesPane {
@@ -42,42 +42,52 @@ impl ModulesPane {
     pub(super) fn accept(&self) -> Effect {
         Effect::apply(match self.target_entries() {
             entries if !entries.is_empty() => return teaching(TreeCommand::MoveAsSuggested(entries)),
-            _ if self.targets().eq([&Item::Shelf(Shelf::Unassigned)]) => TreeCommand::PlaceUnassigned,
+            _ if self.targets().eq([&Item::Shelf(Shelf::Unassigned)]) => {
+                return Effect::apply_slowly("Placing", TreeCommand::PlaceUnassigned, |_| {
+                    Ok(Effect::Nothing)
+                });
+            }
             _ => TreeCommand::ToggleAccepted(self.target_modules()),
         })
     }
 
-    pub(super) fn ask_move(&self, shared: &Shared) -> Result<Effect> {
+    pub(super) fn ask_move(&self) -> Result<Effect> {
         let entries: Arc<[_]> = self.target_entries().into();
         if entries.is_empty() {
-            return self.ask_move_modules(shared);
+            return self.ask_move_modules();
         }
-        let homes = shared.query(query::Homes(&entries));
-        let preparing =
-            shared.changes.prepare_diff_of(&shared.workspace, homes.first().map(|(home, _)| home));
-        let choices = homes.into_iter().map(|(to, reason)| {
-            let (label, entries) = (to.to_string(), entries.clone());
-            let command = move |_: &_| Ok(teaching(TreeCommand::Move { entries: entries.to_vec(), to }));
-            Choice::new(label, reason, Effect::later(command))
-        });
-        let new_module = self.new_module();
-        let picker = Picker::new(format!("Move {} to", shared.query(query::Describe(&entries))), choices)
-            .or_typed(move |name| Choice::new(format!("New module \"{name}\""), "", new_module(name)));
-        Ok(preparing.and(Effect::open(picker)))
+        let (moving, new_module) = (entries.clone(), self.new_module());
+        let rank = move |workspace: &Workspace| workspace.query(query::Homes(&moving));
+        Ok(ranking(rank, move |homes, shared| {
+            let preparing =
+                shared.changes.prepare_diff_of(&shared.workspace, homes.first().map(|(home, _)| home));
+            let choices = homes.into_iter().map(|(to, reason)| {
+                let (label, entries) = (to.to_string(), entries.clone());
+                let command = move |_: &_| Ok(teaching(TreeCommand::Move { entries: entries.to_vec(), to }));
+                Choice::new(label, reason, Effect::later(command))
+            });
+            let picker = Picker::new(format!("Move {} to", shared.query(query::Describe(&entries))), choices)
+                .or_typed(move |name| Choice::new(format!("New module \"{name}\""), "", new_module(name)));
+            preparing.and(Effect::open(picker))
+        }))
     }
 
-    fn ask_move_modules(&self, shared: &Shared) -> Result<Effect> {
+    fn ask_move_modules(&self) -> Result<Effect> {
         let modules = self.target_modules();
         ensure!(!modules.is_empty(), "Choose a component or a module to move.");
-        let choices = shared.query(query::Parents(&modules)).into_iter().map(|(parent, reason)| {
-            let label = if parent.is_root() { "Top level".to_owned() } else { parent.to_string() };
-            Choice::new(
-                label,
-                reason,
-                Effect::apply(TreeCommand::Reparent { modules: modules.clone(), parent }),
-            )
-        });
-        Ok(Effect::open(Picker::new(format!("Nest {} under", describe_modules(&modules)), choices)))
+        let moving = modules.clone();
+        let rank = move |workspace: &Workspace| workspace.query(query::Parents(&moving));
+        Ok(ranking(rank, move |parents, _| {
+            let choices = parents.into_iter().map(|(parent, reason)| {
+                let label = if parent.is_root() { "Top level".to_owned() } else { parent.to_string() };
+                Choice::new(
+                    label,
+                    reason,
+                    Effect::apply(TreeCommand::Reparent { modules: modules.clone(), parent }),
+                )
+            });
+            Effect::open(Picker::new(format!("Nest {} under", describe_modules(&modules)), choices))
+        }))
     }
 
     pub(super) fn ask_new_module(&self, shared: &Shared) -> Effect {
@@ -100,7 +110,7 @@ impl ModulesPane {
     }
 
     /// Merges several marked modules into the first, or asks where to merge one.
-    pub(super) fn merge(&self, shared: &Shared) -> Result<Effect> {
+    pub(super) fn merge(&self) -> Result<Effect> {
         let mut modules = self.target_modules();
         if modules.len() > 1 {
             let position = |shown: &ModulePath| modules.iter().position(|module| module == shown);
@@ -109,15 +119,19 @@ impl ModulesPane {
             return Ok(Effect::apply(TreeCommand::Merge { modules, into }));
         }
         let module = modules.pop().map_or_else(|| self.current_module(), Ok)?;
-        let choices = shared.query(query::MergeTargets(&module)).into_iter().map(|(into, reason)| {
-            let label = into.to_string();
-            Choice::new(
-                label,
-                reason,
-                Effect::apply(TreeCommand::Merge { modules: vec![module.clone()], into }),
-            )
-        });
-        Ok(Effect::open(Picker::new(format!("Merge {} into", module.name()), choices)))
+        let merging = module.clone();
+        let rank = move |workspace: &Workspace| workspace.query(query::MergeTargets(&merging));
+        Ok(ranking(rank, move |targets, _| {
+            let choices = targets.into_iter().map(|(into, reason)| {
+                let label = into.to_string();
+                Choice::new(
+                    label,
+                    reason,
+                    Effect::apply(TreeCommand::Merge { modules: vec![module.clone()], into }),
+                )
+            });
+            Effect::open(Picker::new(format!("Merge {} into", module.name()), choices))
+        }))
     }
 
     pub(super) fn change_granularity(&mut self, shared: &Shared, aim: Regrouping) -> Effect {
@@ -162,4 +176,16 @@ impl ModulesPane {
         let advice = "Code that is out of scope enters no prompt.";
         Ok(Effect::open(form.line("Reason", "").explained(&shared.theme, advice)))
     }
+}
+
+/// Modules with a word on why, the best fit first.
+type Ranked = Vec<(ModulePath, String)>;
+
+/// Ranks the modules on another thread, and then offers them.
+fn ranking(
+    rank: impl FnOnce(&Workspace) -> Ranked + Send + 'static,
+    offer: impl FnOnce(Ranked, &Shared) -> Effect + Send + 'static,
+) -> Effect {
+    let work = |workspace: Workspace, _: &_| Ok(rank(&workspace));
+    Effect::job("Weighing the modules", Mode::Exclusive, work, |ranked, shared| Ok(offer(ranked, shared)))
 }

@@ -34,18 +34,18 @@ pub struct ModulesPane {
 }
 
 impl ModulesPane {
-    /// Opens on the first leaf. A small tree shows all its modules, and a small leaf its components.
+    /// Opens on the overview. A small tree shows all its modules, and a small first leaf its components.
     pub fn new(workspace: &Workspace) -> Self {
-        const SMALL_TREE: usize = 40;
+        const SMALL_TREE: usize = 20;
         const SMALL_LEAF: usize = 6;
         let modules = workspace.query(query::Modules);
-        let first_leaf = modules.iter().find(|module| module.is_leaf);
-        let parents = modules.iter().filter(|module| !module.is_leaf && modules.len() <= SMALL_TREE);
+        let first_leaf = modules.iter().find(|module| module.is_leaf && module.path.depth() == 1);
+        let parents = modules.iter().filter(|module| !module.is_leaf);
         let open = parents.chain(first_leaf.filter(|leaf| leaf.components <= SMALL_LEAF));
-        let mut pane =
-            Self { open: open.map(|module| Item::Module(module.path.clone())).collect(), ..Self::default() };
-        let first = first_leaf.map_or(Item::Shelf(Shelf::Unassigned), |leaf| Item::Module(leaf.path.clone()));
-        pane.select(workspace, &first);
+        let open =
+            open.filter(|_| modules.len() <= SMALL_TREE).map(|module| Item::Module(module.path.clone()));
+        let mut pane = Self { open: open.collect(), ..Self::default() };
+        pane.rebuild(workspace, &Item::Module(ModulePath::root()));
         pane
     }
 
@@ -54,11 +54,11 @@ impl ModulesPane {
             Action::OpenRow => self.open_row(&shared.workspace, None),
             Action::Right | Action::Left => self.open_row(&shared.workspace, Some(action == Action::Right)),
             Action::MarkRow => self.mark(),
-            Action::Move => self.ask_move(shared)?,
+            Action::Move => self.ask_move()?,
             Action::Rename => self.ask_rename()?,
             Action::AcceptModule => self.accept(),
             Action::NewModule => self.ask_new_module(shared),
-            Action::Merge => self.merge(shared)?,
+            Action::Merge => self.merge()?,
             Action::Split if self.marks.iter().any(|item| item.occurrence().is_some()) => {
                 self.ask_new_module(shared)
             }
@@ -94,32 +94,39 @@ impl ModulesPane {
         })
     }
 
-    /// Whether the action has something to work on.
-    pub fn allows(&self, action: Action, shared: &Shared) -> bool {
-        let (row, modules) = (self.current(), self.targets().any(|item| item.as_module().is_some()));
-        match action {
-            Action::OpenRow => row.is_open == Some(false),
-            Action::Move | Action::MarkRow | Action::Scope => {
-                modules || self.targets().any(|item| item.occurrence().is_some())
+    /// The actions that matter most now, for the footer.
+    pub fn offers(&self, shared: &Shared) -> Vec<Action> {
+        use Action as A;
+        let row = self.current();
+        let own: &[Action] = match &row.item {
+            _ if self.marks.iter().any(|item| item.as_module().is_some()) => {
+                &[A::Merge, A::AcceptModule, A::Cancel, A::Move, A::Scatter]
             }
-            Action::AcceptModule => {
-                modules
-                    || self.is_reviewing
-                    || better_home(shared, row).is_some()
-                    || row.item == Item::Shelf(Shelf::Unassigned)
+            _ if !self.marks.is_empty() => &[A::Move, A::NewModule, A::AcceptModule, A::Cancel, A::Scope],
+            _ if self.is_reviewing => {
+                &[A::AcceptModule, A::Move, A::Follow, A::Cancel, A::PlaceAgain, A::Filter]
             }
-            Action::Review | Action::PlaceAgain => {
-                self.is_reviewing || shared.query(query::UnconfirmedCount) > 0
+            Item::Module(path) if path.is_root() => {
+                &[A::NameModules, A::OtherMaps, A::Advice, A::Filter, A::Projection]
             }
-            Action::Follow => self.is_reviewing,
-            Action::MarkMatches => !self.filter.is_empty(),
-            Action::NewModule
-            | Action::NameModules
-            | Action::Advice
-            | Action::OtherMaps
-            | Action::ImportModules => true,
-            _ => modules,
-        }
+            Item::Module(_) => &[A::AcceptModule, A::Rename, A::Merge, A::NextTab, A::Patterns, A::Filter],
+            Item::Entry(_) if row.component.is_none() => &[A::Dissolve],
+            Item::Entry(_) => &[A::Move, A::AcceptModule, A::MarkRow, A::Filter, A::Scope],
+            Item::OutOfScope(_) => &[A::Scope, A::Move],
+            Item::Shelf(Shelf::Unassigned) => &[A::AcceptModule],
+            Item::Shelf(_) => &[],
+        };
+        let is_plain = self.marks.is_empty() && !self.is_reviewing && self.filter.is_empty();
+        let first = [
+            (self.marks.is_empty() && !self.filter.is_empty()).then_some(A::MarkMatches),
+            (is_plain && shared.query(query::UnconfirmedCount) > 0).then_some(A::Review),
+            (is_plain && row.is_open == Some(false)).then_some(A::OpenRow),
+        ];
+        first.into_iter().flatten().chain(own.iter().copied()).collect()
+    }
+
+    pub fn is_reviewing(&self) -> bool {
+        self.is_reviewing
     }
 
     /// There is always a row: the overview.
@@ -290,7 +297,7 @@ impl ModulesPane {
 }
 
 /// A home for an unassigned component, or a better one for a misplaced component.
-fn better_home(shared: &Shared, row: &Row) -> Option<Fit> {
+fn better_home<'a>(shared: &'a Shared, row: &Row) -> Option<&'a Fit> {
     let Item::Entry(entry) = &row.item else { return None };
-    shared.query(query::BetterHome(&entry.module, row.component?))
+    shared.suggestions.of(&entry.module, row.component?)
 }

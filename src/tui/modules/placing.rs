@@ -23,7 +23,6 @@ pub fn teaching(command: TreeCommand) -> Effect {
             if count == 0 || shared.query(query::Since(&then)).tree {
                 return Ok(Effect::Nothing);
             }
-
             Ok(Effect::SayAlso(format!("{count} could follow: {} shows which.", shared.key(Action::Follow))))
         })
     });
@@ -92,7 +91,7 @@ pub fn ask_names(shared: &Shared) -> Effect {
             Err(error) => Line::styled(format!("{error:#}"), warning),
         };
         let help = [
-            "One to a line, or with commas. A note and examples are optional:",
+            "One to a line, with a note and examples if you like:",
             "  Billing: invoices and reminders = Invoice, SL910, billing/",
             "They replace all but the accepted modules.",
         ];
@@ -101,7 +100,7 @@ pub fn ask_names(shared: &Shared) -> Effect {
             faults: None,
         }
     };
-    Effect::open(form.lines("Modules", "", 12).remarks(5, remark))
+    Effect::open(form.list("Modules", 12).remarks(5, remark))
 }
 
 pub fn ask_patterns(shared: &Shared, module: ModulePath) -> Effect {

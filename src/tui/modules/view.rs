@@ -226,17 +226,13 @@ fn module_details(shared: &Shared, path: &ModulePath, has_room: bool) -> Vec<Lin
     let theme = &shared.theme;
     let plain = |text: String| Line::styled(text, theme.muted);
     let warning = |text: String| Line::styled(text, theme.warning);
+    let misplaced = Some(shared.suggestions.misplaced_in(path)).filter(|&count| count > 0).map(|count| {
+        warning(format!("{count} may fit better elsewhere; {} lists them", shared.key(Action::Advice)))
+    });
     let Some(module) = shared.query(query::Module(path)) else {
         let all = shared.query(query::Totals);
-        let counts = [
-            (all.modules, "module"),
-            (all.components, "component"),
-            (all.files, "file"),
-            (all.lines, "line"),
-        ];
-        let [names, maps] = [Action::NameModules, Action::OtherMaps].map(|action| shared.key(action));
-        let offer = format!("{names} names your own modules; {maps} offers other maps");
-        return vec![plain(counts.map(|(count, noun)| counted(count, noun)).join(", ")), plain(offer)];
+        let size = format!("{}, {}", counted(all.modules, "module"), counted(all.components, "component"));
+        return [Some(plain(size)), misplaced].into_iter().flatten().collect();
     };
     let advice = shared.query(query::AdviceOn(path));
     let neighbours =
@@ -244,12 +240,10 @@ fn module_details(shared: &Shared, path: &ModulePath, has_room: bool) -> Vec<Lin
     let remedy =
         if module.components > 1 { format!("; {} splits it", shared.key(Action::Split)) } else { "".into() };
     let size = format!("{}, {} tokens", counted(module.components, "component"), short_number(module.tokens));
-    let misplaced = shared.query(query::SuggestedMoves(path)).len();
     let lines = [
         module.is_over_budget.then(|| warning(format!("Over budget, so sent in parts{remedy}"))),
         module.is_empty.then(|| warning(format!("Empty; {} removes it", shared.key(Action::Dissolve)))),
-        (misplaced > 0)
-            .then(|| warning(format!("{} may fit better elsewhere", counted(misplaced, "component")))),
+        misplaced,
         (!module.patterns.is_empty()).then(|| Line::from(format!("Matches {}", module.patterns.join(", ")))),
         has_room.then(|| plain(size)),
         (module.components > 0).then(|| plain(format!("Cohesion {:.0}%", advice.cohesion * 100.0))),

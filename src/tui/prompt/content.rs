@@ -5,7 +5,7 @@ use std::{panic, thread};
 use anyhow::{Context, Result};
 use ratatui::text::Line;
 
-use super::{Draft, PromptPane, View, brief, diff, source};
+use super::{Draft, PromptPane, View, brief, diff, source, start};
 use crate::engine::{Prompt, query};
 use crate::tui::actions::Action;
 use crate::tui::shared::Shared;
@@ -79,6 +79,7 @@ impl PromptPane {
         if !std::mem::take(&mut self.is_stale) {
             return;
         }
+        self.leave_bookmark();
         let theme = &shared.theme;
         let mut content = self.content(shared).unwrap_or_else(|error| {
             let mut document = Document::default();
@@ -99,6 +100,7 @@ impl PromptPane {
         self.page = (self.view == View::Page).then(|| Reader::new(self.written_page(shared)));
         // Every prompt starts alike, so one opens where it starts to be its own.
         self.reader = Reader::new(document).opening_at(&["<GLOSSARY>", "# User"]);
+        self.reader.open_at(self.briefs.bookmark);
         self.content = content;
     }
 
@@ -113,7 +115,8 @@ impl PromptPane {
             View::Source => {
                 Ok(source::of_component(shared, shared.row.component.context("It has no code.")?))
             }
-            View::Brief => Ok(brief::content(shared)),
+            View::Start => Ok(start::content(shared)),
+            View::Brief => Ok(self.briefs.content(shared)),
             View::Line(path, line) => Ok(brief::source_at(shared, path, *line)),
             View::TermPrompt => term_prompt(shared),
             View::TermSource => Ok(source::of_term(shared, shared.chosen_term()?)),

@@ -5,6 +5,7 @@ mod brief;
 mod content;
 mod diff;
 mod source;
+mod start;
 mod view;
 
 use std::sync::Arc;
@@ -16,7 +17,8 @@ use super::effect::{Effect, Request};
 use super::shared::Shared;
 use super::widgets::{Motion, Reader};
 use crate::base::text::counted;
-use crate::engine::{Item, ModulePath, Prompt, PromptId, Shelf, Snapshot, Stage, Subject, query};
+use crate::engine::{Brief, Item, ModulePath, Prompt, PromptId, Shelf, Snapshot, Stage, Subject, query};
+pub use brief::Occasion;
 
 /// What the rest of the workbench can ask this pane to show.
 pub enum Show {
@@ -53,6 +55,8 @@ enum View {
     Prompt,
     /// The prompt, with the page that was written from it.
     Page,
+    /// What the system is, and what to do next.
+    Start,
     Brief,
     /// The line behind a fact.
     Line(String, u32),
@@ -92,6 +96,7 @@ pub struct PromptPane {
     content: content::Content,
     reader: Reader,
     page: Option<Reader>,
+    briefs: brief::Briefs,
 }
 
 impl PromptPane {
@@ -107,7 +112,10 @@ impl PromptPane {
             },
             Action::NextTab => self.next_view(shared),
             Action::Right | Action::Left => self.next_part(shared, action == Action::Right),
-            Action::Send if self.view == View::Brief => brief::choose_fact(shared)?,
+            Action::Send if self.view == View::Brief => match self.wait_to(action, shared) {
+                Some(waiting) => waiting,
+                None => self.briefs.follow(self.reader.chosen().unwrap_or(0))?,
+            },
             Action::Send if self.shows_term() => super::terms::choose_fact(shared)?,
             Action::Back if matches!(self.view, View::Line(..)) => {
                 self.set_view(self.followed_from.clone());
@@ -123,17 +131,47 @@ impl PromptPane {
         })
     }
 
-    /// Whether the action has something to work on.
-    pub fn allows(&self, action: Action, shared: &Shared) -> bool {
-        match action {
-            Action::ToggleDiff | Action::SideBySide => self.content.is_changed(),
-            Action::NextChange => self.reader.document.stops.len() > 1,
-            Action::NextChanged => !shared.changes.comparison.changes.is_empty(),
-            Action::Copy => self.content.text().is_some(),
-            Action::Send => self.request().is_some(),
-            Action::Back => matches!(self.view, View::Line(..)),
-            Action::Unpin => shared.changes.pinned.is_some(),
-            _ => true,
+    /// The actions that matter most now, for the footer.
+    pub fn offers(&self, shared: &Shared) -> Vec<Action> {
+        let (is_changed, document) = (self.content.is_changed(), &self.reader.document);
+        let offers = [
+            (Action::Send, self.request().is_some() || self.shows_term() || !document.choices.is_empty()),
+            (Action::Back, matches!(self.view, View::Line(..))),
+            (Action::Right, document.is_unwrapped),
+            (Action::NextTab, self.views(shared).contains(&self.view)),
+            (Action::NextChange, document.stops.len() > 1),
+            (Action::NextChanged, self.view == View::Prompt && !shared.changes.comparison.changes.is_empty()),
+            (Action::ToggleDiff, is_changed),
+            (Action::Unpin, shared.changes.pinned.is_some()),
+            (Action::Zoom, true),
+            (Action::Filter, true),
+            (Action::Copy, self.content.text().is_some()),
+        ];
+        offers.into_iter().filter_map(|(action, matters)| matters.then_some(action)).collect()
+    }
+
+    /// The job that makes what the view on show still lacks.
+    pub fn ask(&mut self, shared: &Shared) -> Effect {
+        if self.view == View::Brief { self.briefs.ask(shared) } else { Effect::Nothing }
+    }
+
+    /// While the view on show is not made yet, a job that holds the keys until it is, and then does `action`.
+    pub fn wait_to(&self, action: Action, shared: &Shared) -> Option<Effect> {
+        self.briefs.wait_to(action, shared).filter(|_| self.view == View::Brief)
+    }
+
+    pub fn receive_brief(&mut self, occasion: Occasion, brief: Brief) {
+        if self.view == View::Brief {
+            self.leave_bookmark();
+            self.refresh();
+        }
+        self.briefs.receive(occasion, brief);
+    }
+
+    /// Notes the place in a brief whose reader is about to be replaced.
+    fn leave_bookmark(&mut self) {
+        if let Some(bookmark) = std::mem::take(&mut self.reader).bookmark() {
+            self.briefs.bookmark = bookmark;
         }
     }
 
@@ -183,6 +221,7 @@ impl PromptPane {
                 let view = match shared.row.item {
                     Item::Shelf(Shelf::Skipped) => View::Skipped,
                     _ if shared.row.component.is_some() => View::Source,
+                    _ if chosen.is_root() => View::Start,
                     _ => self.module_view.clone(),
                 };
                 self.show_module(shared, &chosen, view);
@@ -228,6 +267,7 @@ impl PromptPane {
     /// Follows an edit that was made to `before`.
     pub fn catch_up(&mut self, before: Snapshot, shared: &Shared) {
         self.before_edit = Some(before);
+        self.briefs.note_edit();
         self.show(Show::Diff, shared);
     }
 
@@ -274,6 +314,8 @@ impl PromptPane {
             vec![View::TermPrompt, View::Prompt, View::TermSource]
         } else if shared.row.component.is_some() {
             vec![View::Source, View::Prompt]
+        } else if shared.row.item.module().is_root() {
+            vec![View::Start, View::Prompt, View::Brief, View::Page]
         } else {
             vec![View::Prompt, View::Brief, View::Page]
         }
@@ -286,7 +328,7 @@ impl PromptPane {
         if views.contains(&View::TermPrompt) {
             self.term_view = Some(view.clone());
         } else if views.contains(&View::Brief) {
-            self.module_view = view.clone();
+            self.module_view = if view == View::Start { View::Prompt } else { view.clone() };
         }
         self.set_view(view);
         Effect::Nothing

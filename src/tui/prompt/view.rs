@@ -3,6 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::Fill;
 use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::style::Style;
 use ratatui::text::Line;
 
 use super::content::Body;
@@ -40,6 +41,8 @@ impl PromptPane {
             bottom: self.facts(shared).into(),
         };
         let inside = shared.draw_pane(buffer, area, Pane::Prompt, edges);
+        let has_focus = shared.focus == Pane::Prompt;
+        self.reader.chosen_style = if has_focus { shared.selection(Pane::Prompt) } else { Style::new() };
         draw(&mut self.reader, buffer, inside);
     }
 
@@ -60,13 +63,17 @@ impl PromptPane {
         let next = views.iter().position(|view| *view == self.view).map(|index| {
             match views[(index + 1) % views.len()] {
                 View::Page => "page",
+                View::Start => "start",
                 View::Brief => "brief",
                 View::TermPrompt => "term prompt",
                 View::Source | View::TermSource => "source",
                 _ => "module prompt",
             }
         });
+        let has_facts = !self.reader.document.choices.is_empty();
         let extras = [
+            (has_facts && shared.focus != Pane::Prompt)
+                .then(|| format!("{} to follow a fact", shared.key(Action::FocusPrompt))),
             (content.siblings > 1).then(|| format!("←→ {} prompts", content.siblings)),
             shared
                 .changes

@@ -27,6 +27,8 @@ pub struct Document {
     pub stops: Vec<usize>,
     /// The position in `stops` of the one to open at.
     pub first_stop: usize,
+    /// The rows that the reader chooses among, in order. With any, moving chooses and does not scroll.
+    pub choices: Vec<usize>,
     /// Whether long rows are cut and scroll sideways, as code must. The first `wrapped_rows` still wrap.
     pub is_unwrapped: bool,
     pub wrapped_rows: usize,
@@ -66,6 +68,11 @@ impl Document {
     /// Makes the next row a stop.
     pub fn stop_here(&mut self) {
         self.stops.push(self.rows.len());
+    }
+
+    /// Makes the next row a choice.
+    pub fn choice_here(&mut self) {
+        self.choices.push(self.rows.len());
     }
 
     /// The lines that it takes at this width, counted no further than `most`.
@@ -165,6 +172,13 @@ impl Row {
 /// A row, and a line within its wrapping.
 type Position = (usize, usize);
 
+/// A reader's place, to come back to when the document is built again.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bookmark {
+    top: Position,
+    chosen: usize,
+}
+
 /// A document and the reader's place in it.
 #[derive(Debug, Default)]
 pub struct Reader {
@@ -176,6 +190,10 @@ pub struct Reader {
     opening: usize,
     /// The columns of unwrapped rows that are scrolled out of sight.
     left: usize,
+    /// A position in the document's choices.
+    chosen: usize,
+    /// How the chosen row is drawn.
+    pub chosen_style: Style,
     area: Rect,
 }
 
@@ -197,8 +215,41 @@ impl Reader {
         self
     }
 
+    /// `None` if the document has no choices.
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        self.chosen().map(|chosen| Bookmark { top: self.top, chosen })
+    }
+
+    pub fn open_at(&mut self, bookmark: Bookmark) {
+        if let Some(last) = self.document.choices.len().checked_sub(1) {
+            (self.top, self.chosen) = (bookmark.top, bookmark.chosen.min(last));
+        }
+    }
+
+    /// The number of the chosen row among the choices.
+    pub fn chosen(&self) -> Option<usize> {
+        let choices = &self.document.choices;
+        let found = self.stop.map(|stop| choices.partition_point(|&row| row < self.document.stops[stop]));
+        Some(found.unwrap_or(self.chosen).min(choices.len().checked_sub(1)?))
+    }
+
     pub fn go(&mut self, motion: Motion) {
+        let chosen = self.chosen();
         self.stop = None;
+        if let Some(chosen) = chosen {
+            let (choices, page) = (&self.document.choices, self.area.height.max(2) as isize - 1);
+            let wanted = match motion {
+                Motion::Lines(lines) => chosen.saturating_add_signed(lines),
+                Motion::Pages(pages) => {
+                    let (row, _) = self.moved((choices[chosen], 0), pages * page);
+                    choices.partition_point(|&choice| choice < row)
+                }
+                Motion::First => 0,
+                Motion::Last => usize::MAX,
+            };
+            self.chosen = wanted.min(choices.len() - 1);
+            return;
+        }
         self.top = match motion {
             Motion::Lines(lines) => self.moved(self.top, lines),
             Motion::Pages(pages) => self.moved(self.top, pages * (self.area.height.max(2) - 1) as isize),
@@ -250,12 +301,23 @@ impl Reader {
         if let Some(stop) = self.stop {
             self.top = self.moved((self.document.stops[stop], 0), -((height / 4).min(6) as isize));
         }
+        let chosen = self.chosen().map(|chosen| self.document.choices[chosen]);
+        if let Some(row) = chosen {
+            let lowest = self.moved((row + 1, 0), -(height as isize));
+            self.top = self.top.min((row.saturating_sub(1), 0)).max(lowest).min((row, 0));
+        }
         if self.top.0 + height >= self.document.rows.len() {
             let last_page = self.moved((self.document.rows.len(), 0), -(height as isize));
             self.top = self.top.min(last_page.max((self.opening, 0)));
         }
         let lines = (self.top.0..self.document.rows.len()).flat_map(|row| match self.unwrapped(row) {
             Some(cell) => vec![cell.scrolled(self.left)],
+            None if chosen == Some(row) => {
+                let mut lines = self.document.rows[row].wrap(area.width.into(), divider);
+                let spans = lines.iter_mut().flat_map(|line| &mut line.spans);
+                spans.for_each(|span| span.style = span.style.patch(self.chosen_style));
+                lines
+            }
             None => self.document.rows[row].wrap(area.width.into(), divider),
         });
         let lines = lines.skip(self.top.1);

@@ -71,6 +71,8 @@ impl Workbench {
                     self.prompt.find_diff(&self.shared);
                 }
             }
+            Effect::Briefed(occasion, brief) => self.prompt.receive_brief(occasion, brief),
+            Effect::Suggested(suggestions) => self.shared.suggestions = suggestions,
             Effect::Pin(pinned) => self.pin(pinned)?,
             Effect::UseTheme(theme) => {
                 self.shared.theme = *theme;
@@ -148,6 +150,10 @@ impl Workbench {
             let comparing = self.shared.changes.compare();
             self.run(keeping.and(comparing))?;
         }
+        if difference.tree || difference.code {
+            let suggesting = self.suggest_again();
+            self.run(suggesting)?;
+        }
         self.say(match outcome.is_edit {
             true => format!("{}. {} undoes it.", outcome.summary, self.shared.key(Action::Undo)),
             false => format!("{}.", outcome.summary),
@@ -171,6 +177,19 @@ impl Workbench {
             }
         };
         self.run(Effect::Show(diff))
+    }
+
+    /// Forgets the suggested moves, and returns the job that finds them for the tree as it is now.
+    pub(super) fn suggest_again(&mut self) -> Effect {
+        self.shared.suggestions = Default::default();
+        let find =
+            |workspace: &Workspace| (workspace.query(query::Now), workspace.query(query::SuggestedMoves));
+        Effect::quietly(find, |(then, found)| {
+            Effect::later(move |shared| {
+                let since = shared.query(query::Since(&then));
+                Ok(if since.tree || since.code { Effect::Nothing } else { Effect::Suggested(found) })
+            })
+        })
     }
 
     fn pin(&mut self, pinned: Option<(Snapshot, String)>) -> Result<()> {

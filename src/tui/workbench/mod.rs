@@ -55,6 +55,7 @@ impl Workbench {
             changes: Changes::new(&workspace),
             drift: workspace.query(query::Unsettled),
             row: modules.current().clone(),
+            suggestions: Default::default(),
             term: None,
             term_users: Default::default(),
             focus: Pane::Modules,
@@ -87,7 +88,8 @@ impl Workbench {
     /// Shows a workspace that was just opened.
     fn begin(&mut self) -> Result<()> {
         let comparing = self.shared.changes.compare();
-        self.run(comparing.and(Effect::RowChosen).and(sessions::greet(&self.shared)))
+        let suggesting = self.suggest_again();
+        self.run(comparing.and(suggesting).and(Effect::RowChosen).and(sessions::greet(&self.shared)))
     }
 
     /// Keeps the unsaved edits for the next start. Nobody is left to tell if this fails.

@@ -14,6 +14,10 @@ impl Workbench {
     pub(super) fn update(&mut self, action: Action) -> Result<()> {
         use Action as A;
         let shared = &self.shared;
+        let moves_in_prompt = action.spec().group == Group::Moving && shared.focus == Pane::Prompt;
+        if let Some(waiting) = self.prompt.wait_to(action, shared).filter(|_| moves_in_prompt) {
+            return self.run(waiting);
+        }
         let effect = match (action, action.spec().group) {
             (A::Pin, _) => Effect::Pin(Some((shared.query(query::Now), "the pinned state".to_owned()))),
             (A::Unpin, _) => Effect::Pin(None),
@@ -86,9 +90,12 @@ impl Workbench {
             return self.set_filter(String::new());
         } else if self.prompt.request().is_some() {
             return Effect::Show(Show::Row);
-        } else if self.modules.clear_marks() + self.terms.clear_marks() == 0 {
-            self.zoomed = false;
+        } else if self.modules.clear_marks() + self.terms.clear_marks() > 0 {
+            return Effect::Nothing;
+        } else if self.shared.focus == Pane::Modules && self.modules.is_reviewing() {
+            return Effect::Do(Action::Review);
         }
+        self.zoomed = false;
         Effect::Nothing
     }
 }

@@ -9,11 +9,13 @@ use ratatui::text::{Line, Span};
 use super::Workbench;
 use crate::base::text::counted;
 use crate::engine::query;
-use crate::tui::actions::{ACTIONS, Action, Group, Pane, Spec};
+use crate::tui::actions::{ACTIONS, Action, Group, Pane};
 use crate::tui::effect::Mode;
 use crate::tui::widgets::{hints, progress_line, text};
 
 const THREE_COLUMNS_FROM: u16 = 120;
+/// The footer offers this many of the pane's own keys. The help has the rest.
+const MOST_OFFERS: usize = 6;
 const SMALLEST: (u16, u16) = (40, 12);
 
 impl Workbench {
@@ -35,6 +37,9 @@ impl Workbench {
                 Pane::Prompt => self.prompt.draw(buffer, area, &self.shared),
             }
         }
+        let lacking = self.prompt.ask(&self.shared);
+        let asked = self.run(lacking);
+        self.report(asked);
         let inset = |area: Rect| area.inner(Margin::new(1, 0));
         let width = usize::from(inset(header).width);
         buffer.set_style(header, self.shared.theme.bar);
@@ -55,7 +60,8 @@ impl Workbench {
             return vec![(self.shared.focus, body)];
         }
         let [modules, glossary, prompt] = if body.width >= THREE_COLUMNS_FROM {
-            body.layout(&Layout::horizontal([Fill(25), Fill(36), Fill(39)]))
+            let modules = if self.shared.focus == Pane::Glossary { 25 } else { 31 };
+            body.layout(&Layout::horizontal([Fill(modules), Fill(61 - modules), Fill(39)]))
         } else {
             let [left, prompt] = body.layout(&Layout::horizontal([Fill(1), Fill(1)]));
             let share =
@@ -129,7 +135,7 @@ impl Workbench {
         text::draw(buffer, area, &line);
     }
 
-    /// The pane's own keys, as many as fit before those that finish the job.
+    /// The few keys that matter now in the pane, as far as they fit before those that finish the job.
     fn footer(&self, width: usize) -> Line<'static> {
         if self.filter.is_some() {
             return hints(
@@ -137,33 +143,35 @@ impl Workbench {
                 [("Type", "to filter"), ("↑↓", "move"), ("Enter", "keep"), ("Esc", "clear")],
             );
         }
-        let line = |specs: &[&Spec]| {
-            let keyed = specs
-                .iter()
-                .filter_map(|spec| Some((self.shared.keymap.keys(spec.action).next()?, spec.hint)));
-            hints(&self.shared.theme, keyed)
+        let line =
+            |actions: &[Action]| hints(&self.shared.theme, actions.iter().filter_map(|&it| self.hint(it)));
+        let is_edited = self.shared.query(query::Status).has_unsaved_edits;
+        let finishing =
+            if is_edited { [Action::Undo, Action::Save] } else { [Action::NextPane, Action::Quit] };
+        let right = line(&[finishing[0], finishing[1], Action::Help]);
+        let mut own = match self.shared.focus {
+            Pane::Modules => self.modules.offers(&self.shared),
+            Pane::Prompt => self.prompt.offers(&self.shared),
+            Pane::Glossary => {
+                let specs =
+                    ACTIONS.iter().filter(|spec| spec.group == Group::Glossary && !spec.hint.is_empty());
+                specs.map(|spec| spec.action).filter(|&action| self.terms.allows(action)).collect()
+            }
         };
-        let works = |spec: &&Spec| !spec.hint.is_empty() && self.can(spec.action);
-        let always = [Action::NextPane, Action::Undo, Action::Save, Action::Help, Action::Quit];
-        let always: Vec<_> = always.map(Action::spec).into_iter().filter(works).collect();
-        let own = ACTIONS.iter().filter(|spec| match spec.group {
-            Group::Prompt => self.shared.focus == Pane::Prompt,
-            group => group.pane() == Some(self.shared.focus),
-        });
-        let extra = [Action::Filter, Action::Projection, Action::Zoom, Action::Palette].map(Action::spec);
-        let mut own: Vec<_> = own.chain(extra).filter(works).collect();
-        let right = line(&always);
+        own.truncate(MOST_OFFERS);
         while line(&own).width() + 2 + right.width() > width && own.pop().is_some() {}
         text::spread(&line(&own), &right, width)
     }
 
-    /// Whether the footer should offer an action now.
-    fn can(&self, action: Action) -> bool {
-        match action.spec().group {
-            Group::Modules => self.modules.allows(action, &self.shared),
-            Group::Glossary => self.terms.allows(action),
-            Group::Request | Group::Prompt => self.prompt.allows(action, &self.shared),
-            _ => action != Action::Undo || self.shared.query(query::Status).has_unsaved_edits,
-        }
+    /// An action's key, and what it does here.
+    fn hint(&self, action: Action) -> Option<(String, &'static str)> {
+        let key = self.shared.keymap.keys(action).next()?.to_string();
+        Some(match action {
+            Action::Send if self.prompt.request().is_none() => (key, "source line"),
+            Action::AcceptModule if self.shared.row.component.is_some() => (key, "confirm"),
+            Action::Filter if self.shared.focus == Pane::Prompt => (key, "search"),
+            Action::Right => (self.shared.key(Action::Left) + &key, action.spec().hint),
+            _ => (key, action.spec().hint),
+        })
     }
 }

@@ -77,7 +77,7 @@ fn the_mouse_chooses_opens_and_scrolls() {
     terminal.see("Prompt · Stock").see("▾ Stock");
     mouse(&mut terminal, 65, "▾ Stock");
     terminal.see("Source · Item");
-    mouse(&mut terminal, 0, ".60 dueAmt");
+    mouse(&mut terminal, 0, ".60 Due amount");
     terminal.see("Term prompt · dueAmt");
 }
 

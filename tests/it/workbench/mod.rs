@@ -1,5 +1,6 @@
 //! The workbench in a pseudo-terminal.
 
+mod brief;
 mod console;
 mod glossary;
 mod models;
@@ -66,8 +67,17 @@ fn command(sandbox: &Sandbox, args: &[&str]) -> CommandBuilder {
     command
 }
 
-/// The workbench at 160x45, once it shows the tree.
+/// The workbench with its cursor on the first module, unless it opens with a question.
 fn open(sandbox: &Sandbox, args: &[&str]) -> Terminal {
+    let mut terminal = start(sandbox, args);
+    if terminal.frame("Overview").contents().contains("? help") {
+        terminal.press("down");
+    }
+    terminal
+}
+
+/// The workbench at 160x45 on its first screen, with any news on the status line.
+fn start(sandbox: &Sandbox, args: &[&str]) -> Terminal {
     let terminal = Terminal::start(command(sandbox, args), 160, 45);
     terminal.frame("Overview");
     terminal

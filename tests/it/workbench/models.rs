@@ -65,7 +65,7 @@ fn the_wiki_is_estimated_written_and_shown_beside_the_prompt() {
     let sandbox = shop();
     let server = ModelServer::start(|_| Answer::text("# A page\n\nWhat the shop does all day."));
     let mut terminal = open(&sandbox, &server.with(&[]));
-    terminal.press("t").see("No page yet").press("G").answer("wiki").see("Write the wiki?");
+    terminal.press("t t").see("No page yet").press("G").answer("wiki").see("Write the wiki?");
     assert!(server.requests().is_empty());
     terminal.press("enter").see("╭ The wiki").press("esc").see("What the shop does all day.");
     assert!(sandbox.path("wiki/index.html").exists());

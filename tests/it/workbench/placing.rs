@@ -8,9 +8,16 @@ fn typed_names_place_the_code_and_the_review_confirms_it() {
     let sandbox = shop();
     let mut terminal = open(&sandbox, &[]);
     terminal.press("N").type_text("Selling = Nonesuch").see("no component or file is called").press("ctrl-u");
-    terminal.type_text("- Selling: orders = Invoice").press("ctrl-o").type_text("- Store = stock/");
-    terminal.see("2 modules, 1 example, 1 pattern").press("enter").see("1 to confirm");
-    terminal.press("c").see("% for Selling: ").press("a").see("Confirmed Order").press("c").save_and_quit();
+    terminal.type_text("- Selling: orders = Invoice").press("enter").type_text("- Store = stock/");
+    terminal.see("2 modules, 1 example, 1 pattern").press("enter enter").see("1 to confirm");
+    terminal
+        .press("c")
+        .see("% for Selling: ")
+        .press("a")
+        .see("Confirmed Order")
+        .press("esc")
+        .see("Overview")
+        .save_and_quit();
     assert_eq!(outline(&sandbox), ["Selling: Invoice Order", "Store: Item Shelf"]);
     let selling = &sandbox.json(&["group"])["Selling"];
     assert_eq!(selling["note"], "orders");
@@ -65,4 +72,11 @@ fn a_glob_marks_its_matches_and_an_emptied_module_is_pointed_out() {
     terminal.press("enter *").see("2 marked").press("m").answer("Sales").see("Stock empty");
     terminal.press("u").find("Sales").press("H").see("found a home for 2 components").save_and_quit();
     assert_eq!(outline(&sandbox), ["Stock: Invoice Item Order Shelf"]);
+}
+
+#[test]
+fn scattered_letters_are_not_marked_beside_a_whole_match() {
+    let sandbox = Sandbox::new(&[("Optin.java", "class Optin {}"), ("Option.java", "class Option {}")]);
+    let mut terminal = open(&sandbox, &[]);
+    terminal.press("/").type_text("optin").press("enter *").see("1 marked");
 }

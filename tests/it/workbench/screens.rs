@@ -19,7 +19,7 @@ fn the_main_loop_at_three_sizes() {
         }
         terminal
             .see("Overview")
-            .press("2")
+            .press("down 2")
             .find("ordQty")
             .press("e")
             .answer("Units ordered (数量, quantité)");
@@ -37,10 +37,10 @@ fn dialogs_fit_a_small_terminal() {
     let mut terminal = Terminal::start(command(&sandbox, &[]), 80, 24);
     terminal.see("Overview");
     let dialogs = [
-        ("move", "down m", "Move Order to"),
+        ("move", "down down m", "Move Order to"),
         ("term_editor", "esc 2 / o r d enter e", "Edit ordQty"),
         ("save", "x enter s", "Will be written"),
-        ("help", "esc ?", "Edit the term"),
+        ("help", "esc ?", "Edit the concept"),
     ];
     for (name, keys, shown) in dialogs {
         insta::assert_snapshot!(format!("dialog_{name}"), text(&terminal.press(keys).frame(shown)));
@@ -51,7 +51,7 @@ fn dialogs_fit_a_small_terminal() {
 fn the_full_text_is_the_prompt_that_the_command_prints() {
     let sandbox = shop();
     let mut terminal = Terminal::start(command(&sandbox, &[]), 900, 200);
-    terminal.see("Overview").press("r").answer("Selling").see("Renamed");
+    terminal.see("Overview").press("down r").answer("Selling").see("Renamed");
     let screen = terminal.press("d 3 z home /").frame("to filter");
     terminal.press("esc").save_and_quit();
     let shown: Vec<String> =

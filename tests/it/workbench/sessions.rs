@@ -102,7 +102,12 @@ fn another_session_is_saved_compared_and_opened() {
         .answer("default")
         .see("against session default")
         .see("Prompt · Selling · diff");
-    terminal.run("open-session").answer("default").see("session default ").see("Prompt · Sales");
+    terminal
+        .run("open-session")
+        .answer("default")
+        .see("session default ")
+        .press("down")
+        .see("Prompt · Sales");
     terminal.run("compare-revision").press("enter").see("git");
 }
 
