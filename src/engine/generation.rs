@@ -49,7 +49,8 @@ impl Workspace {
                 },
             }
         }
-        let mut report = wiki::write(drafted.prompts(), &drafted.completed(options), Source::Model(client), progress)?;
+        let mut report =
+            wiki::write(drafted.prompts(), &drafted.completed(options), Source::Model(client), progress)?;
         report.failures.splice(0..0, failures);
         report.warnings.extend(notes.into_iter().chain(client.warnings()));
         Ok(report)
@@ -57,7 +58,10 @@ impl Workspace {
 
     /// The stale pages and the findings of the wiki in `folder`.
     pub(super) fn audit_wiki(&self, folder: &Path) -> Result<Audit> {
-        wiki::audit(self.prompts(), &self.completed(&GenerateOptions { output: folder.into(), ..Default::default() }))
+        wiki::audit(
+            self.prompts(),
+            &self.completed(&GenerateOptions { output: folder.into(), ..Default::default() }),
+        )
     }
 
     /// `options` with what only the workspace knows.

@@ -73,19 +73,29 @@ impl<'a> BareFiles<'_, 'a> {
 impl BareFile {
     /// Lines that hold only a comment are tied to the code after them, or else to that before them.
     fn anchor(&self, cited: Lines) -> Option<Anchor> {
-        let first = self.lines.partition_point(|(number, _)| *number < cited.start).min(self.lines.len().checked_sub(1)?);
-        let last = self.lines.partition_point(|(number, _)| *number <= cited.end).saturating_sub(1).max(first);
-        let (start, end) = (self.lines[first].1, self.lines.get(last + 1).map_or(self.code.len(), |next| next.1));
-        let (before, after) = (self.lines[first].0 as i32 - cited.start as i32, cited.end as i32 - self.lines[last].0 as i32);
+        let first = self
+            .lines
+            .partition_point(|(number, _)| *number < cited.start)
+            .min(self.lines.len().checked_sub(1)?);
+        let last =
+            self.lines.partition_point(|(number, _)| *number <= cited.end).saturating_sub(1).max(first);
+        let (start, end) =
+            (self.lines[first].1, self.lines.get(last + 1).map_or(self.code.len(), |next| next.1));
+        let (before, after) =
+            (self.lines[first].0 as i32 - cited.start as i32, cited.end as i32 - self.lines[last].0 as i32);
         Some(Anchor(start, end - start, fingerprint(&[&self.code[start..end]]), before, after))
     }
 
     fn find(&self, anchor: &Anchor, line_count: u32) -> Option<Lines> {
         let &Anchor(offset, length, ref run, before, after) = anchor;
         let is_there = |&start: &usize| {
-            self.code.get(start..start.saturating_add(length)).is_some_and(|code| !code.is_empty() && fingerprint(&[code]) == *run)
+            self.code
+                .get(start..start.saturating_add(length))
+                .is_some_and(|code| !code.is_empty() && fingerprint(&[code]) == *run)
         };
-        let elsewhere = || self.lines.iter().map(|line| line.1).filter(is_there).min_by_key(|start| start.abs_diff(offset));
+        let elsewhere = || {
+            self.lines.iter().map(|line| line.1).filter(is_there).min_by_key(|start| start.abs_diff(offset))
+        };
         let start = Some(offset).filter(is_there).or_else(elsewhere)?;
         let line_at = |offset: usize| self.lines.partition_point(|line| line.1 <= offset) - 1;
         let (first, last) = (line_at(start), line_at(start + length - 1));

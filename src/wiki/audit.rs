@@ -48,7 +48,8 @@ impl Audit {
 /// `options.output` is the wiki's own folder, or the one that `generate` was given.
 pub fn audit(prompts: &Prompts, options: &GenerateOptions) -> Result<Audit> {
     let root = find_wiki(&options.output, options.folder(prompts.session()))?;
-    let (options, progress) = (GenerateOptions { keep_cut_off: true, ..options.clone() }, Progress::default());
+    let (options, progress) =
+        (GenerateOptions { keep_cut_off: true, ..options.clone() }, Progress::default());
     let writer = Writer::auditing(prompts, &options, root.clone(), &progress)?;
     let overview = writer.run()?;
     let (folder, report) = writer.finish();
@@ -74,7 +75,8 @@ pub fn audit(prompts: &Prompts, options: &GenerateOptions) -> Result<Audit> {
             message: finding.to_string(),
             sentence: finding.sentence_in(text),
         }));
-        let not_mentioned: Vec<_> = checker.omissions(text, &page.own).iter().map(|it| prompts.masked(it)).collect();
+        let not_mentioned: Vec<_> =
+            checker.omissions(text, &page.own).iter().map(|it| prompts.masked(it)).collect();
         if !not_mentioned.is_empty() {
             audit.omissions.push(Omissions { page: page.file.clone(), not_mentioned });
         }
@@ -82,10 +84,12 @@ pub fn audit(prompts: &Prompts, options: &GenerateOptions) -> Result<Audit> {
 
     // Below a stale page, nothing says yet which sub-modules the model will make.
     let is_expected = |name: &str| {
-        let is_below = |page: &Page| page.text.is_none() && name.starts_with(page.file.trim_end_matches("md"));
+        let is_below =
+            |page: &Page| page.text.is_none() && name.starts_with(page.file.trim_end_matches("md"));
         pages.iter().any(|page| page.file == name || is_below(page))
     };
-    let has_record = |name: &str| name.ends_with(".md") && folder.ownership(&record::file_for(name)) != Ownership::Absent;
+    let has_record =
+        |name: &str| name.ends_with(".md") && folder.ownership(&record::file_for(name)) != Ownership::Absent;
     for page in folder.names().filter(|name| has_record(name) && !is_expected(name)) {
         audit.stale_pages.push(StalePage { page: page.to_owned(), reason: "its module is gone".to_owned() });
     }

@@ -36,16 +36,24 @@ impl Basis {
             let file = analysis.file_of(components[0]);
             let mut spans: Vec<_> = components.iter().flat_map(|&it| analysis[it].spans.clone()).collect();
             spans.sort_unstable();
-            code.insert(prompts.masked(&file.path), fingerprint(&[&bare_code(file, &bare_lines(file), &spans)]));
+            code.insert(
+                prompts.masked(&file.path),
+                fingerprint(&[&bare_code(file, &bare_lines(file), &spans)]),
+            );
         }
         let is_used = |identifier: &str| {
             let name = analysis.names.find(Qualified::parse(identifier).name);
-            name.is_some_and(|name| analysis.names.users(name).iter().any(|user| own.binary_search(user).is_ok()))
+            name.is_some_and(|name| {
+                analysis.names.users(name).iter().any(|user| own.binary_search(user).is_ok())
+            })
         };
         let (mut terms, mut drafts) = (BTreeMap::new(), Vec::new());
         for entry in prompts.outgoing_glossary().entries().filter(|entry| is_used(&entry.identifier)) {
             match entry.is_reviewed() {
-                true => drop(terms.insert(entry.identifier.clone(), fingerprint(&[&entry.business_name, &entry.definition]))),
+                true => drop(terms.insert(
+                    entry.identifier.clone(),
+                    fingerprint(&[&entry.business_name, &entry.definition]),
+                )),
                 false => drafts.push(entry.definition.as_str()),
             }
         }
@@ -69,7 +77,9 @@ impl Basis {
         let (files, terms) = (differing(&self.code, &earlier.code), differing(&self.terms, &earlier.terms));
         Some(match () {
             () if !files.is_empty() => format!("the code changed in {}", listed(&files)),
-            () if self.instructions != earlier.instructions => "the projection, the instructions or the templates changed".into(),
+            () if self.instructions != earlier.instructions => {
+                "the projection, the instructions or the templates changed".into()
+            }
             () if !terms.is_empty() => format!("the glossary changed for {}", listed(&terms)),
             () if has_new_drafts => "unreviewed definitions of its terms changed".into(),
             () => "something around its code changed: what it uses or is used by, its place in the tree, \

@@ -157,11 +157,13 @@ impl<'a> Sources<'a> {
         found.find(|found: &Vec<_>| !found.is_empty()).unwrap_or_default()
     }
 
-    /// The citation of these lines by the file's name, or by its path where the name is not unique.
+    /// A file's name, or its path where the name is not unique.
+    pub fn short_name<'p>(&self, path: &'p str) -> &'p str {
+        if self.named(paths::name(path)).len() == 1 { paths::name(path) } else { path }
+    }
+
     pub fn citation(&self, cited: Cited<'_>) -> Citation {
-        let name = paths::name(cited.path);
-        let file = if self.named(name) == [cited.path] { name } else { cited.path };
-        Citation { file: file.to_owned(), lines: cited.lines }
+        Citation { file: self.short_name(cited.path).to_owned(), lines: cited.lines }
     }
 
     /// `page` with the whole path for each name that several files have, but only one of `own`.
@@ -188,6 +190,10 @@ impl<'a> Sources<'a> {
         let shown =
             lines.map(|(number, line)| if withheld.iter().any(|it| it.contains(number)) { "" } else { line });
         Some(shown.flat_map(|line| [line, "\n"]).collect())
+    }
+
+    pub fn is_in_scope(&self, component: ComponentIndex) -> bool {
+        self.prompts.is_in_scope(component)
     }
 
     /// `None` for a file that is not code.

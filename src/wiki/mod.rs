@@ -125,7 +125,13 @@ pub fn estimate(prompts: &Prompts, options: &GenerateOptions) -> Result<Estimate
     writer.run()?;
     let (_, report) = writer.finish();
     let prices = options.model.resolved()?.prices();
-    Ok(Estimate { usage: report.to_come, pages: report.unwritten, current: report.current, stale: report.stale, prices })
+    Ok(Estimate {
+        usage: report.to_come,
+        pages: report.unwritten,
+        current: report.current,
+        stale: report.stale,
+        prices,
+    })
 }
 
 /// A module's page as it is on disk, if we wrote one, without its links to the source.

@@ -54,7 +54,8 @@ impl Footer {
             return String::new();
         }
         let commit = self.commit.as_ref().map(|commit| format!(" at commit `{commit:.SHORT_COMMIT$}`"));
-        let files: Vec<_> = self.files.iter().map(|path| self.linked(&code(path), path, None)).collect();
+        let files: Vec<_> =
+            self.files.iter().map(|path| self.linked(&code(sources.short_name(path)), path, None)).collect();
         let mut text = format!("\n---\n\n{SOURCES}{}: {}\n", commit.unwrap_or_default(), files.join(", "));
         if !self.omissions.is_empty() {
             let (shown, rest) = self.omissions.split_at(self.omissions.len().min(MAX_SHOWN_OMISSIONS));

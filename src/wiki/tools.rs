@@ -104,8 +104,10 @@ pub fn gist(prompts: &Prompts, below: &[Page], read: &Read) -> Result<String, St
             let text = squeezed(&arguments.field("text").text()?);
             let candidates = in_scope(prompts).filter(|&it| squeezed(&analysis.code(it)).contains(&text));
             let matches = candidates.flat_map(|component| {
-                let is_its_own = |number: u32| analysis[component].spans.iter().any(|span| span.contains(number));
-                let lines = bare_lines(analysis.file_of(component)).into_iter().filter(|line| is_its_own(line.0));
+                let is_its_own =
+                    |number: u32| analysis[component].spans.iter().any(|span| span.contains(number));
+                let lines =
+                    bare_lines(analysis.file_of(component)).into_iter().filter(|line| is_its_own(line.0));
                 let lines = lines.map(|(_, line)| squeezed(&line)).filter(|line| line.contains(&text));
                 lines.map(|line| format!("{} {line}\n", analysis[component].id)).collect::<Vec<_>>()
             });

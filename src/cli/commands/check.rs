@@ -67,8 +67,13 @@ fn describe_wiki(wiki: &WikiAudit, verbose: bool) -> String {
     let sections = [
         section("stale page", "`codebrief generate` brings them up to date", &wiki.stale_pages),
         section("finding", "correct the page, or `codebrief generate --rewrite PAGE`", findings),
-        section("page", "entry points, stores or rules are left out, which fails nothing; -v names them", omissions),
-        wiki.passes().then(|| format!("The wiki is current, with no findings in {}.\n", counted(wiki.pages, "page"))),
+        section(
+            "page",
+            "entry points, stores or rules are left out, which fails nothing; -v names them",
+            omissions,
+        ),
+        wiki.passes()
+            .then(|| format!("The wiki is current, with no findings in {}.\n", counted(wiki.pages, "page"))),
     ];
     sections.into_iter().flatten().map(|section| format!("\n{section}")).collect()
 }

@@ -8,7 +8,11 @@ use crate::facts::{ComponentIndex, ComponentKind, DependencyKind, Edge};
 
 pub fn fault(code: &Code<'_>, claim: &Claim<'_>) -> Option<Fault> {
     let callees = code.meant_by(claim.object);
-    let is_about_code = !callees.is_empty() || claim.verb == Verb::Calls && !claim.object.contains('/');
+    let is_about_code = match claim.verb {
+        Verb::Links => callees.iter().any(|callee| code.analysis.is_mainframe(callee.component)),
+        Verb::Calls => !callees.is_empty() || !claim.object.contains('/'),
+        _ => !callees.is_empty(),
+    };
     let holds = || claim.subjects.iter().any(|&caller| calls(code, caller, claim.object, &callees));
     (is_about_code && !holds())
         .then(|| Fault::Call { caller: claim.subject.clone(), callee: claim.object.to_owned() })

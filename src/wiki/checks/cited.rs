@@ -1,16 +1,16 @@
 //! Whether the lines that a sentence cites exist, and hold the names and numbers that it gives.
 
-use super::code::{Unit, overlap};
+use std::ops::Range;
+
 use super::numbers::{self, Numbers};
-use super::words::{Words, looks_like_code, name_in, qualified, words};
+use super::passage::{Bearing, Passage};
+use super::words::{looks_like_code, name_in, qualified, words};
 use super::{Checker, Fault};
-use crate::facts::lines::LineIndex;
-use crate::facts::{ComponentIndex, Lines, Member, MemberKind, paths};
 use crate::wiki::citation::{Citation, Cited, Sources, Unresolved};
 use crate::wiki::sentences::Token;
 
-/// A statement may begin or end this many lines outside a citation of it.
-const SLACK: u32 = 2;
+/// A shorter literal is found anywhere.
+const MIN_LITERAL_BYTES: usize = 3;
 /// From one of these to the end of its clause, a sentence speaks of what the lines do not hold.
 const CONTRASTS: [&str; 14] = [
     "not", "no", "never", "neither", "nor", "without", "unlike", "instead", "rather", "than", "nothing",
@@ -31,45 +31,18 @@ pub fn read<'a>(sources: &Sources<'a>, span: &str) -> Option<Result<Cited<'a>, F
     }))
 }
 
-/// How well cited lines bear a name out, the best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Bearing {
-    OnTheLines,
-    /// It names what holds the lines: their routine, record, component or file.
-    Around,
-    /// It is one step away: a caller, a field of a record on the lines, a store of the component.
-    Related,
-    /// It is elsewhere in their routine.
-    InTheRoutine,
-    /// A component or a store, which a sentence may name without citing it.
-    Landmark,
-    None,
-}
-
-/// Cited lines, with what is around them.
-struct Passage<'t, 'a> {
-    span: &'t str,
-    /// Its token's position in the sentence.
-    position: usize,
-    cited: Cited<'a>,
-    text: String,
-    components: Vec<ComponentIndex>,
-    on_the_lines: Words,
-    around: Words,
-    in_the_routine: Words,
-}
-
 pub fn faults(checker: &Checker<'_>, tokens: &[Token]) -> Vec<Fault> {
     let mut passages = Vec::new();
     let mut said = Vec::new();
     let mut is_contrast = false;
     for (position, token) in tokens.iter().enumerate() {
+        is_contrast &= !ends_clause(tokens, position);
         match token {
             Token::Word(word) => {
                 is_contrast |=
                     CONTRASTS.contains(&word.to_lowercase().as_str()) && !is_comparison(tokens, position)
             }
-            Token::Mark(';' | ':' | '|') => is_contrast = false,
+            Token::Mark(':' | '|') => is_contrast = false,
             Token::Code(span) => {
                 if let Some(Ok(cited)) = read(&checker.sources, span) {
                     passages.extend(Passage::new(checker, span, position, cited));
@@ -80,6 +53,12 @@ pub fn faults(checker: &Checker<'_>, tokens: &[Token]) -> Vec<Fault> {
             _ => {}
         }
         said.extend((!is_contrast).then_some(position));
+    }
+    // A citation that follows what it supports does not answer for the clauses after it.
+    let last = passages.last().map_or(0, |passage| passage.position);
+    let opens_sentence = tokens[..last].iter().filter(|token| !matches!(token, Token::Mark(_))).count() < 2;
+    if let Some(end) = (last..tokens.len()).find(|&at| ends_clause(tokens, at)).filter(|_| !opens_sentence) {
+        said.retain(|&position| position < end);
     }
     let nearest = |position: usize| passages.iter().find(|it| it.position > position).or(passages.last());
     let names: Vec<_> = said
@@ -94,11 +73,12 @@ pub fn faults(checker: &Checker<'_>, tokens: &[Token]) -> Vec<Fault> {
     }
     let mut held = Numbers::default();
     passages.iter().for_each(|passage| passage.add_numbers(checker, &mut held));
+    let line_count = passages.iter().map(Passage::line_count).sum();
     let mut is_borne_out_by_number = false;
     for &position in said.iter().filter(|_| !passages.is_empty()) {
         for number in numbers::stated_at(tokens, position) {
             is_borne_out_by_number |= held.has(&number);
-            if !held.has(&number) && !number.may_be_a_count {
+            if !held.has(&number) && !number.may_be_derived(line_count) {
                 let citation = nearest(position).map(|it| it.span.to_owned()).unwrap_or_default();
                 faults.push(Fault::NumberNotCited { number: number.text, citation });
             }
@@ -107,10 +87,13 @@ pub fn faults(checker: &Checker<'_>, tokens: &[Token]) -> Vec<Fault> {
     if faults.is_empty() && !is_borne_out_by_number {
         let groups =
             passages.chunk_by(|one, next| tokens[one.position + 1..next.position].iter().all(is_separator));
+        let literal = |&at: &usize| Some((at, literal_in(&tokens[at])?));
+        let literals: Vec<_> =
+            said.iter().filter(|&&at| names.iter().all(|name| name.0 != at)).filter_map(literal).collect();
         let mut start = 0;
         for group in groups {
             let end = if passages.len() == group.len() { tokens.len() } else { group[0].position };
-            faults.extend(beside_the_point(checker, group, &names, start..end));
+            faults.extend(beside_the_point(checker, group, &names, &literals, start..end));
             start = end;
         }
     }
@@ -123,20 +106,45 @@ fn beside_the_point(
     checker: &Checker<'_>,
     group: &[Passage<'_, '_>],
     names: &[(usize, &str)],
-    clause: std::ops::Range<usize>,
+    literals: &[(usize, &str)],
+    clause: Range<usize>,
 ) -> Option<Fault> {
-    let bearing = |name: &str| {
-        group.iter().map(|passage| passage.bearing(checker, name)).min().unwrap_or(Bearing::None)
-    };
-    let best = names.iter().map(|(_, name)| bearing(name)).min()?;
-    let should_be_there = |name: &&str| match bearing(name) {
-        _ if best == Bearing::OnTheLines => false,
+    let mut bearings = Vec::new();
+    for &(position, name) in names {
+        bearings.push((position, name, group.iter().map(|passage| passage.bearing(checker, name)).min()?));
+    }
+    for &(position, literal) in literals {
+        let best = group.iter().filter_map(|passage| passage.bearing_of_literal(checker, literal)).min();
+        bearings.extend(best.map(|bearing| (position, literal, bearing)));
+    }
+    let best = bearings.iter().map(|it| it.2).min().filter(|&best| best != Bearing::OnTheLines)?;
+    let should_be_there = |bearing: Bearing| match bearing {
         Bearing::InTheRoutine => true,
         Bearing::Landmark | Bearing::None => best > Bearing::Related,
         _ => false,
     };
-    let in_clause = names.iter().filter(|(position, _)| clause.contains(position));
-    in_clause.map(|(_, name)| *name).find(should_be_there).map(|name| group[0].lacks(name))
+    let (_, name, _) = bearings.into_iter().find(|it| clause.contains(&it.0) && should_be_there(it.2))?;
+    Some(group[0].lacks(name))
+}
+
+fn ends_clause(tokens: &[Token], position: usize) -> bool {
+    let is_conjunction = |word: &str| ["and", "but", "so", "which", "while"].contains(&word);
+    match &tokens[position..] {
+        [Token::Mark(';'), ..] => true,
+        // In "`a`, `b`, and `c`", the list goes on.
+        [Token::Mark(','), Token::Word(_), Token::Code(_), Token::Mark(_), ..] => false,
+        [Token::Mark(','), Token::Word(word), ..] => is_conjunction(word),
+        _ => false,
+    }
+}
+
+/// A code span's text without its quotes, unless it is a file's name or a path.
+fn literal_in(token: &Token) -> Option<&str> {
+    let Token::Code(span) = token else { return None };
+    let literal = span.trim_matches(['"', '\'']);
+    let is_path = name_in(literal).is_some_and(|name| name.contains(['.', '/']));
+    let is_keyword = LITERALS.contains(&literal.to_lowercase().as_str());
+    (literal.len() >= MIN_LITERAL_BYTES && !is_path && !is_keyword).then_some(literal)
 }
 
 fn is_separator(token: &Token) -> bool {
@@ -171,134 +179,4 @@ fn names_in<'t>(checker: &Checker<'_>, token: &'t Token) -> Vec<&'t str> {
     names.retain(|name| name.len() > 1 && !LITERALS.contains(&name.to_lowercase().as_str()));
     names.retain(|name| is_identifier(name) || !checker.code.called(name).is_empty());
     names
-}
-
-impl<'t, 'a> Passage<'t, 'a> {
-    fn new(checker: &Checker<'a>, span: &'t str, position: usize, cited: Cited<'a>) -> Option<Self> {
-        let (code, text) = (&checker.code, checker.sources.text(cited.path)?.into_owned());
-        let file = checker.sources.source_file(cited.path);
-        let components = file.map(|file| code.components_at(file, cited.lines)).unwrap_or_default();
-        let index = LineIndex::new(&text);
-        let on_the_lines = Words::of(index.slice(&text, widened(cited.lines, SLACK)));
-        let (mut around, mut in_the_routine) = (Words::of(paths::stem(cited.path)), Words::default());
-        let mut is_in_routine = false;
-        for &component in &components {
-            let declared = &code.analysis[component].declared;
-            around.add(&declared.name);
-            for member in declared.members.iter().filter(|member| overlap(member.lines, cited.lines)) {
-                holders(&declared.members, member).for_each(|holder| around.add(&holder.name));
-                if member.kind == MemberKind::Operation {
-                    in_the_routine.add(index.slice(&text, member.lines));
-                    is_in_routine = true;
-                }
-            }
-        }
-        // Without routines, as in a page or a descriptor, nothing says where a passage ends.
-        let has_routines = components.iter().any(|&component| code.routines(component).next().is_some());
-        let is_heading =
-            components.iter().any(|&it| cited.lines.contains(code.analysis[it].declared.lines.start));
-        if !is_in_routine && (!has_routines || is_heading) {
-            in_the_routine.add(&text);
-        }
-        Some(Self { span, position, cited, text, components, on_the_lines, around, in_the_routine })
-    }
-
-    fn bearing(&self, checker: &Checker<'_>, name: &str) -> Bearing {
-        let is_landmark =
-            || !checker.code.components_called(name).is_empty() || !checker.stores.called(name).is_empty();
-        match () {
-            () if words(name).all(|word| self.on_the_lines.mentions(word)) => Bearing::OnTheLines,
-            () if self.around.mentions(name) => Bearing::Around,
-            () if self.is_related(checker, name) => Bearing::Related,
-            () if self.in_the_routine.mentions(name) => Bearing::InTheRoutine,
-            () if is_landmark() => Bearing::Landmark,
-            () => Bearing::None,
-        }
-    }
-
-    fn is_related(&self, checker: &Checker<'_>, name: &str) -> bool {
-        let (code, analysis) = (&checker.code, checker.code.analysis);
-        let stores = checker.stores.called(name);
-        let is_tied = |other: ComponentIndex| {
-            let leads_to =
-                |from: ComponentIndex, to| analysis[from].edges.iter().any(|edge| edge.target == to);
-            self.components.iter().any(|&own| leads_to(own, other) || leads_to(other, own))
-        };
-        let is_near = |unit: Unit| match unit.routine {
-            None => is_tied(unit.component),
-            Some(_) => {
-                let is_neighbour = self.components.contains(&unit.component) || is_tied(unit.component);
-                is_neighbour
-                    && self
-                        .routines(checker)
-                        .any(|own| own != unit && code.words_of(&[unit]).has(code.name(own)))
-            }
-        };
-        let is_in_callee = |&own: &ComponentIndex| {
-            let called = code
-                .routines(own)
-                .filter(|&it| self.on_the_lines.has(code.name(it)) && !self.around.has(code.name(it)));
-            code.words_of(&called.collect::<Vec<_>>()).mentions(name)
-        };
-        let is_kin = |component: ComponentIndex| {
-            let members = &analysis[component].declared.members;
-            let is_on_the_lines =
-                |member: &Member| member.kind != MemberKind::Operation && self.on_the_lines.has(&member.name);
-            members.iter().any(|member| {
-                let is_named = member.name.eq_ignore_ascii_case(name);
-                is_named && holders(members, member).any(is_on_the_lines)
-                    || is_on_the_lines(member)
-                        && holders(members, member).any(|it| it.name.eq_ignore_ascii_case(name))
-            })
-        };
-        let family = || self.components.iter().flat_map(|&own| code.family(own));
-        let is_its_own = |relative: ComponentIndex| {
-            analysis[relative].data_access.iter().any(|access| stores.contains(&access.store.as_str()))
-                || analysis[relative].declared.entry_points.iter().any(|entry| entry.name == name)
-        };
-        family().any(|relative| is_its_own(relative) || is_kin(relative))
-            || code.called(name).into_iter().any(is_near)
-            || self.components.iter().any(is_in_callee)
-    }
-
-    /// Those that hold some of the lines.
-    fn routines(&self, checker: &Checker<'_>) -> impl Iterator<Item = Unit> {
-        let all = self.components.iter().flat_map(|&component| checker.code.routines(component));
-        let is_here =
-            |unit: &Unit| checker.code.member(*unit).is_some_and(|it| overlap(it.lines, self.cited.lines));
-        all.filter(is_here).collect::<Vec<_>>().into_iter()
-    }
-
-    /// Those on the lines, and those in the declarations of the constants and fields that they name.
-    fn add_numbers(&self, checker: &Checker<'_>, numbers: &mut Numbers) {
-        let analysis = checker.code.analysis;
-        numbers.add_text(LineIndex::new(&self.text).slice(&self.text, widened(self.cited.lines, 1)));
-        let used = self.components.iter().flat_map(|&own| &analysis[own].depends_on).map(|tie| tie.target);
-        for component in self.components.iter().copied().chain(used) {
-            let members = analysis[component].declared.members.iter();
-            for member in
-                members.filter(|it| it.kind != MemberKind::Operation && self.on_the_lines.has(&it.name))
-            {
-                numbers.add_member(member, analysis.file_of(component));
-            }
-        }
-    }
-
-    fn lacks(&self, name: &str) -> Fault {
-        let lines = (1_u32..)
-            .zip(self.text.lines())
-            .filter(|(_, line)| words(line).any(|word| word.eq_ignore_ascii_case(name)));
-        let line =
-            lines.map(|(number, _)| number).min_by_key(|number| number.abs_diff(self.cited.lines.start));
-        Fault::NameNotCited { name: name.to_owned(), citation: self.span.to_owned(), line }
-    }
-}
-
-fn widened(lines: Lines, by: u32) -> Lines {
-    Lines { start: lines.start.saturating_sub(by).max(1), end: lines.end + by }
-}
-
-/// `member`, and then all that holds it.
-fn holders<'m>(members: &'m [Member], member: &'m Member) -> impl Iterator<Item = &'m Member> {
-    std::iter::successors(Some(member), |it| members.get(it.parent? as usize)).take(members.len())
 }

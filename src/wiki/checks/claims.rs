@@ -13,6 +13,8 @@ pub enum Verb {
     Calls,
     /// As `Calls`, but also said of things that are not code.
     Runs,
+    /// As `Calls`, but only of mainframe programs: a page links to another through a controller.
+    Links,
     Reads,
     Writes,
 }
@@ -27,10 +29,11 @@ pub struct Claim<'t> {
 }
 
 /// Each verb's forms and its participle, and the words that may lead to its object.
-const VERBS: [(Verb, &str, &str, &str); 8] = [
+const VERBS: [(Verb, &str, &str, &str); 9] = [
     (Verb::Calls, "calls call invokes invoke performs", "called invoked performed", ""),
     (Verb::Runs, "runs executes", "run executed", ""),
     (Verb::Runs, "delegates transfers", "", "to"),
+    (Verb::Links, "links", "", "to"),
     (Verb::Reads, "reads read queries browses", "read queried browsed", "from"),
     (Verb::Reads, "selects loads fetches", "", "from"),
     (Verb::Writes, "writes write rewrites updates update", "written rewritten updated", "to into in"),
@@ -87,6 +90,8 @@ pub fn all_in<'t>(tokens: &'t [Token], code: &Code<'_>, sources: &Sources<'_>) -
         for (verb, forms, participles, leads) in VERBS {
             let pairs = if clauses.is(at, participles) && clauses.is(at + 1, "by") {
                 clauses.passive(at)
+            } else if verb == Verb::Calls && clauses.is(at, "call calls") && clauses.is(at + 1, "from") {
+                clauses.call_between(at + 2)
             } else if clauses.is(at, forms) {
                 clauses.active(at, leads)
             } else {
@@ -226,6 +231,12 @@ impl<'t> Clauses<'t> {
             at = self.past(item, FILLERS);
         }
         names
+    }
+
+    /// The rest of "a call from `A` to `B`".
+    fn call_between(&self, start: usize) -> Vec<Pair<'t>> {
+        let caller = self.name(start).filter(|_| self.is(start + 1, "to"));
+        self.list(start + 2).into_iter().filter_map(|callee| Some((vec![caller?], callee))).collect()
     }
 
     fn passive(&self, participle: usize) -> Vec<Pair<'t>> {

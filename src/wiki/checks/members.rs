@@ -31,25 +31,28 @@ pub fn fault(code: &Code<'_>, sources: &Sources<'_>, span: &str) -> Option<Fault
     let (Some(class), member) = qualified(name) else { return None };
     // A data set's name and a package's have several dots, and may hold a component's name by chance.
     let is_data_set = name.matches('.').count() > 1 && !name.contains(char::is_lowercase);
-    let classes = code.components_called(class);
+    let mut classes = code.components_called(class);
+    classes.retain(|&class| lists_its_members(code.analysis[class].declared.kind));
     if classes.is_empty() || is_data_set || classes.iter().any(|&class| may_have(code, class, member)) {
         return None;
     }
-    let owners = code.called(member).into_iter().filter(|unit| unit.routine.is_some());
+    let owners = code
+        .called(member)
+        .into_iter()
+        .filter(|unit| unit.routine.is_some() && sources.is_in_scope(unit.component));
     let owner = owners.map(|unit| code.name(Unit::whole(unit.component)).to_owned()).next();
     Some(Fault::Member { class: class.to_owned(), member: member.to_owned(), owner })
 }
 
-fn may_have(code: &Code<'_>, class: ComponentIndex, member: &str) -> bool {
+fn lists_its_members(kind: ComponentKind) -> bool {
     use ComponentKind::{Class, Enum, Interface, Job, Program, Struct, Table};
+    matches!(kind, Class | Interface | Enum | Struct | Program | Job | Table)
+}
+
+fn may_have(code: &Code<'_>, class: ComponentIndex, member: &str) -> bool {
     let (analysis, family) = (code.analysis, code.family(class));
     let (declared, profile) = (&analysis[class].declared, analysis.file_of(class).profile());
-    let lists_its_members =
-        matches!(declared.kind, Class | Interface | Enum | Struct | Program | Job | Table);
-    if !lists_its_members
-        || !member.contains(char::is_alphabetic)
-        || UNIVERSAL.contains(&member.to_lowercase().as_str())
-    {
+    if !member.contains(char::is_alphabetic) || UNIVERSAL.contains(&member.to_lowercase().as_str()) {
         return true;
     }
     // A property is spoken of by its field or its accessors, whichever the class has.
@@ -59,7 +62,7 @@ fn may_have(code: &Code<'_>, class: ComponentIndex, member: &str) -> bool {
         return true;
     }
     // Where members are made by assigning to them, or outside the class, the list is not whole.
-    let is_listed_whole = profile.has_statements || declared.kind == Table;
+    let is_listed_whole = profile.has_statements || declared.kind == ComponentKind::Table;
     let is_in_its_file = || family.iter().any(|&it| Words::of(&analysis.file_of(it).text).has(member));
     !is_listed_whole && is_in_its_file()
         || may_inherit_unseen(code, &family) && is_used_on(code, class, member)

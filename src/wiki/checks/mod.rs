@@ -12,6 +12,7 @@ mod members;
 mod names;
 mod numbers;
 mod omissions;
+mod passage;
 mod routes;
 mod stores;
 mod words;
@@ -107,7 +108,7 @@ impl<'a> Checker<'a> {
         let mut faults = self.routes.faults(&tokens, &self.vocabulary);
         for token in &mut tokens {
             if let Token::Word(word) = token
-                && self.code.is_named_in_prose(word)
+                && (self.code.is_named_in_prose(word) || self.stores.is_named_in_prose(word))
             {
                 *token = Token::Code(std::mem::take(word));
             }
@@ -126,7 +127,7 @@ impl<'a> Checker<'a> {
         }
         for claim in claims::all_in(&tokens, &self.code, &self.sources) {
             faults.extend(match claim.verb {
-                Verb::Calls | Verb::Runs => calls::fault(&self.code, &claim),
+                Verb::Calls | Verb::Runs | Verb::Links => calls::fault(&self.code, &claim),
                 Verb::Reads | Verb::Writes => self.stores.fault(&self.code, &claim),
             });
         }
@@ -140,19 +141,22 @@ impl<'a> Checker<'a> {
 /// Checks the pages that a model wrote. `folder` is the wiki's.
 pub fn check(pages: &[SitePage], prompts: &Prompts, folder: &Path) -> Findings {
     let by_model = pages.iter().filter(|page| page.is_by_model);
-    let written: Vec<_> = by_model.filter_map(|page| Some((page.file.as_str(), page.text.as_deref()?))).collect();
+    let written: Vec<_> =
+        by_model.filter_map(|page| Some((page.file.as_str(), page.text.as_deref()?))).collect();
     let files: Vec<_> = pages.iter().map(|page| page.file.as_str()).collect();
     check_all(&Checker::new(prompts), &written, &files, folder)
 }
 
 /// `written` has the file and the text of each page to check. Their links may lead to `files` too.
 pub fn check_all(checker: &Checker<'_>, written: &[(&str, &str)], files: &[&str], folder: &Path) -> Findings {
-    let anchors: BTreeMap<_, _> = written.iter().map(|&(file, text)| (file, markdown::anchors(text))).collect();
+    let anchors: BTreeMap<_, _> =
+        written.iter().map(|&(file, text)| (file, markdown::anchors(text))).collect();
     let leads_somewhere = |file: &str, anchor: &str| match anchors.get(file) {
         Some(anchors) => anchor.is_empty() || anchors.iter().any(|known| known == anchor),
         None => files.contains(&file) || is_file_in(folder, file),
     };
-    let checked = written.par_iter().map(|&(file, text)| (file.to_owned(), checker.page(text, &leads_somewhere)));
+    let checked =
+        written.par_iter().map(|&(file, text)| (file.to_owned(), checker.page(text, &leads_somewhere)));
     checked.filter(|(_, findings)| !findings.is_empty()).collect()
 }
 

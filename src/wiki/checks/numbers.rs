@@ -12,7 +12,12 @@ const COUNTED: &str = "fields columns lines steps methods routes endpoints table
     parameters arguments properties attributes paragraphs statements checks rules cases options entries modules";
 /// A number after one of these is a label, and not a value.
 const LABELS: &str = "line lines step steps level part section column columns position positions version page \
-    rule http status java python figure table";
+    rule http java python figure table";
+/// A sentence with one of these may give a field's size or place, and not only its value.
+const MEASURES: &str = "digit digits character characters char chars byte bytes decimal decimals long length wide \
+    width size offset position times occurs";
+/// Code names these by a word, such as `NOT_FOUND`.
+const HTTP_STATUSES: [u16; 15] = [200, 201, 202, 204, 301, 302, 400, 401, 403, 404, 405, 409, 422, 500, 503];
 /// A page may give a fraction as a percentage, and a time or a size in a larger unit.
 const UNITS: [(&str, &[f64]); 7] = [
     ("% percent per cent cents", &[0.01, 100.0]),
@@ -31,7 +36,17 @@ pub struct Stated {
     pub text: String,
     /// The values that code may have for it.
     values: Vec<f64>,
-    pub may_be_a_count: bool,
+    is_size: bool,
+    /// It stands before a plural.
+    counts: Option<f64>,
+    has_no_literal: bool,
+}
+
+impl Stated {
+    /// Whether it may be true though no literal has it, as a count of things on so many lines may.
+    pub fn may_be_derived(&self, line_count: usize) -> bool {
+        self.has_no_literal || self.counts.is_some_and(|count| count <= line_count as f64)
+    }
 }
 
 /// Those in one token. 0 and 1 are left out, since code has many words for them.
@@ -66,19 +81,40 @@ pub fn stated_at(tokens: &[Token], position: usize) -> Vec<Stated> {
         if is_among(position + 1, "% percent") {
             values.extend([1.0 + value / 100.0, 1.0 - value / 100.0]);
         }
-        let may_be_a_count = is_among(position + 1, COUNTED) || is_among(position + 2, COUNTED);
-        Some(Stated { text: text.to_owned(), values, may_be_a_count })
+        let next_word =
+            if let Some(Token::Word(word)) = tokens.get(position + 1) { word.as_str() } else { "" };
+        let is_plural = next_word.ends_with('s') && !is_among(position + 1, MEASURES);
+        let is_status = HTTP_STATUSES.iter().any(|&status| f64::from(status) == value)
+            && (0..position).any(|at| is_among(at, "http status responds response returns answers"))
+            && !is_plural;
+        let is_measure = |token: &Token| match token {
+            Token::Word(word) => MEASURES.split_whitespace().any(|it| word.rsplit('-').next() == Some(it)),
+            Token::Code(span) => span.contains('('),
+            _ => false,
+        };
+        Some(Stated {
+            text: text.to_owned(),
+            values,
+            // A table's row leaves it to the heading to say that a number is a size.
+            is_size: tokens.iter().any(is_measure)
+                || position > 0 && is_among(position - 1, "|") && is_among(position + 1, "|"),
+            counts: is_plural.then_some(value),
+            has_no_literal: is_status || is_among(position + 1, COUNTED) || is_among(position + 2, COUNTED),
+        })
     };
     texts.into_iter().filter_map(stated).collect()
 }
 
 #[derive(Default)]
-pub struct Numbers(Vec<f64>);
+pub struct Numbers {
+    values: Vec<f64>,
+    /// The sizes and places of the fields that the lines name.
+    sizes: Vec<f64>,
+}
 
 impl Numbers {
     pub fn add_text(&mut self, text: &str) {
-        self.0
-            .extend(NUMBER.find_iter(text).filter_map(|it| it.as_str().replace('_', "").parse::<f64>().ok()));
+        self.values.extend(numbers_in(text));
     }
 
     /// Its value, and for mainframe data its place, its size and its digits.
@@ -87,19 +123,25 @@ impl Numbers {
             let lines = if member.kind == MemberKind::Type { Lines::default() } else { member.lines };
             return self.add_text(file.slice(lines));
         };
-        self.add_text(&format!("{} {} {}", data.values.join(" "), data.occurs, member.type_name));
+        self.add_text(&format!("{} {}", data.values.join(" "), data.occurs));
+        self.sizes.extend(numbers_in(&member.type_name));
         let places = [data.length, data.offset, data.offset.map(|offset| offset + 1)];
-        self.0.extend(places.into_iter().flatten().map(|number| number as f64));
+        self.sizes.extend(places.into_iter().flatten().map(|number| number as f64));
         let picture = member.type_name.trim_start_matches("PIC ");
         let (whole, decimals) = picture.split_once(['V', '.']).unwrap_or((picture, ""));
         let (whole, decimals) = (digits(whole), digits(decimals));
-        self.0.extend([whole, decimals, whole + decimals]);
+        self.sizes.extend([whole, decimals, whole + decimals]);
     }
 
     pub fn has(&self, stated: &Stated) -> bool {
         let is_same = |held: f64, value: f64| (held - value).abs() <= value.abs() * 1e-12;
-        stated.values.iter().any(|&value| self.0.iter().any(|&held| is_same(held, value)))
+        let held = || self.values.iter().chain(self.sizes.iter().filter(|_| stated.is_size));
+        stated.values.iter().any(|&value| held().any(|&held| is_same(held, value)))
     }
+}
+
+fn numbers_in(text: &str) -> impl Iterator<Item = f64> {
+    NUMBER.find_iter(text).filter_map(|number| number.as_str().replace('_', "").parse().ok())
 }
 
 /// The digits in a part of a picture: `S9(10)` has ten, and `99` two.

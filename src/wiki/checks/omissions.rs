@@ -33,7 +33,8 @@ pub fn of(checker: &Checker<'_>, page: &str, own: &[ComponentIndex]) -> Vec<Stri
         }
     }
     let accesses = || own.iter().flat_map(|&component| &analysis[component].accesses);
-    let variables: Vec<_> = own.iter().flat_map(|&it| stores::variables_for_stores(analysis, it)).collect();
+    let variables: Vec<_> =
+        own.iter().flat_map(|&it| stores::statements_in(analysis, it, stores::ALL_LINES)).collect();
     let all_stores: IndexSet<&str> = accesses().map(|access| access.store.as_str()).collect();
     for store in all_stores {
         // A qualifier that other data sets have too names none of them.
@@ -41,8 +42,9 @@ pub fn of(checker: &Checker<'_>, page: &str, own: &[ComponentIndex]) -> Vec<Stri
             stores::names_of(access)
                 .filter(|name| *name == access.local_name || checker.stores.called(name).len() == 1)
         });
-        let names =
-            names.chain([store]).chain(variables.iter().filter(|it| it.1 == store).map(|it| it.0.as_str()));
+        let names = names
+            .chain([store])
+            .chain(variables.iter().filter(|it| it.store == store).map(|it| it.variable.as_str()));
         let business_name =
             checker.prompts.session().glossary.get(store).map(|entry| entry.business_name.as_str());
         if !names.chain(business_name).any(|name| mentions.has(name)) {

@@ -37,9 +37,15 @@ impl<'a> Routes<'a> {
                 Token::Mark(_) | Token::Link(_) => {}
             }
         }
-        texts.retain(|text| !["request", "requests", "to", "on", "at"].contains(text));
-        let stated = texts.windows(2).filter(|pair| VERBS.contains(&pair[0]) && pair[1].starts_with('/'));
-        stated.filter_map(|pair| self.fault(pair[0], pair[1], vocabulary)).collect()
+        texts.retain(|text| !["request", "requests", "to", "on", "at", "accepts", "takes"].contains(text));
+        let is_verb = |at: usize| texts.get(at).is_some_and(|text| VERBS.contains(text));
+        let is_route = |at: usize| texts.get(at).is_some_and(|text| text.starts_with('/'));
+        let verb_of = |route: usize| match route.checked_sub(1).filter(|&before| is_verb(before)) {
+            None => Some(route + 1).filter(|&after| is_verb(after) && !is_route(after + 1)),
+            before => before,
+        };
+        let routes = (0..texts.len()).filter(|&at| is_route(at));
+        routes.filter_map(|route| self.fault(texts[verb_of(route)?], texts[route], vocabulary)).collect()
     }
 
     fn fault(&self, verb: &str, route: &str, vocabulary: &Vocabulary<'_>) -> Option<Fault> {

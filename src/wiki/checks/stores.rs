@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Fault;
 use super::claims::{Claim, Verb};
-use super::code::{Code, Unit};
+use super::code::{Code, Unit, overlap};
 use super::words::{qualified, words};
-use crate::facts::logic::{Action, Expression};
-use crate::facts::{Access, Analysis, ComponentIndex, ComponentKind, DependencyKind, StoreKind};
+use crate::facts::logic::{Action, Expression, Operation};
+use crate::facts::{Access, Analysis, ComponentIndex, ComponentKind, DependencyKind, Lines, Mode, StoreKind};
 
 pub struct Stores<'a> {
     /// By each name in upper case: a store's own, each end of a data set's, its DD and CICS names.
@@ -39,6 +39,12 @@ impl<'a> Stores<'a> {
         self.by_name.get(&name.to_uppercase()).into_iter().flatten().copied().collect()
     }
 
+    /// Whether a word outside a code span can only be a store's name.
+    pub fn is_named_in_prose(&self, word: &str) -> bool {
+        const MIN_BYTES: usize = 5;
+        word.len() >= MIN_BYTES && !word.contains(char::is_lowercase) && self.called(word).len() == 1
+    }
+
     pub fn fault(&self, code: &Code<'_>, claim: &Claim<'_>) -> Option<Fault> {
         // `Account` is the class, and not the table `ACCOUNT`. `ACCOUNT.STATUS` is a column of it.
         let name = match qualified(claim.object) {
@@ -50,12 +56,14 @@ impl<'a> Stores<'a> {
         {
             return None;
         }
-        let units: Vec<_> = claim.subjects.iter().flat_map(|&subject| reach(code, subject)).collect();
+        let is_code = |unit: &&Unit| code.analysis[unit.component].declared.kind != ComponentKind::Table;
+        let units: Vec<_> =
+            claim.subjects.iter().filter(is_code).flat_map(|&subject| reach(code, subject)).collect();
         let mut stores: Vec<String> = self.called(name).into_iter().map(str::to_owned).collect();
         stores.extend(
             claim.subjects.iter().flat_map(|subject| behind_variable(code.analysis, subject.component, name)),
         );
-        if stores.is_empty() {
+        if stores.is_empty() || units.is_empty() {
             return None;
         }
         let of_unit = |unit: &Unit| {
@@ -65,14 +73,20 @@ impl<'a> Stores<'a> {
                 .iter()
                 .filter(move |access| code.holds(unit, &access.place))
         };
-        let is_meant =
-            |access: &&Access| stores.iter().any(|store| store.eq_ignore_ascii_case(&access.store));
-        let accesses: Vec<_> = units.iter().flat_map(of_unit).filter(is_meant).collect();
+        let is_meant = |name: &str| stores.iter().any(|store| store.eq_ignore_ascii_case(name));
+        let mut modes: Vec<_> =
+            units.iter().flat_map(of_unit).filter(|it| is_meant(&it.store)).map(|it| it.mode).collect();
+        // The access table has a program's file where it is opened, and a paragraph may be the one to use it.
+        for (unit, routine) in units.iter().filter_map(|&unit| Some((unit, code.member(unit)?))) {
+            let statements = statements_in(code.analysis, unit.component, routine.lines);
+            modes.extend(statements.iter().filter(|it| is_meant(&it.store)).map(|it| it.mode));
+        }
         let writes = claim.verb == Verb::Writes;
-        let holds = accesses.iter().any(|access| if writes { access.mode.writes } else { access.mode.reads });
+        let holds = modes.iter().any(|mode| if writes { mode.writes } else { mode.reads });
         // Code that spells the store's name may use it in a way that the analysis does not follow.
-        let is_spelt = |unit: &Unit| words(&code.text(*unit)).any(|word| word == name);
-        let is_unknown = || accesses.is_empty() && units.iter().any(is_spelt);
+        let is_spelt =
+            |unit: &Unit| of_unit(unit).next().is_none() && words(&code.text(*unit)).any(|word| word == name);
+        let is_unknown = || modes.is_empty() && units.iter().any(is_spelt);
         let fault = || Fault::Access { component: claim.subject.clone(), writes, store: name.to_owned() };
         (!holds && !is_unknown()).then(fault)
     }
@@ -92,24 +106,43 @@ fn is_variable(code: &Code<'_>, claim: &Claim<'_>, name: &str) -> bool {
 }
 
 /// The stores behind a program's own name for a file: `ACCOUNT-FILE`.
-pub fn behind_variable(analysis: &Analysis, program: ComponentIndex, name: &str) -> Vec<String> {
-    let files = variables_for_stores(analysis, program).into_iter();
-    files.filter(|(variable, _)| variable.eq_ignore_ascii_case(name)).map(|(_, store)| store).collect()
+fn behind_variable(analysis: &Analysis, program: ComponentIndex, name: &str) -> Vec<String> {
+    let statements = statements_in(analysis, program, ALL_LINES).into_iter();
+    statements.filter(|it| it.variable.eq_ignore_ascii_case(name)).map(|it| it.store).collect()
 }
 
-/// Each of a mainframe program's names for a file or a view, with its store.
-pub fn variables_for_stores(analysis: &Analysis, program: ComponentIndex) -> BTreeSet<(String, String)> {
-    let mut named = BTreeSet::new();
+pub const ALL_LINES: Lines = Lines { start: 0, end: u32::MAX };
+
+/// A mainframe statement's use of one store.
+pub struct StoreStatement {
+    /// The program's own name for the file or the view. May be empty.
+    pub variable: String,
+    pub store: String,
+    pub mode: Mode,
+}
+
+pub fn statements_in(analysis: &Analysis, program: ComponentIndex, lines: Lines) -> Vec<StoreStatement> {
+    let mut found = Vec::new();
     let logic = analysis.is_mainframe(program).then(|| analysis.logic(program)).flatten();
     for statement in logic.iter().flat_map(|logic| logic.statements()) {
-        let Action::Data(accesses) = &statement.action else { continue };
+        let is_there = statement.span.file == analysis[program].file && overlap(statement.span.lines, lines);
+        let (Action::Data(accesses), true) = (&statement.action, is_there || lines == ALL_LINES) else {
+            continue;
+        };
         for access in accesses {
-            if let Expression::Field(field) = &access.name {
-                named.extend(access.stores.iter().map(|store| (field.name.to_string(), store.to_string())));
-            }
+            let variable = if let Expression::Field(field) = &access.name { field.name.as_str() } else { "" };
+            let mode = match access.operation {
+                Operation::Open(mode) => mode,
+                Operation::Close => Mode::default(),
+                Operation::Position | Operation::Read => Mode::READ,
+                Operation::Insert | Operation::Update | Operation::Delete => Mode::WRITE,
+            };
+            let of_store =
+                |store: &str| StoreStatement { variable: variable.into(), store: store.into(), mode };
+            found.extend(access.stores.iter().map(|store| of_store(store.as_str())));
         }
     }
-    named
+    found
 }
 
 /// All that `start` can run. A program's transfers lead on to the whole system, so only those of

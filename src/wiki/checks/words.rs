@@ -92,7 +92,6 @@ impl Words {
         let is_screen_field = || ["i", "o"].iter().any(|suffix| self.has(&format!("{name}{suffix}")));
         self.has(name)
             || ACCESSORS.iter().any(|accessor| self.has(&format!("{accessor}{name}")))
-            || property_of(name).is_some_and(|property| self.has(property))
             || !name.contains(char::is_lowercase) && is_screen_field()
     }
 }

@@ -60,7 +60,15 @@ impl<'a> PageWriter<'a> {
         let mut own = variants.shown.placement().get(&module).map(|it| it.own.clone()).unwrap_or_default();
         own.retain(|&component| variants.shown.is_in_scope(component));
         own.sort_unstable();
-        let page = Page { module, file, text: None, own, footer: Footer::default(), children, delegated: Vec::new() };
+        let page = Page {
+            module,
+            file,
+            text: None,
+            own,
+            footer: Footer::default(),
+            children,
+            delegated: Vec::new(),
+        };
         Self {
             writer,
             variants,
@@ -81,7 +89,9 @@ impl<'a> PageWriter<'a> {
         let basis = Basis::of(&self.variants.shown, &self.page.module, &self.page.own);
         let (text, why_not_standing) = match self.standing(&basis).await {
             Ok(text) => (Ok(text), None),
-            Err(reason) => (self.text(&basis).await.inspect(|_| self.record.get_mut().forget_unused()), Some(reason)),
+            Err(reason) => {
+                (self.text(&basis).await.inspect(|_| self.record.get_mut().forget_unused()), Some(reason))
+            }
         };
         self.note_if_stale(&text, why_not_standing);
         let saved = text.as_ref().ok().map(|text| self.publish(text));
@@ -119,12 +129,12 @@ impl<'a> PageWriter<'a> {
 
     /// Divides the module, and writes the pages of its sub-modules.
     pub async fn delegate(&mut self, sub_modules: Vec<(String, Vec<ComponentId>)>) -> Result<(), NotWritten> {
-                    let module = &self.page.module;
-                    let variants = self.variants.delegating(module, &sub_modules);
-                    self.variants = variants.map_err(|error| NotWritten::Failed(error.to_string()))?;
-                    let divided = self.variants.shown.session().tree.get(module);
-                    self.page.delegated = divided.map(|it| it.children.clone()).unwrap_or_default();
-                    self.page.children = self.writer.children(&self.variants, module).await;
+        let module = &self.page.module;
+        let variants = self.variants.delegating(module, &sub_modules);
+        self.variants = variants.map_err(|error| NotWritten::Failed(error.to_string()))?;
+        let divided = self.variants.shown.session().tree.get(module);
+        self.page.delegated = divided.map(|it| it.children.clone()).unwrap_or_default();
+        self.page.children = self.writer.children(&self.variants, module).await;
         self.sub_modules = sub_modules;
         Ok(())
     }

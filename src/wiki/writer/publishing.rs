@@ -7,9 +7,9 @@ use super::standing::wording;
 use super::{Page, Source};
 use crate::base::files::{FileError, Ownership};
 use crate::wiki::checks::{self, Finding};
+use crate::wiki::markdown;
 use crate::wiki::page_file::{self, Footer};
 use crate::wiki::record::{Edition, fingerprint};
-use crate::wiki::markdown;
 
 /// The pages that the site writes after those of the model.
 const REFERENCE_PAGES: [&str; 5] =

@@ -27,7 +27,9 @@ impl PageWriter<'_> {
         if let Some(change) = basis.change_since(&written.basis, self.writer.options.glossary_is_guessed) {
             return Err(change);
         }
-        if let Some((then, now)) = written.model.as_ref().zip(self.writer.model.as_ref()).filter(|(a, b)| a != b) {
+        if let Some((then, now)) =
+            written.model.as_ref().zip(self.writer.model.as_ref()).filter(|(a, b)| a != b)
+        {
             return Err(format!("it was written by {then}, and the model is now {now}"));
         }
         if written.text.contains(CUT_OFF_NOTICE) && !self.writer.options.keep_cut_off {
@@ -39,7 +41,9 @@ impl PageWriter<'_> {
         let below = self.pages_below();
         match basis::differing(&below, &written.below)[..] {
             [] => {}
-            ref pages => return Err(format!("it builds on {}, stale or changed since", basis::listed(pages))),
+            ref pages => {
+                return Err(format!("it builds on {}, stale or changed since", basis::listed(pages)));
+            }
         }
         if let Some(read) = written.reads.iter().find(|read| self.gist(read) != read.result) {
             return Err(format!("what the model read with {} has changed", read.tool));
@@ -76,7 +80,10 @@ impl PageWriter<'_> {
             Err(NotWritten::Unrepaired(_)) => Some("it waits for its repair".to_owned()),
             Err(_) => why_not_standing,
         };
-        self.writer.report().stale.extend(reason.map(|reason| StalePage { page: self.page.file.clone(), reason }));
+        self.writer
+            .report()
+            .stale
+            .extend(reason.map(|reason| StalePage { page: self.page.file.clone(), reason }));
     }
 
     fn fault_of_file(&self, text: &str) -> Option<String> {
@@ -86,7 +93,9 @@ impl PageWriter<'_> {
             Ownership::Absent => Some(format!("its file is missing; {AT_NO_COST}")),
             Ownership::Foreign => Some("its file is one that codebrief did not write".to_owned()),
             Ownership::Edited if is_published || folder.wrote(file, text) => None,
-            Ownership::Edited => Some("it was edited by hand, and the model has written a newer page".to_owned()),
+            Ownership::Edited => {
+                Some("it was edited by hand, and the model has written a newer page".to_owned())
+            }
             Ownership::Ours => {
                 let on_disk = page_file::plain(&read_ours(&folder, &self.writer.report().folder, file)?);
                 let text = self.writer.prompts.masked(text);
@@ -101,12 +110,15 @@ impl PageWriter<'_> {
 
     /// A page that is not current has no fingerprint.
     fn pages_below(&self) -> BTreeMap<String, String> {
-        let entry = |child: &Page| (child.file.clone(), child.text.as_deref().map(wording).unwrap_or_default());
+        let entry =
+            |child: &Page| (child.file.clone(), child.text.as_deref().map(wording).unwrap_or_default());
         self.page.children.iter().map(entry).collect()
     }
 
     fn gist(&self, read: &Read) -> String {
-        fingerprint(&[&tools::gist(&self.variants.shown, &self.page.children, read).unwrap_or_else(|fault| fault)])
+        fingerprint(&[
+            &tools::gist(&self.variants.shown, &self.page.children, read).unwrap_or_else(|fault| fault)
+        ])
     }
 }
 

@@ -148,6 +148,11 @@ fn each_kind_of_falsehood_is_marked_on_its_sentence() {
         ("`POST01` rewrites `ACCOUNT-FILE`.", "no write to `ACCOUNT-FILE`"),
         ("`DELETE /orders/{id}` cancels it.", "takes GET, and not DELETE"),
         ("Send a POST to `/orders/{id}/refund`.", "there is no route `POST /orders/{id}/refund`"),
+        ("`/orders/{id}/pay` accepts GET.", "takes POST, and not GET"),
+        ("It mails by a call from `OrderService` to `Mailer`.", "no call from `OrderService` to `Mailer`"),
+        ("`0000-MAIN` rewrites `ACCOUNT-FILE`.", "no write to `ACCOUNT-FILE`"),
+        ("`OrderService` inserts into the CUSTOMERS table.", "no write to `CUSTOMERS`"),
+        ("It fails with `too many` (`OrderService.java:18`).", "`too many` is not at"),
         ("`9100-ACCTFILE-CLOSE` ends it.", "is not in the code"),
     ];
     for (sentence, (written, finding)) in marked(&cases.map(|case| case.0)).iter().zip(cases) {
@@ -169,6 +174,9 @@ fn true_sentences_pass() {
         "`POST /orders/{orderId}/pay` pays, and `GET /shop/orders/7` shows it on `localhost:8080`.",
         "`NIGHTLY` runs `POST01`, which reads `ACCTFILE` and performs `ACCTFILE-CLOSE` (`POST01:13-17`).",
         "`NIGHTLY` reads `BANK.ACCTDATA`.",
+        "`0000-MAIN` reads `BANK.ACCTDATA` (`POST01.cbl:15`).",
+        "The fee grows with `itemCount` (`OrderService.java:10`), and `bonusPoints` is idle.",
+        "It keeps 2 things (`OrderService.java:3-4`).",
         "`ACCT-LIMIT` in `ACCT-REC` has 9 digits, 2 of them decimals (`POST01.cbl:11`).",
         "`OrderController` calls `OrderService`, and `Mailer` stays idle.",
     ];

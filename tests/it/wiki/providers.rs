@@ -81,9 +81,7 @@ fn a_reply_that_is_cut_off_is_asked_for_shorter_or_kept_with_a_notice() {
     let cut_off = || after(vec![Answer::message(&json!({"content": "# Half\n```\ncode"}), "length")]);
     let (shop, server) = (one_module(), cut_off());
     assert_ran(&generate(&shop, &server, &[]), 0, "Wrote 2 pages");
-    assert!(
-        server.requests()[1].user().contains("Be brief") && !body(&shop, "Orders.md").contains("Half")
-    );
+    assert!(server.requests()[1].user().contains("Be brief") && !body(&shop, "Orders.md").contains("Half"));
 
     let shop = one_module();
     assert_ran(&generate(&shop, &cut_off(), &["--keep-cut-off"]), 0, "Orders.md: the text is cut off");

@@ -79,12 +79,20 @@ fn comments_and_layout_move_the_citations_and_cost_no_call() {
 fn a_comment_costs_no_call_with_no_session_or_after_the_model_has_read_it() {
     let system = system();
     let server = ModelServer::start(|request| match request.body["messages"].as_array().unwrap().len() {
-        2 => Answer::calls(&[("read_components", r#"{"ids": ["Mailer"]}"#), ("search_code", r#"{"text": "void"}"#)]),
+        2 => Answer::calls(&[
+            ("read_components", r#"{"ids": ["Mailer"]}"#),
+            ("search_code", r#"{"text": "void"}"#),
+        ]),
         _ => page(request),
     });
     let run = || system.run(&server.with(&["generate", "--no-cache", "--load-grouping", "../tree.json"]));
     assert_ran(&run(), 0, "Used 4 calls");
-    edit(&system, "Mailer.java", "    public void", "    /** Tells the customer what was paid. */\n    public void");
+    edit(
+        &system,
+        "Mailer.java",
+        "    public void",
+        "    /** Tells the customer what was paid. */\n    public void",
+    );
     assert_ran(&run(), 0, "Used 0 calls");
 }
 
@@ -109,7 +117,9 @@ fn a_falsehood_added_by_hand_fails_the_gate() {
         "message": "no call from `Mailer` to `OrderService` was found",
     });
     assert_eq!(report["findings"], json!([finding]));
-    assert!(report["omissions"][0]["not_mentioned"].as_array().unwrap().contains(&"the store `CUSTOMERS`".into()));
+    assert!(
+        report["omissions"][0]["not_mentioned"].as_array().unwrap().contains(&"the store `CUSTOMERS`".into())
+    );
 }
 
 #[test]
