@@ -104,6 +104,18 @@ pub fn sites(analysis: &Analysis, identifier: &str) -> Vec<Site> {
     sites
 }
 
+/// The same, but of the records that store a field, the one whose copybook has the most users leads.
+pub fn sites_by_use(analysis: &Analysis, identifier: &str) -> Vec<Site> {
+    let mut sites = sites(analysis, identifier);
+    let is_stored = |site: &&Site| site.member(analysis).is_some_and(|it| it.is_stored && it.data.is_some());
+    let stored = sites.iter().take_while(is_stored).count();
+    sites[..stored].sort_by_cached_key(|site| {
+        let name = analysis.names.find(&analysis[site.component].declared.name);
+        Reverse(name.map_or(0, |name| analysis.names.users(name).len()))
+    });
+    sites
+}
+
 fn sites_named(analysis: &Analysis, name: &str) -> Vec<Site> {
     // A copybook or a job takes its name from its file, and need not mention it.
     let components = analysis.indices().filter(|&component| analysis[component].declared.name == name);

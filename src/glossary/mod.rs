@@ -17,7 +17,7 @@ mod term_facts;
 mod terms;
 
 pub use concept::{Concept, qualified_name};
-pub use declarations::{Site, declaration, declarations, sites};
+pub use declarations::{Site, declaration, declarations, sites, sites_by_use};
 pub use entry::{Band, Category, Confidence, Entry, Link, Status, Wording};
 pub use files::{Content, Fingerprint, Format, Returned, concept_table, read_abbreviations};
 pub use miner::{Abbreviation, Evidence, Miner, MiningOptions};

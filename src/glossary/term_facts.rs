@@ -1,22 +1,25 @@
 //! What the code does with a concept: where it is stored, set, tested and shown, and its values.
 
-use std::collections::BTreeSet;
-
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::concept::Concept;
-use super::declarations::{Site, sites};
+use super::declarations::{Site, sites_by_use};
+use super::miner::is_in_passing_record;
 use super::qualified::Qualified;
 use crate::base::text::counted;
-use crate::facts::{Analysis, ClueKind, ComponentIndex, ComponentKind, FILLER, Member, MemberKind, UseRole};
+use crate::facts::{
+    Analysis, ClueKind, ComponentIndex, ComponentKind, FILLER, Member, MemberKind, StoreKind, UseRole,
+};
 
 const MOST_NAMED: usize = 5;
 
 /// In the order in which they are told.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FactKind {
+    /// Said of a whole record.
+    Declared,
     Stored,
     Set,
     Tested,
@@ -24,10 +27,11 @@ pub enum FactKind {
 }
 
 impl FactKind {
-    const ALL: [Self; 4] = [Self::Stored, Self::Set, Self::Tested, Self::Shown];
+    const ALL: [Self; 5] = [Self::Declared, Self::Stored, Self::Set, Self::Tested, Self::Shown];
 
     pub fn opening(self) -> &'static str {
         match self {
+            Self::Declared => "Declared in",
             Self::Stored => "Stored in",
             Self::Set => "Set in",
             Self::Tested => "Tested in",
@@ -37,7 +41,7 @@ impl FactKind {
 }
 
 /// One line at which a concept is stored, set, tested or shown.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fact {
     pub kind: FactKind,
     /// The record, table, program or screen.
@@ -48,7 +52,8 @@ pub struct Fact {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TermFacts {
-    pub places: BTreeSet<Fact>,
+    /// Kind by kind. The main spelling's declarations come first.
+    pub places: IndexSet<Fact>,
     values: IndexSet<String>,
     /// How many of the components that use it were too much to read.
     unread: usize,
@@ -78,14 +83,21 @@ impl TermFacts {
             |component: ComponentIndex| in_scope(component) && !analysis[component].declared.is_test;
         let mut facts = Self::default();
         let mut stored = FxHashSet::default();
-        let declared = concept.spellings.iter().flat_map(|entry| sites(analysis, &entry.identifier));
+        let declared = concept.spellings.iter().flat_map(|entry| sites_by_use(analysis, &entry.identifier));
         for site in declared.filter(|site| is_counted(site.component)) {
             facts.add_values(analysis, site);
             let (path, line) = (&analysis.file_of(site.component).path, site.lines(analysis).start);
             if is_on_screen(analysis, site) {
                 facts.add(FactKind::Shown, &analysis[site.component].declared.name, path, line);
-            } else if let Some(record) = stored_in(analysis, site) {
-                facts.add(FactKind::Stored, record, path, line);
+            } else if let Some(table) = table_of_class(analysis, site) {
+                facts.add(FactKind::Stored, table, path, line);
+            } else if let Some(holder) =
+                stored_in(analysis, site).filter(|_| !is_in_passing_record(analysis, site))
+            {
+                let is_record = site
+                    .member(analysis)
+                    .is_some_and(|it| it.kind == MemberKind::Type && it.parent.is_none());
+                facts.add(if is_record { FactKind::Declared } else { FactKind::Stored }, holder, path, line);
                 stored.insert(site.name(analysis));
             }
         }
@@ -101,6 +113,7 @@ impl TermFacts {
         users.retain(|&user| is_counted(user));
         users.iter().for_each(|&user| facts.add_columns_and_labels(analysis, user, &all));
         facts.add_statements(analysis, users, &Names { all, changed }, most_lines);
+        facts.places.sort_by(|one, other| one.kind.cmp(&other.kind));
         facts
     }
 
@@ -220,6 +233,16 @@ fn is_on_screen(analysis: &Analysis, site: Site) -> bool {
     let is_generated = component.declared.kind == ComponentKind::Copybook
         && component.depends_on.iter().any(|it| is_map(it.target));
     site.member.is_some() && (is_map(site.component) || is_generated)
+}
+
+/// The table that a class is mapped to.
+fn table_of_class(analysis: &Analysis, site: Site) -> Option<&str> {
+    let class = &analysis[site.component];
+    let is_mapped = site.member.is_none()
+        && !analysis.is_mainframe(site.component)
+        && class.declared.members.iter().any(|member| member.is_stored);
+    let table = class.accesses.iter().filter(|_| is_mapped).find(|access| access.kind == StoreKind::Table);
+    table.map(|access| access.store.as_str())
 }
 
 /// The outermost stored record that holds a stored field, or else its table or class.

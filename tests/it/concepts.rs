@@ -269,3 +269,97 @@ fn a_comments_letters_do_not_overrule_a_sure_meaning() {
     let bank = Sandbox::new(&[("LOANREC.cpy", &cobol(record))]);
     assert_eq!(names(&entries(&bank), ["LOAN-REC", "ACCR-INT"]), ["Loan", "Accrued interest"]);
 }
+
+#[test]
+fn a_bare_field_is_named_for_the_group_whose_initials_it_has() {
+    let record = "01 PARCEL-BATCH.
+        05 PB-COUNT PIC 9.
+        05 FREIGHT-LINE OCCURS 9.
+        10 XFL-WEIGHT PIC 9(5).
+        10 XFL-CARRIER PIC X(9).
+        10 XFL-DUTY-AMT PIC 9(5).";
+    let program = "IDENTIFICATION DIVISION.\nPROGRAM-ID. XQ1.\nDATA DIVISION.\nFILE SECTION.\nFD PARCELS.";
+    let shop = Sandbox::new(&[("XQ1.cbl", &cobol(&format!("{program}\n{record}")))]);
+    assert_eq!(
+        names(&entries(&shop), ["XFL-WEIGHT", "XFL-CARRIER", "XFL-DUTY-AMT"]),
+        ["Freight line weight", "Freight line carrier", "Duty amount"]
+    );
+}
+
+#[test]
+fn a_short_form_is_read_as_the_word_that_the_system_writes_beside_its_neighbour() {
+    let fields = "01 HA-BERTH-RATE PIC 9.";
+    let port = Sandbox::new(&[("FEES.cpy", &cobol(fields))]);
+    let read = || {
+        let lines = port.json_lines(&["explain", "--json", "--in", ".", "HA-BERTH-RATE"]);
+        lines[0]["business_name"].clone()
+    };
+    assert_eq!(read(), "HA berth rate");
+    port.write(
+        "README.md",
+        "Book a hazardous berth. Each hazardous berth has a fee. Leave the hazardous berth clean.",
+    );
+    assert_eq!(read(), "Hazardous berth rate");
+}
+
+#[test]
+fn copies_for_an_update_or_a_sort_found_no_concepts() {
+    let bank = bank();
+    let program = "IDENTIFICATION DIVISION.
+        PROGRAM-ID. XQ2.
+        DATA DIVISION.
+        FILE SECTION.
+        FD CHANGES.
+        01 ACCT-UPDATE-RECORD.
+        05 ACCT-UPDATE-CASH-FEE PIC S9(9)V99.
+        SD SORTING.
+        01 SRT-ACCOUNT.
+        05 SRT-LEGEND PIC X(9).
+        05 ACCT-CASH-FEE PIC S9(9)V99.";
+    bank.write("XQ2.cbl", cobol(program));
+    assert_eq!(
+        names(&entries(&bank), ["ACCT-UPDATE-CASH-FEE", "SRT-LEGEND"]),
+        ["Account cash fee (update)", "-"]
+    );
+    assert_eq!(concept(&bank, "ACCT-CASH-FEE")["facts"][0], "Stored in ACCOUNT-RECORD, ACCT-UPDATE-RECORD");
+}
+
+#[test]
+fn notes_on_a_layout_or_its_history_define_nothing() {
+    let definition = |comment: &str| {
+        let record = format!("{comment}\n01 LOAN-REC.\n05 LOAN-ID PIC 9(5).");
+        entries(&Sandbox::new(&[("LOANREC.cpy", &cobol(&record))]))["LOAN-REC"]["definition"].take()
+    };
+    assert_eq!(definition("* Money lent to one borrower."), "Money lent to one borrower.");
+    for note in [
+        "* Altered layout for use in reporting",
+        "* WS definition for the loan file",
+        "* Size 9 bytes\n* 06/02/24 Added a flag, with no\n* change of size for other programs.",
+    ] {
+        assert_eq!(definition(note), "", "{note}");
+    }
+}
+
+#[test]
+fn a_bare_column_is_named_for_its_only_table_and_its_binary_copy_is_a_spelling() {
+    let program = "IDENTIFICATION DIVISION.\nPROGRAM-ID. XQ3.\nDATA DIVISION.\nWORKING-STORAGE SECTION.
+        01 DB2-TONNAGE-INT PIC S9(9) COMP.";
+    let port = Sandbox::new(&[
+        (
+            "port.ddl",
+            "CREATE TABLE VESSEL (TONNAGE INTEGER, OWNER CHAR(9));\nCREATE TABLE CARGO (OWNER CHAR(9));",
+        ),
+        ("XQ3.cbl", &cobol(program)),
+    ]);
+    assert_eq!(
+        names(&entries(&port), ["TONNAGE", "DB2-TONNAGE-INT", "OWNER"]),
+        ["Vessel tonnage", "Vessel tonnage", "Owner"]
+    );
+}
+
+#[test]
+fn a_columns_two_letters_stand_for_its_whole_table() {
+    let port =
+        Sandbox::new(&[("port.ddl", "CREATE TABLE VESSEL_GRADE (VE_NAME CHAR(9), VESSEL_NAME CHAR(9));")]);
+    assert_eq!(names(&entries(&port), ["VE_NAME", "VESSEL_NAME"]), ["Vessel grade name", "Vessel name"]);
+}

@@ -43,7 +43,7 @@ pub fn in_the_code(workspace: &Workspace, session: &Session, concept: &Concept) 
     let identifiers = concept.entries().map(|entry| entry.identifier.clone()).collect();
     workspace.term_facts.get_or_make((identifiers, session.out_of_scope.clone()), || {
         let (analysis, in_scope) = (workspace.analysis(), scope(workspace.analysis(), session));
-        let sites = glossary::sites(analysis, &concept.spellings[0].identifier);
+        let sites = glossary::sites_by_use(analysis, &concept.spellings[0].identifier);
         let site = sites.into_iter().find(|site| in_scope(site.component));
         let declared = site.map(|site| glossary::declaration(analysis, site));
         let others = concept.spellings.iter().skip(1).take(MOST_SPELLINGS).map(|it| it.identifier.clone());

@@ -24,6 +24,8 @@ pub enum Source<'a> {
     Explained(&'a Passage),
     /// The initials of a phrase that the system keeps using.
     Initials,
+    /// What the system mostly writes beside the same neighbour.
+    Companion,
     Dictionary(Dictionary),
     /// A word with its dropped letters put back, or its spelling put right.
     Restored,
@@ -109,7 +111,7 @@ fn as_it_stands(short: &str, circumstances: Circumstances) -> Candidate<'static>
     };
     match acronym(short) {
         Some(spelling @ "ID") => Candidate::new(spelling, Source::Acronym, weight::WORD),
-        Some(spelling) if !is_word(short) || is_rare(short) => {
+        Some(spelling) if !is_word(short) || is_rare(short) || circumstances.is_business && !is_common() => {
             let score = if short.len() > 2 { weight::ACRONYM } else { weight::TWO_LETTER_ACRONYM };
             Candidate::new(spelling, Source::Acronym, score)
         }

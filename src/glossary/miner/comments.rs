@@ -39,8 +39,10 @@ const STAMP_KEYS: [&str; 24] = [
 ];
 
 /// How lines start that are notes to a programmer or a tool, in lower case.
-const NOTE_STARTS: [&str; 22] = [
+const NOTE_STARTS: [&str; 24] = [
     "todo",
+    "need to ",
+    "warning",
     "fixme",
     "xxx",
     "hack",
@@ -243,7 +245,9 @@ fn is_change_note(lower: &str) -> bool {
         parts.len() == 3
             && parts.iter().all(|part| part.len() > 1 && part.bytes().all(|b| b.is_ascii_digit()))
     };
-    STARTS.iter().any(|start| lower.starts_with(start)) || lower.split(' ').any(is_date)
+    STARTS.iter().any(|start| lower.starts_with(start))
+        || [" not used", " not yet used"].iter().any(|note| lower.contains(note))
+        || lower.split(' ').any(is_date)
 }
 
 /// "9(8) comp", "rec size 300 bytes": how it is held, and not what it is.
@@ -289,7 +293,10 @@ fn is_code(text: &str) -> bool {
     let is_assignment = words.next() == Some("=")
         && !text.ends_with('.')
         && !first.starts_with(|c: char| c.is_ascii_digit() || c.is_uppercase());
-    text.ends_with([';', '{', '}'])
+    let is_file =
+        ["fd", "sd"].iter().any(|word| word.eq_ignore_ascii_case(first)) && text.split(' ').count() == 2;
+    is_file
+        || text.ends_with([';', '{', '}'])
         || text.contains(");")
         || text.contains(" PIC ")
         || has_cobol_name && (is_level || COBOL_VERBS.contains(&first))
@@ -304,6 +311,13 @@ pub fn only_introduces(comment: &[Word]) -> bool {
     opening >= 2 && comment.get(opening).is_some_and(|word| word == "for")
 }
 
+/// Whether a data item's comment speaks of the declaration, and not of what it holds.
+pub fn is_about_layout(comment: &[Word]) -> bool {
+    let is_lead_in = |two: &[Word]| ["definition", "storage"].contains(&two[0].as_str()) && two[1] == "for";
+    comment.iter().any(|word| ["copybook", "copybooks", "layout"].contains(&word.as_str()))
+        || comment.windows(2).any(is_lead_in)
+}
+
 fn is_empty_word(word: &str) -> bool {
     word.starts_with(char::is_numeric)
         || EMPTY_WORDS.split_ascii_whitespace().any(|empty| empty == singular(word))
@@ -315,8 +329,10 @@ pub enum Agreement {
     /// It repeats the name and adds nothing.
     Echoes,
     Agrees,
-    /// It shares no word with the name.
-    Disagrees,
+    /// It has a few words, and shares none with the name.
+    NamesAnother,
+    /// It shares none, but is long. A full definition avoids the words that it defines.
+    Avoids,
 }
 
 /// `name` holds the name's words, both as written and expanded, in lower case.
@@ -330,8 +346,10 @@ pub fn agreement(comment: &[Word], name: &[Word]) -> Agreement {
         is_named(word) || name.iter().any(|named| named.len() > 2 && word.starts_with(named.as_str()))
     }) {
         Agreement::Agrees
+    } else if said().count() <= 4 {
+        Agreement::NamesAnother
     } else {
-        Agreement::Disagrees
+        Agreement::Avoids
     }
 }
 
@@ -368,6 +386,8 @@ mod tests {
             "05 OLD-FIELD PIC X(3).",
             "-----------",
             "added 15/01/18.",
+            "fd Order-File.",
+            "Flag is not yet used",
             "9(8) comp",
             "rec size 300 bytes",
         ] {

@@ -46,7 +46,7 @@ fn hint(read: &Interpretation, at: usize) -> Option<Evidence> {
     let (name, chance) = match kind {
         HintKind::Comment if *is_pasted => ("pasted comment", 0.2),
         HintKind::Comment if *is_partial => ("comment on one declaration", 0.4),
-        HintKind::Comment if is_first_comment && read.agreement == Some(Agreement::Disagrees) => {
+        HintKind::Comment if is_first_comment && read.agreement == Some(Agreement::NamesAnother) => {
             ("unrelated comment", 0.5)
         }
         HintKind::Label => (kind.as_str(), 0.9),
@@ -80,6 +80,7 @@ fn short_form(part: &Part, hints: &[Hint]) -> Option<Evidence> {
         Source::Dictionary(dictionary) => ("dictionary", format!("{reading} ({})", dictionary.name()), None),
         Source::Explained(passage) => ("spelled out", format!("{reading} ({})", passage.source), None),
         Source::Initials => ("initials", format!("{reading}, which this system often says"), None),
+        Source::Companion => ("same neighbour", format!("{reading}, as this system often writes it"), None),
         Source::Restored => ("guess", reading, None),
         Source::Unexplained => ("unexplained", part.text.to_string(), None),
     };

@@ -49,3 +49,11 @@ pub fn record_of(analysis: &Analysis, site: Site) -> Site {
     let most = analysis[site.component].declared.members.len() + 1;
     std::iter::successors(Some(site), holder).take(most).last().unwrap_or(site)
 }
+
+/// The name of a column's table, or of the outermost group that holds a field.
+pub fn record_or_table(analysis: &Analysis, site: Site) -> &str {
+    match analysis[site.component].declared.kind {
+        ComponentKind::Table => &analysis[site.component].declared.name,
+        _ => record_of(analysis, site).name(analysis),
+    }
+}

@@ -13,7 +13,8 @@ use super::hints::{Hint, HintKind, LongForm};
 use super::subject::Side;
 use super::survey::Survey;
 use super::weights::{chance, log2, meaning as weight};
-use super::word::{Word, are_related, lower};
+use super::word::{Word, are_related, is_only_technical, is_telling, lower};
+use super::word_roles::is_generic;
 use crate::base::text::words::{
     Dictionary, abbreviates, acronym, expansions, is_built_word, is_filler, is_word, plainly_abbreviates,
     plural, verb_of,
@@ -69,6 +70,8 @@ pub struct NameContext<'a, 'n> {
     pub name: &'n [Word],
     /// Whether the name is of the kind that the finance, insurance and mainframe lists are for.
     pub is_business: bool,
+    /// Whether it names a column or a stored field.
+    pub is_data: bool,
     /// Whether it names a value, so that a closing `NO` is an answer and not a number.
     pub is_value: bool,
     pub is_operation: bool,
@@ -169,7 +172,7 @@ impl<'a> NameContext<'a, '_> {
 
     fn chosen(&self, short: &str) -> Option<Part<'a>> {
         if short.len() < 2 {
-            return None;
+            return self.letter(short);
         }
         let Survey { words, subject, .. } = self.survey;
         let circumstances = Circumstances {
@@ -185,6 +188,21 @@ impl<'a> NameContext<'a, '_> {
         self.weigh_subject(short, &mut all);
         let (best, chance) = choose(short, all);
         Some(Part::new(short, self.in_form(short, best.text), best.source, chance))
+    }
+
+    /// In a business's names, a lone letter in front of a word tells its kind: `SINVOICE`.
+    fn letter(&self, short: &str) -> Option<Part<'a>> {
+        let next = self
+            .word_after(short)
+            .filter(|next| self.is_business && is_telling(next) && !is_generic(next))?;
+        let word = self.survey.subject.companion(short, next, Side::After).filter(|word| is_telling(word))?;
+        Some(Part::new(short, word, Source::Companion, chance::LETTER_BY_COMPANION))
+    }
+
+    fn neighbours(&self, short: &str) -> impl Iterator<Item = (&Word, Side)> {
+        let at = self.name.iter().position(|word| word == short);
+        let before = at.and_then(|at| self.name[..at].last()).map(|word| (word, Side::Before));
+        before.into_iter().chain(at.and_then(|at| self.name.get(at + 1)).map(|word| (word, Side::After)))
     }
 
     fn weigh_hints(&self, short: &str, is_open: bool, all: &mut Vec<Candidate<'a>>) {
@@ -219,7 +237,17 @@ impl<'a> NameContext<'a, '_> {
                 + weight::LEARNED_DISPUTED * (1.0 - share)
                 + if is_chance { weight::LEARNED_BY_CHANCE } else { 0.0 };
             let candidate = Candidate::new(meaning.long.as_str(), Source::Learned(meaning), score);
-            offer(all, candidate, weight::CONFIRMED_ELSEWHERE * share, is_open);
+            // A word of the trade is not another word with a letter missing.
+            let is_own_word = survey.words.is_jargon(short) && meaning.long.len() <= short.len() + 1;
+            offer(all, candidate, weight::CONFIRMED_ELSEWHERE * share, is_open && !is_own_word);
+        }
+        for (neighbour, side) in self.neighbours(short).filter(|_| is_open && !survey.words.is_jargon(short))
+        {
+            let companion = survey.subject.companion(short, neighbour, side);
+            if let Some(word) = companion.filter(|word| !self.name.iter().any(|named| named == word)) {
+                let candidate = Candidate::new(word, Source::Companion, weight::COMPANION);
+                offer(all, candidate, weight::CONFIRMED_BY_COMPANION, true);
+            }
         }
         if let Some(passage) = survey.sources.manuals.long_form(short).filter(|_| is_open) {
             let candidate =
@@ -234,11 +262,6 @@ impl<'a> NameContext<'a, '_> {
 
     fn weigh_subject(&self, short: &str, all: &mut [Candidate<'a>]) {
         let Survey { words, subject, .. } = self.survey;
-        let at = self.name.iter().position(|word| word == short);
-        let neighbours = [
-            (at.and_then(|at| self.name[..at].last()), Side::Before),
-            (at.and_then(|at| self.name.get(at + 1)), Side::After),
-        ];
         let uses = |candidate: &Candidate| {
             words.uses_of(&candidate.text) + subject.shortened_uses(&candidate.text, short)
         };
@@ -251,15 +274,19 @@ impl<'a> NameContext<'a, '_> {
             match uses(candidate) {
                 0 if has_local_sense && !candidate.is_borne_out => candidate.score += weight::NEVER_USED,
                 0 => {}
+                // The words of the programs do not say what their data is.
+                _ if self.is_data
+                    && is_only_technical(&candidate.text)
+                    && matches!(candidate.source, Source::Restored) => {}
                 // That the code has a longer word is no reason to doubt an ordinary one.
                 _ if is_word(short) => candidate.is_borne_out = true,
                 uses => candidate
                     .confirm(weight::USED_PER_DOUBLING * log2(1.0 + uses as f32).min(weight::MOST_DOUBLINGS)),
             }
-            let is_beside = |&(neighbour, side): &(Option<&Word>, Side)| {
-                neighbour.is_some_and(|neighbour| subject.has_beside(&candidate.text, short, neighbour, side))
+            let is_beside = |(neighbour, side): (&Word, Side)| {
+                subject.has_beside(&candidate.text, short, neighbour, side)
             };
-            if neighbours.iter().any(is_beside) {
+            if self.neighbours(short).any(is_beside) {
                 candidate.confirm(weight::SAME_NEIGHBOUR);
             }
         }
@@ -326,7 +353,8 @@ fn offer<'a>(all: &mut Vec<Candidate<'a>>, offered: Candidate<'a>, gain: f32, ma
     } else {
         known.confirm(gain.max(offered.score - known.score));
     }
-    if !matches!(known.source, Source::Hint(_)) {
+    let is_weaker = matches!((offered.source, known.source), (Source::Companion, Source::Learned(_)));
+    if !is_weaker && !matches!(known.source, Source::Hint(_)) {
         known.source = offered.source;
     }
 }

@@ -30,5 +30,6 @@ mod word;
 mod word_roles;
 
 pub use abbreviations::Abbreviation;
+pub(super) use concepts::is_in_passing_record;
 pub use evidence::Evidence;
 pub use proposals::{Miner, MiningOptions};

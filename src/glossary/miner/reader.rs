@@ -2,21 +2,23 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
+
 use super::candidates::Source;
 use super::comments::{self, Agreement};
 use super::hints::{Hint, HintKind};
 use super::kinds;
 use super::meaning::{NameContext, Part};
-use super::names::Declared;
 use super::prefixes::is_cobol_style;
 use super::survey::Survey;
 use super::weights::chance as weight;
 use super::word::{Word, is_telling, lower, lower_pieces};
-use super::word_roles::{is_container, is_neutral};
+use super::word_roles::{is_container, is_neutral, qualifier};
 use crate::base::text::words::{
-    acronym, is_business_word, is_filler, is_word, marked_pieces, pieces, singular, split_anyway,
+    acronym, is_business_word, is_filler, is_record_word, is_word, marked_pieces, pieces, singular,
+    split_anyway,
 };
-use crate::facts::{Analysis, ComponentKind, MemberKind};
+use crate::facts::{Analysis, MemberKind};
 use crate::glossary::declarations::Site;
 use crate::glossary::entry::{Category, Confidence};
 use crate::glossary::qualified::Qualified;
@@ -57,6 +59,11 @@ pub struct Interpretation<'a, 'i> {
 
 impl<'a> Reader<'a> {
     pub fn read<'i>(self, identifier: &'i str) -> Interpretation<'a, 'i> {
+        self.read_name(identifier, true)
+    }
+
+    /// An owner is read without its own record's name, since two groups may each hold the other's namesake.
+    fn read_name<'i>(self, identifier: &'i str, may_name_record: bool) -> Interpretation<'a, 'i> {
         let (term, sites) = self.locate(identifier);
         let name = sites.first().map_or(term.name, |site| site.name(self.analysis));
         let words = self.survey.words.split(identifier);
@@ -70,9 +77,12 @@ impl<'a> Reader<'a> {
         let (mut parts, mut chance) = self.parts(stem, &hints, &sites);
         if let Some(owner) = term.owner {
             self.qualify(&mut parts, &mut chance, self.owner_parts(owner));
-        } else if let Some(record) = self.record_to_name(term.name, stem, &parts, &sites) {
+        } else if may_name_record && let Some(record) = self.record_to_name(term.name, stem, &parts, &sites) {
             self.qualify(&mut parts, &mut chance, record);
             chance *= weight::RECORD_NAME_ADDED;
+        }
+        if self.starts_with_chance_word(stem, &parts) {
+            chance *= weight::PREFIX_READ_AS_WORD;
         }
         chance *= weight::KEPT * if stem.len() < term.name.len() { weight::PREFIX_DROPPED } else { 1.0 };
         let mut read = Interpretation {
@@ -88,7 +98,8 @@ impl<'a> Reader<'a> {
             definition: None,
         };
         let chance = self.rename_if_obscure(&mut read, chance).unwrap_or(chance);
-        read.weigh_comments(chance);
+        let member = read.sites.first().and_then(|site| site.member(self.analysis));
+        read.weigh_comments(chance, member.is_some_and(|member| member.data.is_some()));
         if read.business_name.is_empty() {
             (read.business_name, read.confidence) = (identifier.trim().to_owned(), Confidence::estimate(0.0));
         }
@@ -147,6 +158,21 @@ impl<'a> Reader<'a> {
         if is_kept || rest.eq_ignore_ascii_case("area") { stem } else { self.stem(rest, hints, sites) }
     }
 
+    fn starts_with_chance_word(self, stem: &str, parts: &[Part]) -> bool {
+        let is_doubtful = |first: &Part| {
+            matches!(first.source, Source::Plain)
+                && first.short.len() <= 3
+                && !is_record_word(&first.short)
+                && !is_business_word(&first.short)
+                && qualifier(&first.short).is_none()
+        };
+        let is_prefix = |first: &Part| match first.short.as_str() {
+            "no" => false,
+            short => short.len() == 2 && !is_filler(short) || self.survey.prefixes.of_record(stem).is_some(),
+        };
+        is_cobol_style(stem) && parts.first().is_some_and(|first| is_doubtful(first) && is_prefix(first))
+    }
+
     /// The meanings of the words of `stem`, and the chance that all are right.
     fn parts(self, stem: &str, hints: &[Hint], sites: &[Site]) -> (Vec<Part<'a>>, f32) {
         let own = &self.survey.words;
@@ -166,6 +192,8 @@ impl<'a> Reader<'a> {
                 || own.are_of_business()
                 || sites.first().is_some_and(|&site| self.analysis.is_mainframe(site.component))
                 || name.iter().any(|word| is_business_word(word)),
+            is_data: member.is_some_and(|member| member.is_stored)
+                && !kinds::is_on_screen(self.analysis, sites[0]),
             has_small_letters: stem.contains(char::is_lowercase),
             is_value: member.is_some_and(|member| member.kind == MemberKind::Value),
         };
@@ -195,7 +223,7 @@ impl<'a> Reader<'a> {
 
     /// An owner's name, without the words that only say that it holds data.
     fn owner_parts(self, owner: &str) -> Vec<Part<'a>> {
-        let mut parts = self.read(owner).parts;
+        let mut parts = self.read_name(owner, false).parts;
         let is_idle = |last: &mut Part| {
             is_container(&singular(&lower(&last.text))) || last.short.starts_with(char::is_numeric)
         };
@@ -203,35 +231,36 @@ impl<'a> Reader<'a> {
         parts
     }
 
-    /// The name of a stored field's record, if the field lost its prefix and is left with a bare
-    /// word: `IH-DATE` in `INVOICE-HEADER` is not just any date.
+    /// The name of what holds a stored field, if the field lost its prefix and is left with a bare
+    /// word: `IH-DATE` in `INVOICE-HEADER` is not just any date. A group whose initials end the
+    /// prefix comes before the whole record.
     fn record_to_name(self, name: &str, stem: &str, parts: &[Part], sites: &[Site]) -> Option<Vec<Part<'a>>> {
-        let is_bare = matches!(parts, [only] if is_neutral(&singular(&lower(&only.text))));
-        if !is_bare || stem.len() == self.survey.prefixes.without_storage(name).len() {
+        let Survey { prefixes, words, subject, .. } = self.survey;
+        let is_bare = matches!(parts, [only] if !only.is_unexplained() && subject.is_english())
+            || parts.iter().all(|part| is_neutral(&singular(&lower(&part.text))));
+        let prefix = lower(prefixes.without_storage(name).strip_suffix(stem)?);
+        let prefix = prefix.trim_end_matches(|c: char| !c.is_alphabetic());
+        if !is_bare || prefix.is_empty() || !sites.first()?.member(self.analysis)?.is_stored {
             return None;
         }
-        let is_column = |site: Site| self.analysis[site.component].declared.kind == ComponentKind::Table;
-        // Reading a name that is itself a field elsewhere could lead back here.
-        let is_outermost = |declared: &Declared| {
-            let first = declared.sites[0];
-            kinds::record_of(self.analysis, first) == first && (first.member.is_none() || !is_column(first))
+        let fits_prefix = |group: &&str| {
+            let group: Vec<Word> =
+                words.split(prefixes.without_storage(group)).into_iter().map(lower).collect();
+            group.len() > 1 && prefix.ends_with(&initials(&group))
         };
-        let record_name = |&site: &Site| {
-            let record = if is_column(site) {
-                Site { member: None, ..site }
-            } else {
-                kinds::record_of(self.analysis, site)
-            };
-            let record = record.name(self.analysis);
-            if record == name || !self.survey.names().find(record).is_some_and(is_outermost) {
-                return None;
-            }
-            let parts = self.owner_parts(record);
-            let is_clear = parts.iter().all(|part| part.chance >= weight::SETTLED && !part.is_unexplained());
-            (is_clear && parts.iter().any(|part| is_telling(&singular(&part.text)))).then_some(parts)
-        };
-        let is_stored = sites.first()?.member(self.analysis)?.is_stored;
-        sites.iter().filter(|_| is_stored).find_map(record_name)
+        let groups = sites.iter().flat_map(|site| site.owners(self.analysis)).filter(fits_prefix);
+        let records = sites.iter().map(|&site| kinds::record_or_table(self.analysis, site));
+        let owners: IndexSet<&str> = groups.chain(records).filter(|it| *it != name).collect();
+        owners.into_iter().find_map(|owner| self.clear_owner(owner))
+    }
+
+    /// The name of a record or a table, if it is readable and says something of the business.
+    pub fn clear_owner(self, owner: &str) -> Option<Vec<Part<'a>>> {
+        let parts = self.owner_parts(owner);
+        let is_clear = parts.iter().all(|part| part.chance >= weight::SETTLED && !part.is_unexplained());
+        let is_phrase = |part: &Part| part.text.contains(' ') && part.expansion().is_some();
+        (is_clear && parts.iter().any(|part| is_telling(&singular(&part.text)) || is_phrase(part)))
+            .then_some(parts)
     }
 
     /// Puts the owner's name in front, unless the name already starts with it.
@@ -331,8 +360,11 @@ impl<'a> Reader<'a> {
 
 /// Whether the first letters of several `words` stand together in `name`.
 fn has_initials(name: &str, words: &[Word]) -> bool {
-    let initials: String = words.iter().filter_map(|word| word.chars().next()).collect();
-    words.len() > 1 && lower(name).contains(&initials)
+    words.len() > 1 && lower(name).contains(&initials(words))
+}
+
+fn initials(words: &[Word]) -> String {
+    words.iter().filter_map(|word| word.chars().next()).collect()
 }
 
 /// The parts of one piece of a name, which splits into `words`.
@@ -389,7 +421,7 @@ fn read_words<'a>(context: &NameContext<'a, '_>, run: &str, words: &[&str]) -> V
 impl Interpretation<'_, '_> {
     /// Settles the confidence and the definition. Comments lie: one that was pasted, or that has
     /// nothing in common with the name, makes the name less sure.
-    fn weigh_comments(&mut self, mut chance: f32) {
+    fn weigh_comments(&mut self, mut chance: f32, is_data_item: bool) {
         let mut comments = self.hints.iter().filter(|hint| hint.kind == HintKind::Comment).peekable();
         if let Some(&first) = comments.peek() {
             let mut name: Vec<Word> = self.words.iter().map(|word| lower(word)).collect();
@@ -401,11 +433,8 @@ impl Interpretation<'_, '_> {
             chance = match agreement(first) {
                 _ if first.is_partial => chance,
                 _ if first.is_pasted => chance * weight::PASTED_COMMENT,
-                // A full definition avoids the words that it defines, but a few words name something else.
-                Agreement::Disagrees if first.words.iter().filter(|word| !is_filler(word)).count() <= 4 => {
-                    chance * weight::OTHER_NAME_IN_COMMENT
-                }
-                Agreement::Disagrees => chance * weight::UNRELATED_COMMENT,
+                Agreement::NamesAnother => chance * weight::OTHER_NAME_IN_COMMENT,
+                Agreement::Avoids => chance * weight::UNRELATED_COMMENT,
                 _ if self.named_by.is_some() || self.parts.iter().any(Part::is_unexplained) => chance,
                 Agreement::Echoes | Agreement::Agrees => chance + (1.0 - chance) * weight::AGREEING_COMMENT,
             };
@@ -415,6 +444,7 @@ impl Interpretation<'_, '_> {
                 !comment.is_pasted
                     && !comment.is_partial
                     && !comments::only_introduces(&comment.words)
+                    && !(is_data_item && comments::is_about_layout(&comment.words))
                     && comments::agreement(&comment.words, named) != Agreement::Echoes
             };
             self.definition = comments.find(defines).cloned();
@@ -422,6 +452,7 @@ impl Interpretation<'_, '_> {
         if self.definition.is_none() {
             self.definition = self.hints.iter().find(|hint| hint.kind == HintKind::Document).cloned();
         }
+        self.definition.take_if(|said| said.words.iter().cloned().eq(lower_pieces(&self.business_name)));
         self.confidence = Confidence::estimate(chance);
     }
 }

@@ -16,7 +16,10 @@ use super::hints::HintSources;
 use super::own_words::OwnWords;
 use super::weights::chance;
 use super::word::{Word, is_telling, lower, lower_pieces};
-use crate::base::text::words::{Restored, expansions, is_spelled_out, is_word, restorations, singular};
+use super::word_roles::is_neutral;
+use crate::base::text::words::{
+    Restored, abbreviates, expansions, is_spelled_out, is_word, restorations, singular,
+};
 use crate::facts::Analysis;
 
 /// With a smaller share of English words and listed short forms, the names are in another language.
@@ -24,6 +27,8 @@ const LEAST_ENGLISH: f32 = 0.45;
 const LEAST_WORDS_TO_TELL: u32 = 300;
 /// A phrase lends its initials once it occurs this often, and more often than all its rivals together.
 const LEAST_PHRASE_USES: u32 = 5;
+/// How often a word must stand beside a neighbour to explain one letter, two, or more.
+const LEAST_COMPANION_USES: [u32; 3] = [5, 3, 2];
 
 #[derive(Default)]
 pub struct Subject {
@@ -33,6 +38,8 @@ pub struct Subject {
     /// For a word on one side of a neighbour: its only spelling there, or `None` for several.
     neighbours: FxHashMap<u64, Option<Word>>,
     phrases: FxHashMap<[u8; 2], String>,
+    /// For a neighbour on one side, the words that are written in full next to it, with how often.
+    companions: FxHashMap<(Word, Side), Vec<(Word, u32)>>,
     is_foreign: bool,
 }
 
@@ -43,7 +50,7 @@ struct FirstReading {
     names: u32,
 }
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Side {
     Before,
     After,
@@ -74,7 +81,9 @@ impl Subject {
         let spellings = counts.into_par_iter().map(read).collect();
         let mut subject = Self { spellings, is_foreign, ..Self::default() };
         subject.count_words(&names);
-        subject.phrases = phrases_by_initials(analysis, sources, &names);
+        let phrases = count_phrases(analysis, sources, &names);
+        subject.phrases = by_initials(&phrases);
+        subject.note_companions(phrases);
         subject
     }
 
@@ -113,6 +122,25 @@ impl Subject {
         self.phrases.get(&<[u8; 2]>::try_from(short.as_bytes()).ok()?).map(String::as_str)
     }
 
+    /// The word that `short` may stand for and that the system mostly writes with this neighbour.
+    pub fn companion(&self, short: &str, neighbour: &str, side: Side) -> Option<&str> {
+        let neighbour = self.spellings.get(neighbour)?.word.clone()?;
+        let fits = |word: &Word| abbreviates(short, word) && word.strip_suffix('s') != Some(short);
+        let fitting =
+            || self.companions.get(&(neighbour.clone(), side)).into_iter().flatten().filter(|it| fits(&it.0));
+        let all: u32 = fitting().map(|(_, uses)| uses).sum();
+        let least = LEAST_COMPANION_USES[short.len().clamp(1, 3) - 1];
+        fitting().find(|(_, uses)| *uses >= least && uses * 2 > all).map(|(word, _)| word.as_str())
+    }
+
+    fn note_companions(&mut self, phrases: Phrases) {
+        for ([first, second], uses) in phrases.into_iter().filter(|(_, uses)| *uses > 1) {
+            let before = (singular(&first).into(), Side::Before);
+            self.companions.entry(before).or_default().push((second.clone(), uses));
+            self.companions.entry((second, Side::After)).or_default().push((first, uses));
+        }
+    }
+
     fn count_words(&mut self, names: &[Vec<Word>]) {
         for (short, read) in &self.spellings {
             if let Some(word) = read.word.as_ref().filter(|word| singular(short) != word.as_str()) {
@@ -144,31 +172,36 @@ fn pair(word: &str, neighbour: &str, side: Side) -> u64 {
     FxBuildHasher.hash_one((start(word), start(neighbour), side))
 }
 
-fn phrases_by_initials(
-    analysis: &Analysis,
-    sources: &HintSources,
-    names: &[Vec<Word>],
-) -> FxHashMap<[u8; 2], String> {
+/// How often names, comments and manuals have each two words in a row. The second is in the singular.
+type Phrases = FxHashMap<[Word; 2], u32>;
+
+fn count_phrases(analysis: &Analysis, sources: &HintSources, names: &[Vec<Word>]) -> Phrases {
     let docs =
         sources.names.all.par_iter().map(|declared| comments::opening(declared.sites[0].doc(analysis)));
     let prose = docs.chain(sources.manuals.prose.par_iter().map(String::as_str));
     let in_prose = prose.flat_map_iter(|text| phrases_in(&lower_pieces(text).collect::<Vec<_>>()));
     let found: Vec<[Word; 2]> =
         in_prose.chain(names.par_iter().flat_map_iter(|name| phrases_in(name))).collect();
-    let mut counts = FxHashMap::<[Word; 2], u32>::default();
-    let mut totals = FxHashMap::<[u8; 2], u32>::default();
-    let initials = |phrase: &[Word; 2]| phrase.each_ref().map(|word| word.as_bytes()[0]);
-    for phrase in found {
-        *totals.entry(initials(&phrase)).or_default() += 1;
-        *counts.entry(phrase).or_default() += 1;
-    }
-    counts.retain(|phrase, count| *count >= LEAST_PHRASE_USES && *count * 2 > totals[&initials(phrase)]);
-    counts.into_keys().map(|phrase| (initials(&phrase), phrase.join(" "))).collect()
+    let mut counts = Phrases::default();
+    found.into_iter().for_each(|phrase| *counts.entry(phrase).or_default() += 1);
+    counts
 }
 
 fn phrases_in(words: &[Word]) -> Vec<[Word; 2]> {
     let is_plain = |word: &Word| word.len() > 3 && is_spelled_out(word);
-    let is_phrase =
-        |two: &&[Word]| two.iter().all(is_plain) && two.iter().any(|word| is_telling(&singular(word)));
+    let is_phrase = |two: &&[Word]| {
+        two.iter().all(is_plain)
+            && (two.iter().any(|word| is_telling(&singular(word))) || two.iter().all(|word| is_neutral(word)))
+    };
     words.windows(2).filter(is_phrase).map(|two| [two[0].clone(), singular(&two[1]).into()]).collect()
+}
+
+fn by_initials(phrases: &Phrases) -> FxHashMap<[u8; 2], String> {
+    let initials = |phrase: &[Word; 2]| phrase.each_ref().map(|word| word.as_bytes()[0]);
+    let mut totals = FxHashMap::<[u8; 2], u32>::default();
+    phrases.iter().for_each(|(phrase, uses)| *totals.entry(initials(phrase)).or_default() += uses);
+    let usual = phrases
+        .iter()
+        .filter(|&(phrase, &uses)| uses >= LEAST_PHRASE_USES && uses * 2 > totals[&initials(phrase)]);
+    usual.map(|(phrase, _)| (initials(phrase), phrase.join(" "))).collect()
 }

@@ -44,6 +44,8 @@ pub mod meaning {
     pub const EXPLAINED: f32 = 3.6;
     /// The initials of a phrase that this system keeps using.
     pub const INITIALS: f32 = 1.6;
+    /// The word with these letters that this system mostly writes beside the same neighbour.
+    pub const COMPANION: f32 = 0.5;
 
     // What bears it out, or tells against it.
     pub const CONFIRMED_BY_CLOSE_HINT: f32 = 2.5;
@@ -55,6 +57,7 @@ pub mod meaning {
     pub const MOST_DOUBLINGS: f32 = 6.0;
     /// This code has the word beside the same neighbour, in another spelling.
     pub const SAME_NEIGHBOUR: f32 = 2.0;
+    pub const CONFIRMED_BY_COMPANION: f32 = 1.0;
     /// This code never has the word, and often has a business's meaning of the same short form.
     pub const NEVER_USED: f32 = -2.6;
     pub const TWO_LETTERS: f32 = -0.6;
@@ -77,6 +80,8 @@ pub mod chance {
     pub const WORD: f32 = 0.99;
     pub const NUMBER: f32 = 0.96;
     pub const LETTER: f32 = 0.62;
+    /// A letter that is read as the word which the system writes in its place.
+    pub const LETTER_BY_COMPANION: f32 = 0.78;
     pub const UNEXPLAINED: f32 = 0.35;
     /// The most for an expansion that this code bears out.
     pub const BORNE_OUT: f32 = 0.97;
@@ -99,8 +104,12 @@ pub mod chance {
     pub const PREFIX_DROPPED: f32 = 0.98;
     /// The record's name was put before a bare word such as "date".
     pub const RECORD_NAME_ADDED: f32 = 0.85;
+    /// A record's prefix of three letters may spell a word by chance, as `ARC` does for an archive.
+    pub const PREFIX_READ_AS_WORD: f32 = 0.8;
     pub const ONLY_A_GENERAL_WORD: f32 = 0.6;
     pub const INCOMPLETE_NAME: f32 = 0.82;
+    /// Nobody but its author has had to understand the name of a program or of its own field.
+    pub const PRIVATE_NAME: f32 = 0.82;
     /// For each word that was cut out of a run of letters.
     pub const SPLIT: f32 = 0.975;
     pub const SPLIT_SHORT: f32 = 0.92;

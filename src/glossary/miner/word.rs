@@ -2,6 +2,7 @@
 
 use compact_str::CompactString;
 
+use super::word_roles::is_neutral;
 use crate::base::text::words::{is_filler, is_technical, pieces, singular};
 
 pub type Word = CompactString;
@@ -28,6 +29,11 @@ pub fn plain_words(phrase: &str) -> Vec<Word> {
 /// Whether `word`, in the singular, could say something about a business.
 pub fn is_telling(word: &str) -> bool {
     word.len() > 1 && word.contains(char::is_alphabetic) && !is_filler(word) && !is_technical(word)
+}
+
+/// Whether programmers use `word` and businesses do not.
+pub fn is_only_technical(word: &str) -> bool {
+    is_technical(word) && !is_neutral(word)
 }
 
 /// Whether two words differ only in their endings: `calculate` and `calculates`.

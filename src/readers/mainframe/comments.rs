@@ -32,6 +32,8 @@ static HOUSEKEEPING: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+static DATED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d+[-/.]\d+[-/.]\d+ "));
+
 static LICENCE_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"(?i-u)copyright|licen[sc]e|rights|warrant|applicable law|permission|software|liab|\(c\)",
@@ -133,7 +135,11 @@ impl Comments {
         let before = self.within(0, line.saturating_sub(1));
         let adjacent = before.iter().rev().zip((0..line).rev()).take_while(|(it, line)| it.line == *line);
         let block = adjacent.map(|(it, _)| it).take(4 * LONGEST_REMARK).skip_while(|it| it.text.is_empty());
-        let paragraph: Vec<_> = block.take_while(|it| !it.is_trailing && self.is_prose(it)).collect();
+        let paragraph: Vec<_> = block.clone().take_while(|it| !it.is_trailing && self.is_prose(it)).collect();
+        // Lines that follow a dated one carry on its change note.
+        if block.skip(paragraph.len()).take(1).any(|it| !it.is_trailing && DATED.is_match(&it.text)) {
+            return String::new();
+        }
         sentence(paragraph.iter().rev().take(LONGEST_REMARK).map(|it| it.text.as_str()))
     }
 

@@ -14,7 +14,8 @@ pub fn choose_fact(shared: &Shared) -> Result<Effect> {
     let name = entry.concept_name().to_owned();
     let find = move |workspace: Workspace, _: &_| Ok(workspace.query(query::FactLines(&entry.identifier)));
     let choice = |FactLine { fact, place: (path, line), code }| {
-        Choice::new(format!("{fact}:{line}"), code, Effect::Show(Show::Line(path, line)))
+        let detail = format!("{code}  {}:{line}", path.rsplit('/').next().unwrap_or(&path));
+        Choice::new(fact, detail, Effect::Show(Show::Line(path, line)))
     };
     Ok(Effect::job("Reading the code that uses it", Mode::Exclusive, find, move |lines: Vec<FactLine>, _| {
         ensure!(!lines.is_empty(), "No line is known to store, set, test or show {name}.");

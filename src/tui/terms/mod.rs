@@ -103,6 +103,9 @@ impl TermsPane {
         let row = self.row().filter(|row| self.list.is_open(row.term) == Some(!is_open))?;
         self.list.set_open(row.term, is_open);
         self.cursor.index -= row.entry.map_or(0, |at| at + 1);
+        if is_open {
+            self.cursor.show_next(self.list.terms[row.term].concept.entries().count());
+        }
         Some(Effect::TermChosen)
     }
 

@@ -45,7 +45,8 @@ impl TermsPane {
             let known = known.unwrap_or_else(|| {
                 (entry.identifier.clone(), shared.query(query::TermDetails(&entry.identifier)))
             });
-            let (height, lines) = ((list.height * 2 / 5).min(14), details(shared, &entry, &known.1));
+            let (height, lines) =
+                ((list.height * 2 / 5).min(14), details(shared, &entry, &known.1, list.width));
             list = draw_details(buffer, list, height, shared.border(Pane::Glossary), &lines);
             self.details = Some(known);
         }
@@ -159,11 +160,12 @@ fn spelling_line(shared: &Shared, entry: &Entry) -> Line<'static> {
     ])
 }
 
-/// With no definition, the facts stand in for it.
-fn details(shared: &Shared, entry: &Entry, details: &TermDetails) -> Vec<Line<'static>> {
+/// Each fact keeps to one line, so that a small pane still says where the concept is set and tested.
+fn details(shared: &Shared, entry: &Entry, details: &TermDetails, width: u16) -> Vec<Line<'static>> {
     let theme = &shared.theme;
+    let one_line = |line: Line| text::fit(&line, usize::from(width).saturating_sub(2));
     let mut lines =
-        vec![Line::from(entry.concept_name().to_owned().bold()), facts_line(theme, entry, details)];
+        vec![Line::from(entry.concept_name().to_owned().bold()), one_line(facts_line(theme, entry, details))];
     if is_stale(shared, entry) {
         lines.push(Line::styled("Its declaration has changed since the review.", theme.warning));
     }
@@ -171,12 +173,8 @@ fn details(shared: &Shared, entry: &Entry, details: &TermDetails) -> Vec<Line<'s
     lines.extend(
         entry.reviewed.iter().map(|sign_off| Line::styled(format!("Reviewed by {sign_off}"), theme.good)),
     );
-    let facts = details.facts.iter().map(|fact| Line::from(fact.clone()));
-    if entry.definition.is_empty() {
-        lines.extend(facts.chain(evidence_lines(theme, details)));
-    } else {
-        lines.extend(evidence_lines(theme, details).chain(facts));
-    }
+    lines.extend(details.facts.iter().map(|fact| one_line(Line::from(fact.clone()))));
+    lines.extend(evidence_lines(theme, details));
     lines
 }
 

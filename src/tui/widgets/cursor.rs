@@ -34,6 +34,11 @@ impl Cursor {
         self.index = index.min(len.saturating_sub(1));
     }
 
+    /// Scrolls so that this many rows below the selection show, as far as there is room.
+    pub fn show_next(&mut self, rows: usize) {
+        self.top = self.top.max((self.index + rows + 1).saturating_sub(self.height));
+    }
+
     /// The rows to draw, scrolled so that the selection and its neighbours are among them.
     pub fn window(&mut self, len: usize, height: usize) -> Range<usize> {
         let margin = usize::from(height > 4);

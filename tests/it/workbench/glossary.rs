@@ -146,8 +146,12 @@ fn a_concept_opens_into_spellings_that_can_be_split_off_and_joined_again() {
 fn a_fact_of_a_concept_leads_to_its_line_and_back() {
     let bank = bank();
     let mut terminal = open(&bank, &[]);
-    terminal.press("2 g").find("ZXQL").see("Set in XQ100").press("i").see("Stored in ACCOUNT-RECORD:4");
-    terminal.answer("Set in").see("XQ100.cbl:22").type_text("\x7f").see("Term prompt · ACCT-CREDIT-LIMIT");
+    terminal.press("2 g").find("ZXQL").see("Set in XQ100").press("i").see("ACCTREC.cpy:4").see("to its line");
+    terminal
+        .answer("Set in")
+        .see("Source · XQ100.cbl:22")
+        .type_text("\x7f")
+        .see("Term prompt · ACCT-CREDIT-LIMIT");
     terminal.press("3 enter").see("follow a fact to its line").see("MOVE 0 TO ACCT-CREDIT-LIMIT");
 }
 

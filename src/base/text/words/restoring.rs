@@ -15,6 +15,9 @@ use super::shortening::{is_drawn_from, is_vowel};
 mod cost {
     /// Words that are frequent in systems software are no likelier than this in other code.
     pub const LEAST_RARITY: f32 = 10.0;
+    /// And those that are rare there are less rare in other code: so much of the excess counts.
+    pub const FULLY_COUNTED_RARITY: f32 = 13.0;
+    pub const SHARE_OF_GREATER_RARITY: f32 = 0.4;
     pub const RECORD_WORD: f32 = 9.5;
     pub const RECORD_WORD_IN_PLURAL: f32 = 10.5;
     pub const SHORTENING: f32 = 1.5;
@@ -97,7 +100,9 @@ fn word_cost(word: &str, known: Known) -> f32 {
     } else if word.ends_with('s') && is_record_word(&singular(word)) {
         cost::RECORD_WORD_IN_PLURAL
     } else {
-        f32::from(known.rarity).max(cost::LEAST_RARITY)
+        let rarity = f32::from(known.rarity).max(cost::LEAST_RARITY);
+        let excess = (rarity - cost::FULLY_COUNTED_RARITY).max(0.0);
+        rarity - excess * (1.0 - cost::SHARE_OF_GREATER_RARITY)
     }
 }
 

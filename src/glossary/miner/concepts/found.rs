@@ -1,7 +1,7 @@
 //! The concepts that are kept, each with its name, definition, spellings and values.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::importance::Ranker;
 use super::joining::join;
@@ -11,11 +11,11 @@ use crate::base::text::words::{acronym, is_business_word, is_record_word};
 use crate::facts::{ComponentKind, MemberKind};
 use crate::glossary::declarations::Site;
 use crate::glossary::entry::{Category, Confidence};
-use crate::glossary::miner::kinds::category;
+use crate::glossary::miner::kinds::{category, record_or_table};
 use crate::glossary::miner::names::DeclaredNames;
-use crate::glossary::miner::reader::Reader;
+use crate::glossary::miner::reader::{Reader, sentence};
 use crate::glossary::miner::weights::chance;
-use crate::glossary::miner::word::Word;
+use crate::glossary::miner::word::{Word, plain_words};
 use crate::glossary::miner::word_roles::{is_generic, is_neutral};
 use crate::projection::CodeProvenance;
 
@@ -173,7 +173,7 @@ impl FoundConcept {
     ) -> Self {
         let main = group[0];
         // A word that every spelling has tells none of them apart, and so belongs to the name.
-        let is_qualified = group.iter().any(|spelling| spelling.name != main.name);
+        let is_qualified = main.is_view || group.iter().any(|spelling| spelling.name != main.name);
         let name = if is_qualified { &main.core } else { &main.name }.clone();
         let spelling = |spelling: &&Spelling| FoundSpelling {
             declared: spelling.declared,
@@ -184,8 +184,12 @@ impl FoundConcept {
         let surer = |best: Confidence, other: Confidence| if other > best { other } else { best };
         let surest = alike.map(|spelling| spelling.confidence).fold(main.confidence, surer);
         let definition = definition(reader, group, &name);
+        let (name, factor) = match sole_owner(reader, group) {
+            Some(owner) => (with_owner(&owner, &name), chance::RECORD_NAME_ADDED * chance::KEPT),
+            None => (name, completeness(main)),
+        };
         Self {
-            confidence: Confidence::estimate(surest.value() as f32 * completeness(main)),
+            confidence: Confidence::estimate(surest.value() as f32 * factor),
             importance: ranker.importance(group, definition.is_some()),
             spellings: group.iter().map(spelling).collect(),
             values: group
@@ -202,18 +206,53 @@ impl FoundConcept {
     }
 }
 
+/// What a stored field with a bare name belongs to, if only one kind of record has it: the `LENGTH`
+/// of a `VESSEL`.
+fn sole_owner(reader: Reader, group: &[&Spelling]) -> Option<String> {
+    const MOST_RECORDS: usize = 8;
+    let (analysis, main) = (reader.analysis, group[0]);
+    let is_bare = main.words.len() == 1 || main.words.iter().all(|word| is_neutral(word));
+    let is_field = main.is_mainframe && main.category == Category::Field && main.standing == Standing::Stored;
+    if !is_bare || !is_field || main.is_cryptic {
+        return None;
+    }
+    let stored = group.iter().filter(|spelling| spelling.standing == Standing::Stored);
+    let sites = stored.flat_map(|spelling| &reader.survey.names().all[spelling.declared].sites);
+    let sites = sites.filter(|site| site.member(analysis).is_some_and(|member| member.is_stored));
+    let records: FxHashSet<&str> = sites.map(|&site| record_or_table(analysis, site)).collect();
+    if records.len() > MOST_RECORDS {
+        return None;
+    }
+    let owners = records.into_iter().filter_map(|record| reader.clear_owner(record));
+    let owners: Vec<String> =
+        owners.map(|parts| sentence(parts.iter().map(|part| part.text.as_ref()))).collect();
+    let shortest = owners.iter().min_by_key(|owner| (owner.len(), *owner))?;
+    let words = plain_words(shortest);
+    let is_sole = owners.iter().all(|owner| plain_words(owner).ends_with(&words));
+    (is_sole && !words.iter().any(|word| main.words.contains(word))).then(|| shortest.clone())
+}
+
+fn with_owner(owner: &str, name: &str) -> String {
+    let is_acronym = name.chars().nth(1).is_some_and(char::is_uppercase);
+    let mut letters = name.chars();
+    let first = letters.next().map(|first| if is_acronym { first } else { first.to_ascii_lowercase() });
+    format!("{owner} {}", first.into_iter().chain(letters).collect::<String>())
+}
+
 /// Every word of a mainframe field's name may be right and the name still not say what it holds:
-/// "Type" and "Start date" lack an owner, and "Purchase last" does not end in a noun for a value.
+/// "Price" and "Start date" lack an owner, and "Purchase last" does not end in a noun for a value.
 fn completeness(main: &Spelling) -> f32 {
     let is_noun = |word: &Word| {
         is_generic(word) || is_record_word(word) || is_business_word(word) || acronym(word).is_some()
     };
-    if !main.is_mainframe || main.category != Category::Field || main.is_cryptic {
+    if !main.is_mainframe || main.category == Category::Entity || main.is_cryptic {
         1.0
+    } else if main.category == Category::Operation {
+        chance::PRIVATE_NAME
     } else if matches!(&main.words[..], [only] if is_neutral(only)) {
         chance::ONLY_A_GENERAL_WORD
-    } else if main.words.last().is_some_and(is_noun) && !main.is_generic() {
-        1.0
+    } else if main.words.len() > 1 && main.words.last().is_some_and(is_noun) && !main.is_generic() {
+        if main.standing == Standing::Local { chance::PRIVATE_NAME } else { 1.0 }
     } else {
         chance::INCOMPLETE_NAME
     }

@@ -30,6 +30,7 @@ pub fn join(reader: Reader, spellings: &mut [Spelling]) -> Vec<Vec<usize>> {
     for _ in 0..ROUNDS {
         groups.join_by_flow(&flows);
     }
+    groups.join_namesakes();
     groups.join_by_ending();
     groups.join_by_flow(&flows);
     groups.into_lists()
@@ -55,7 +56,7 @@ fn take_view_words(spellings: &mut [Spelling]) {
             && counts.contains_key(&spelling.words[0]);
         if let Some((_, rest)) = spelling.core.split_once(' ').filter(|_| is_view) {
             spelling.core = sentence([rest].into_iter());
-            spelling.qualifier = spelling.words.remove(0).into();
+            (spelling.qualifier, spelling.is_view) = (spelling.words.remove(0).into(), true);
         }
     }
 }
@@ -64,8 +65,7 @@ fn take_view_words(spellings: &mut [Spelling]) {
 fn flows(reader: Reader, spellings: &[Spelling]) -> Vec<(usize, usize)> {
     let names = reader.survey.names();
     // Many classes have an `id`, and the column of one says nothing of the others.
-    let is_one_thing =
-        |spelling: &Spelling| spelling.is_mainframe || names.all[spelling.declared].sites.len() == 1;
+    let is_one_thing = |spelling: &Spelling| spelling.is_mainframe || spelling.is_declared_once;
     let fields = || {
         spellings.iter().enumerate().filter(|(_, spelling)| spelling.is_elementary && is_one_thing(spelling))
     };
@@ -92,14 +92,21 @@ struct Groups<'a> {
     above: Vec<usize>,
     /// The groups of fields and of entities, by their words.
     by_words: FxHashMap<(Category, &'a [Word]), usize>,
+    /// Cryptic spellings that have only a label in common with another, and that other. Two screens
+    /// may give one label to a date and to its year, so their values decide first.
+    namesakes: Vec<(usize, usize)>,
 }
 
 impl<'a> Groups<'a> {
     fn by_words(spellings: &'a [Spelling]) -> Self {
         let mut order: Vec<usize> = (0..spellings.len()).collect();
         order.sort_by_cached_key(|&at| std::cmp::Reverse(merit(&spellings[at])));
-        let mut groups =
-            Self { spellings, above: (0..spellings.len()).collect(), by_words: FxHashMap::default() };
+        let mut groups = Self {
+            spellings,
+            above: (0..spellings.len()).collect(),
+            by_words: FxHashMap::default(),
+            namesakes: Vec::new(),
+        };
         let mut generic = FxHashMap::<(Category, &[Word], &str), usize>::default();
         let mut narrow = FxHashMap::<(&[Word], Option<u64>), usize>::default();
         for at in order {
@@ -115,8 +122,19 @@ impl<'a> Groups<'a> {
                     *generic.entry((key.0, key.1, &spelling.dropped_prefix)).or_insert(at)
                 }
                 _ => match *groups.by_words.entry(key).or_insert(at) {
-                    main if spelling.is_narrower_than(&spellings[main]) => {
+                    // Numbered pieces, as of a phone number, stay with the whole.
+                    main if spelling.is_narrower_than(&spellings[main])
+                        && !spelling.qualifier.ends_with(char::is_numeric) =>
+                    {
                         *narrow.entry((key.1, spelling.width)).or_insert(at)
+                    }
+                    main if main != at
+                        && spelling.is_cryptic
+                        && spellings[main].is_cryptic
+                        && spelling.standing != Standing::Stored =>
+                    {
+                        groups.namesakes.push((at, main));
+                        at
                     }
                     main => main,
                 },
@@ -197,6 +215,14 @@ impl<'a> Groups<'a> {
         }
     }
 
+    fn join_namesakes(&mut self) {
+        for (at, other) in std::mem::take(&mut self.namesakes) {
+            if self.above[at] == at {
+                self.attach(at, other);
+            }
+        }
+    }
+
     /// `WS-CURR-BAL` is the account's current balance, if nothing else that is stored ends so.
     fn join_by_ending(&mut self) {
         let spellings = self.spellings;
@@ -265,8 +291,11 @@ fn fits(spelling: &Spelling, other: &Spelling, is_open: bool) -> bool {
     } else if other.standing > spelling.standing {
         is_within(spelling, other) || extends
     } else {
+        let is_its_noun = matches!(&spelling.words[..], [only] if other.words.len() > 1 && other.words.last() == Some(only));
         other.standing == spelling.standing
-            && (extends || is_open && !other.is_generic() && is_within(spelling, other))
+            && (extends
+                || is_its_noun && spelling.is_declared_once && !spelling.is_generic()
+                || is_open && !other.is_generic() && is_within(spelling, other))
     }
 }
 

@@ -10,4 +10,4 @@ mod spelling;
 mod standing;
 
 pub use found::{Concepts, FoundConcept};
-pub use standing::is_noise;
+pub use standing::{is_in_passing_record, is_noise};

@@ -8,9 +8,10 @@ use crate::glossary::declarations::Site;
 use crate::glossary::entry::{Category, Confidence};
 use crate::glossary::miner::hints::Hint;
 use crate::glossary::miner::kinds;
+use crate::glossary::miner::meaning::Part;
 use crate::glossary::miner::reader::{Reader, sentence};
 use crate::glossary::miner::weights::chance;
-use crate::glossary::miner::word::{Word, is_telling, lower, plain_words};
+use crate::glossary::miner::word::{Word, is_telling, lower, lower_pieces, plain_words};
 use crate::glossary::miner::word_roles::{is_container, is_generic, qualifier};
 
 pub struct Spelling {
@@ -26,6 +27,8 @@ pub struct Spelling {
     pub core: String,
     pub words: Vec<Word>,
     pub qualifier: String,
+    /// Whether the qualifier marks a view of a class, as in `ReadableProduct`.
+    pub is_view: bool,
     /// The letters of the record's prefix, if the name was read without it.
     pub dropped_prefix: Word,
     /// The plain words after the record's prefix, if the name was read with it.
@@ -42,6 +45,7 @@ pub struct Spelling {
     pub is_mainframe: bool,
     /// Whether the whole identifier went into the name.
     pub is_unprefixed: bool,
+    pub is_declared_once: bool,
     /// How many components mention it.
     pub users: usize,
     pub definition: Option<Hint>,
@@ -61,7 +65,8 @@ impl Spelling {
         let (is_mainframe, declared_as) =
             (analysis.is_mainframe(site.component), kinds::category(analysis, site));
         let is_column = analysis[site.component].declared.kind == ComponentKind::Table && member.is_some();
-        let mut shown: Vec<&str> = read.business_name.split(' ').collect();
+        let of_table = is_column.then(|| named_for_table(reader, site, &read.parts)).flatten();
+        let mut shown: Vec<&str> = of_table.as_ref().unwrap_or(&read.business_name).split(' ').collect();
         let may_be_container =
             declared_as == Category::Entity || is_mainframe && declared_as == Category::Field && !is_column;
         let is_container = may_be_container && drop_container_words(&mut shown);
@@ -72,8 +77,11 @@ impl Spelling {
         };
         drop_format(&mut shown, member);
         let name = shown.join(" ");
-        let qualifier =
-            if category == Category::Operation { String::new() } else { take_qualifier(&mut shown) };
+        let qualifier = match category {
+            Category::Operation => String::new(),
+            _ => take_records_role(&mut shown, site.owners(analysis).filter(|_| is_mainframe))
+                .unwrap_or_else(|| take_qualifier(&mut shown)),
+        };
         let words = words_to_compare(&shown);
         let is_on_screen = declared.sites.iter().any(|&site| kinds::is_on_screen(analysis, site))
             && !declared
@@ -109,6 +117,7 @@ impl Spelling {
             core: sentence(shown.iter().copied()),
             words,
             qualifier,
+            is_view: false,
             dropped_prefix: lower(dropped).chars().filter(|c| c.is_alphabetic()).collect(),
             words_after_prefix: plain_words(&after_prefix),
             confidence: read.confidence,
@@ -119,6 +128,7 @@ impl Spelling {
                 && category == Category::Field,
             is_mainframe,
             is_unprefixed: read.stem.len() == declared.name.len(),
+            is_declared_once: declared.sites.len() == 1,
             users: analysis.names.find(&declared.name).map_or(0, |name| analysis.names.users(name).len()),
             definition: read.definition,
         })
@@ -135,6 +145,18 @@ impl Spelling {
     pub fn is_generic(&self) -> bool {
         !self.words.iter().any(|word| is_telling(word) && !is_generic(word))
     }
+}
+
+/// Two letters from a table's first word stand for the whole table: `VE_NAME` in `VESSEL_CLASS` is
+/// the name of a class, and not of a vessel.
+fn named_for_table(reader: Reader, column: Site, parts: &[Part]) -> Option<String> {
+    let [prefix, rest] = parts else { return None };
+    if prefix.short.len() != 2 || !is_generic(&plain(&rest.text)) {
+        return None;
+    }
+    let table = reader.clear_owner(kinds::record_or_table(reader.analysis, column))?;
+    (table[0].text == prefix.text)
+        .then(|| sentence(table.iter().chain([rest]).map(|part| part.text.as_ref())))
 }
 
 fn plain(word: &str) -> Word {
@@ -155,9 +177,17 @@ fn drop_format(shown: &mut Vec<&str>, member: Option<&Member>) {
         [_, _, .., "year", "month", "day"] => 3,
         [_, _, .., "YYYYMMDD" | "CCYYMMDD" | "YYMMDD"] => 1,
         [_, .., "text"] if member.is_some_and(|member| level_of(member) == VARYING_PART) => 1,
+        [_, .., "S", "integer"] if member.is_some_and(is_binary_copy) => 2,
+        [_, .., "integer" | "binary"] if member.is_some_and(is_binary_copy) => 1,
         _ => 0,
     };
     shown.truncate(shown.len() - dropped);
+}
+
+/// A program's own whole number in binary, as it keeps one to pass to a database.
+fn is_binary_copy(member: &Member) -> bool {
+    let is_binary = member.data.as_ref().is_some_and(|data| data.level > 0 && !data.usage.is_empty());
+    is_binary && !member.is_stored && !member.type_name.contains(['V', 'v'])
 }
 
 /// "Account record 2" is an account. Says whether there were such words.
@@ -171,11 +201,21 @@ fn drop_container_words(shown: &mut Vec<&str>) -> bool {
     has_container
 }
 
+fn names_something(words: &[&str]) -> bool {
+    words.iter().map(|word| plain(word)).any(|word| is_telling(&word) && !is_generic(&word))
+}
+
+/// Takes out a second word that says what a copy of a record is for: `CARD-UPDATE-EXPIRY-DATE` in
+/// `CARD-UPDATE-RECORD` is the card's expiry date.
+fn take_records_role<'a>(shown: &mut Vec<&str>, mut owners: impl Iterator<Item = &'a str>) -> Option<String> {
+    let [_, role @ ("update" | "input" | "output"), rest @ ..] = &shown[..] else { return None };
+    let is_of_record =
+        names_something(rest) && owners.any(|owner| lower_pieces(owner).any(|word| word == *role));
+    is_of_record.then(|| shown.remove(1).to_owned())
+}
+
 /// Takes off the words at either end that only say which copy this is, and a closing number.
 fn take_qualifier(shown: &mut Vec<&str>) -> String {
-    let names_something = |words: &[&str]| {
-        words.iter().map(|word| plain(word)).any(|word| is_telling(&word) && !is_generic(&word))
-    };
     let mut taken: Vec<&str> = Vec::new();
     let number = shown
         .last()

@@ -8,7 +8,7 @@ use crate::glossary::declarations::Site;
 use crate::glossary::entry::Category;
 use crate::glossary::miner::kinds::{self, category};
 use crate::glossary::miner::names::{Declared, DeclaredNames};
-use crate::glossary::miner::word::{Word, is_telling, lower, lower_pieces};
+use crate::glossary::miner::word::{Word, is_only_technical, is_telling, lower, lower_pieces};
 use crate::glossary::miner::word_roles::{is_container, is_generic, is_neutral, is_role};
 
 /// What languages and frameworks require, in lower case and with no underscores.
@@ -18,9 +18,12 @@ const BOILERPLATE: &str = "clone compareto deserialize dfhcommarea doget dopost 
 /// How a program's own bookkeeping ends: `WS-REJECT-COUNT`, `ACCT-FOUND-FLAG`.
 const BOOKKEEPING: [&str; 6] = ["count", "flag", "indicator", "key", "line", "status"];
 /// The words in the name of a record that only passes through a file.
-const PASSING: [&str; 9] = ["err", "error", "heading", "line", "log", "print", "report", "rpt", "sort"];
+const PASSING: [&str; 11] =
+    ["err", "error", "heading", "line", "log", "print", "report", "rpt", "sort", "work", "wrk"];
 /// The words with which the name of such a record may start, whatever follows.
-const SCRATCH: [&str; 4] = ["print", "sort", "temp", "tmp"];
+const SCRATCH: [&str; 5] = ["print", "sort", "srt", "temp", "tmp"];
+/// Other words that such a name may have, besides those that say it holds data.
+const PARTS_OF_A_PAGE: [&str; 6] = ["blank", "head", "header", "rec", "title", "total"];
 /// Verbs that any program uses on any data, besides the technical words.
 const HANDLING: [&str; 13] = [
     "by", "can", "change", "compute", "contain", "generate", "modify", "persist", "retrieve", "search",
@@ -99,26 +102,40 @@ fn holds_text(member: &Member) -> bool {
 
 /// The records that are written to a file but store nothing: lines of a report or a log, and a sort's work.
 pub fn passing_records(analysis: &Analysis) -> FxHashSet<Site> {
-    let mut lines = FxHashSet::default();
+    let mut records = FxHashSet::default();
     for component in analysis.indices() {
-        for (at, member) in (0..).zip(&analysis[component].declared.members) {
-            let is_item = member.is_stored && member.data.as_ref().is_some_and(|data| data.level > 0);
-            let picture = member.type_name.strip_prefix("PIC ").unwrap_or_default();
-            let is_edited = picture.contains(['Z', 'z', '*', '$', ',']);
-            let is_line = || {
-                let words: Vec<Word> = lower_pieces(&member.name).filter(|word| word.len() > 2).collect();
-                let is_passing = |word: &Word| PASSING.contains(&word.as_str());
-                let is_idle = |word: &Word| is_passing(word) || word == "rec" || is_container(word);
-                let is_scratch = words.first().is_some_and(|first| SCRATCH.contains(&first.as_str()));
-                member.parent.is_none()
-                    && (is_scratch || words.iter().any(is_passing) && words.iter().all(is_idle))
-            };
-            if member.kind != MemberKind::Value && holds_text(member) || is_item && (is_edited || is_line()) {
-                lines.insert(kinds::record_of(analysis, Site { component, member: Some(at) }));
-            }
-        }
+        let members = (0..).zip(&analysis[component].declared.members);
+        let marks = members.filter(|(_, member)| marks_passing_record(member));
+        records.extend(marks.map(|(at, _)| kinds::record_of(analysis, Site { component, member: Some(at) })));
     }
-    lines
+    records
+}
+
+/// Whether a data item is part of such a record.
+pub fn is_in_passing_record(analysis: &Analysis, site: Site) -> bool {
+    let Some(first) = kinds::record_of(analysis, site).member else { return false };
+    let members = &analysis[site.component].declared.members[first as usize..];
+    let parts = members[1..].iter().take_while(|member| member.parent.is_some());
+    members[0].data.is_some() && members[..1].iter().chain(parts).any(marks_passing_record)
+}
+
+/// It holds a heading, is edited for print, or is a record that is named for a line or for scratch work.
+fn marks_passing_record(member: &Member) -> bool {
+    let is_item = member.is_stored && level_of(member) > 0;
+    let picture = member.type_name.strip_prefix("PIC ").unwrap_or_default();
+    let is_edited = picture.contains(['Z', 'z', '*', '$', ',']);
+    let is_line = || {
+        let words: Vec<Word> = lower_pieces(&member.name).filter(|word| word.len() > 2).collect();
+        let is_passing = |word: &Word| PASSING.contains(&word.as_str());
+        let is_idle =
+            |word: &Word| is_passing(word) || PARTS_OF_A_PAGE.contains(&word.as_str()) || is_container(word);
+        let is_scratch = words.first().is_some_and(|first| SCRATCH.contains(&first.as_str()));
+        let is_numbered =
+            member.name.strip_prefix("LINE-").is_some_and(|rest| rest.starts_with(char::is_numeric));
+        member.parent.is_none()
+            && (is_scratch || is_numbered || words.iter().any(is_passing) && words.iter().all(is_idle))
+    };
+    member.kind != MemberKind::Value && holds_text(member) || is_item && (is_edited || is_line())
 }
 
 /// The level at which the length and the text of a varying column are declared.
@@ -159,7 +176,7 @@ impl Features<'_> {
             _ if component.kind == ComponentKind::Table => (Standing::Stored, true),
             None if component.members.iter().any(|member| member.is_stored) => (Standing::Stored, true),
             None => {
-                let is_thing = self.tells() && !self.ends_in(|word| is_technical(word) && !is_neutral(word));
+                let is_thing = self.tells() && !self.ends_in(is_only_technical);
                 (Standing::Shared, !self.ends_in(is_role) && (is_thing || self.is_defined))
             }
             Some(member) if is_mainframe => self.of_data_item(analysis, member),
@@ -200,7 +217,9 @@ impl Features<'_> {
         } else if is_shared {
             (Standing::Shared, is_worded)
         } else {
-            let is_bookkeeping = self.ends_in(|word| BOOKKEEPING.contains(&word)) && !self.is_defined;
+            let is_null_indicator = self.words.first().is_some_and(|word| word == "indicator");
+            let is_bookkeeping =
+                is_null_indicator || self.ends_in(|word| BOOKKEEPING.contains(&word)) && !self.is_defined;
             (Standing::Local, is_worded && !is_bookkeeping && !self.is_container)
         }
     }
