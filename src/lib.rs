@@ -29,6 +29,8 @@ mod engine;
 
 mod tui;
 
+mod mcp;
+
 mod cli;
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ impl BatchFlags {
     /// Call this before opening the source, so that a missing model is reported at once.
     pub fn asking(&self, options: &ModelOptions) -> Result<Asking> {
         if self.batch_out.is_none() && self.batch_in.is_empty() {
-            return Ok(Asking { client: Client::new(options)?, round: None, next_file: None });
+            return Ok(Asking { client: model::client(options)?, round: None, next_file: None });
         }
         let results = Results::read(&self.batch_in)?;
         output::warn(&results.warnings, true);
@@ -55,7 +55,7 @@ impl Asking {
     /// requests: writing the first is finished work, but once results come in, only the last is.
     pub fn finish(&self) -> Result<Option<Outcome>> {
         let Some(round) = &self.round else {
-            model::report_usage(&self.client);
+            model::print_usage(self.client.usage(), self.client.prices());
             return Ok(None);
         };
         let has_results = !round.results.replies.is_empty();

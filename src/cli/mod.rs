@@ -6,12 +6,14 @@ mod model;
 mod output;
 mod source;
 mod terms;
+mod usage;
+mod warnings;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use commands::Command;
 use source::SourceArgs;
@@ -49,7 +51,7 @@ impl Outcome {
 
 /// Runs codebrief with the arguments of this process.
 pub fn run() -> ExitCode {
-    match dispatch(Cli::parse()) {
+    match parse().and_then(dispatch) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -58,6 +60,21 @@ pub fn run() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// Exits on `--help`, and on a mistake that clap explains well.
+fn parse() -> Result<Cli> {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let matches = usage::with_commands_by_task(Cli::command()).try_get_matches_from(&arguments);
+    let parsed = matches.and_then(|matches| Cli::from_arg_matches(&matches));
+    let is_mistaken = match &parsed {
+        Ok(cli) => cli.command.is_none() && !cli.source.options().path.exists(),
+        Err(error) => error.use_stderr(),
+    };
+    if is_mistaken && let Some(advice) = usage::advice(&Cli::command(), &arguments[1..]) {
+        bail!(advice);
+    }
+    Ok(parsed.unwrap_or_else(|error| error.exit()))
 }
 
 fn dispatch(cli: Cli) -> Result<Outcome> {

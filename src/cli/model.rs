@@ -13,7 +13,7 @@ use super::output;
 use super::source::SourceFlags;
 use crate::base::progress::{Progress, Status};
 use crate::engine::{
-    Client, ModelOptions, ModulePath, Prices, Provider, Stage, Usage, WikiReport, Workspace, query,
+    Client, Currency, ModelOptions, ModulePath, Prices, Provider, Stage, Usage, WikiReport, Workspace, query,
 };
 
 /// Unset flags come from the environment and the config file, which `model` reads.
@@ -65,6 +65,9 @@ pub struct ModelFlags {
     /// The price of a million output tokens
     #[arg(long, value_name = "PRICE")]
     output_price: Option<f64>,
+    /// The currency of those prices [default: USD]
+    #[arg(long, value_name = "CODE", value_parser = |code: &str| Currency::try_from(code.to_owned()))]
+    currency: Option<Currency>,
 }
 
 fn json_object(text: &str) -> Result<Map<String, Value>, String> {
@@ -91,13 +94,14 @@ impl ModelFlags {
             budget_tokens: flags.budget_tokens,
             input_price: flags.input_price,
             output_price: flags.output_price,
+            currency: flags.currency,
             no_cache: source.no_cache,
         }
     }
 
     /// Call this before opening the source, so that a missing model is reported at once.
     pub fn client(&self, source: &SourceFlags) -> Result<Client> {
-        Client::new(&self.options(source))
+        client(&self.options(source))
     }
 }
 
@@ -146,10 +150,9 @@ pub fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
     })
 }
 
-/// Prints the client's warnings and what it has used.
-pub fn report_usage(client: &Client) {
-    output::warn(&client.warnings(), true);
-    print_usage(client.usage(), client.prices());
+/// Prints the client's warnings before anything is sent.
+pub fn client(options: &ModelOptions) -> Result<Client> {
+    Client::new(options).inspect(|client| output::warn(&client.warnings(), true))
 }
 
 pub fn print_usage(usage: Usage, prices: Option<Prices>) {

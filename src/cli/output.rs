@@ -39,19 +39,6 @@ pub fn print_diff(diff: &str) -> io::Result<()> {
     })
 }
 
-/// A line for each row, with the second cells below each other where the first leaves room.
-pub fn aligned(rows: impl Iterator<Item = (String, String)>) -> String {
-    const WIDEST: usize = 64;
-    let rows: Vec<_> = rows.collect();
-    let width = rows
-        .iter()
-        .map(|(first, _)| first.chars().count())
-        .filter(|&width| width <= WIDEST)
-        .max()
-        .unwrap_or(0);
-    rows.iter().map(|(first, second)| format!("{first:width$}  {second}\n")).collect()
-}
-
 /// Prints `value` as one line of JSON.
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     print_line(serde_json::to_string(value)?)
@@ -62,16 +49,10 @@ pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
 }
 
-/// Prints the first few warnings, or all of them when `verbose`.
+/// Prints the first few kinds of warning, or every warning when `verbose`.
 pub fn warn(warnings: &[String], verbose: bool) {
-    const SHOWN: usize = 8;
-    let shown = if verbose { warnings.len() } else { warnings.len().min(SHOWN) };
-    for warning in &warnings[..shown] {
-        note(format_args!("warning: {warning}"));
-    }
-    if shown < warnings.len() {
-        note(format_args!("warning: {} more; --verbose lists them", warnings.len() - shown));
-    }
+    let lines = if verbose { warnings.to_vec() } else { super::warnings::summarised(warnings) };
+    lines.iter().for_each(|line| note(format_args!("warning: {line}")));
 }
 
 /// Runs `work`, with a progress bar if it takes a while and standard error is a terminal.

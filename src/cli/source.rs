@@ -1,12 +1,13 @@
 //! The flags of every command that takes PATH.
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
-use super::output;
+use super::{output, warnings};
 use crate::engine::{self, Code, Correction, DocType, OpenOptions, Workspace, query};
 
 #[derive(Args, Clone, Debug)]
@@ -98,7 +99,7 @@ pub struct SourceFlags {
     /// Neither read nor write the caches of analyses and replies
     #[arg(long)]
     pub no_cache: bool,
-    /// Print every warning
+    /// Print every warning, also those that an earlier command has shown
     #[arg(long, short)]
     pub verbose: bool,
 }
@@ -163,7 +164,12 @@ impl SourceFlags {
     /// With no warning about clashes, for a command that lists them itself.
     pub fn open_to_settle(&self, options: &OpenOptions) -> Result<Workspace> {
         let workspace = output::with_progress(|progress| Workspace::open(options, progress))?;
-        output::warn(&workspace.query(query::Warnings), self.verbose);
+        let mut warnings = workspace.query(query::Warnings);
+        // A log is read by itself, so it gets them each time.
+        if !self.verbose && !self.no_cache && io::stderr().is_terminal() {
+            warnings = warnings::not_told_yet(&workspace.query(query::Status).root, warnings);
+        }
+        output::warn(&warnings, self.verbose);
         Ok(workspace)
     }
 

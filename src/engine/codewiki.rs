@@ -18,6 +18,7 @@ use crate::session::store;
 /// The original CodeWiki takes its modules from this file, in its output folder, if it finds one there.
 const FIRST_TREE: &str = "first_module_tree.json";
 
+#[derive(Default)]
 pub struct Exported {
     /// The files that were not ours to overwrite.
     pub refusals: Vec<FileError>,

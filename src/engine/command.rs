@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::agents::proposals::{self as from_agents, AgentProposal};
 use super::proposals::Proposal;
 use super::terms::TermCommand;
 use super::tree::TreeCommand;
@@ -31,6 +32,8 @@ pub enum Command {
     UseRules(Option<PathBuf>),
     TakeProposal(Proposal),
     TakeRefinement(Box<Refinement>),
+    TakeAgentProposal(AgentProposal),
+    DismissAgentProposal(AgentProposal),
     /// Reads the source folder again, keeping unsaved edits and the steps to undo.
     Rescan,
     /// Places every component that the tree lacks, and adds the terms that the glossary lacks.
@@ -168,6 +171,8 @@ fn perform(workspace: &mut Workspace, command: Command, progress: &Progress) -> 
             };
             Ok(Outcome::edit(format!("Took the model's proposal for {}", refinement.subject), edited))
         }
+        Command::TakeAgentProposal(proposal) => from_agents::take(workspace, &proposal),
+        Command::DismissAgentProposal(proposal) => from_agents::dismiss(workspace, &proposal),
         Command::Rescan => {
             *workspace = workspace.rescan(progress)?;
             super::terms::warm_up(workspace);

@@ -52,7 +52,7 @@ impl Workspace {
         let mut report =
             wiki::write(drafted.prompts(), &drafted.completed(options), Source::Model(client), progress)?;
         report.failures.splice(0..0, failures);
-        report.warnings.extend(notes.into_iter().chain(client.warnings()));
+        report.warnings.extend(notes);
         Ok(report)
     }
 

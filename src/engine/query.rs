@@ -9,8 +9,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::agents::proposals::{AgentProposal, WaitingProposal};
+use super::agents::{self, lookup, pages};
 use super::batch::Written;
 use super::codewiki::Exported;
+use super::exports::{self, AgentExport};
 use super::merging::Repeated;
 use super::proposals::Proposal;
 use super::recovery::Recovery;
@@ -188,6 +191,22 @@ queries! {
     StagePromptsIn<'a>(state: &'a Snapshot, stage: &'a Stage) -> Vec<Prompt> = snapshots::stage_prompts;
     NextRequestIn<'a>(state: &'a Snapshot, subject: &'a Subject, message: &'a str) -> Result<Prompt>
         = snapshots::next_request;
+
+    // For coding agents.
+    Meanings<'a>(name: &'a str) -> Result<Vec<lookup::Meaning>> = lookup::meanings;
+    Locate<'a>(name: &'a str) -> Result<Vec<lookup::Located>> = lookup::locate;
+    OwnComponents<'a>(module: &'a ModulePath) -> Vec<lookup::Located> = lookup::own_components;
+    PageFile<'a>(options: &'a GenerateOptions, module: &'a ModulePath) -> Option<PathBuf> = lookup::page_file;
+    UsesInScope<'a>(name: &'a str, whole_concept: bool) -> Result<uses::Uses> = lookup::uses;
+    Masked<'a>(text: &'a str) -> String = lookup::masked;
+    WikiForAgent<'a>(options: &'a GenerateOptions) -> Result<pages::WikiState> = pages::state;
+    HandInPage<'a>(options: &'a GenerateOptions, id: &'a str, text: &'a str) -> Result<pages::WikiState>
+        = pages::hand_in;
+    LeaveProposal<'a>(proposal: &'a AgentProposal) -> Result<WaitingProposal> = agents::proposals::leave;
+    WaitingProposals -> Result<Vec<WaitingProposal>> = agents::proposals::waiting;
+    WaitingCount -> usize = agents::proposals::count;
+    ExportForAgents<'a>(kind: AgentExport, folder: Option<&'a Path>, force: bool) -> Result<Exported>
+        = exports::export;
 
     // With a model.
     Propose<'a>(stage: &'a Stage, client: &'a Client, progress: &'a Progress) -> Result<Proposal>

@@ -5,7 +5,6 @@
 
 pub use crate::answers::rules::Rule as BusinessRule;
 pub use crate::answers::trace::{Step, StepKind};
-pub use crate::answers::uses::Role;
 pub use crate::facts::{ComponentIndex, Correction};
 pub use crate::glossary::definitions::{Finding, Priority, SessionContext};
 pub use crate::glossary::{
@@ -13,7 +12,7 @@ pub use crate::glossary::{
 };
 pub use crate::grouping::{Fit, ModulePath, Occurrence, Origin, OtherMap};
 pub use crate::model::{
-    Client, ModelError, ModelOptions, Prices, Provider, Request, Usage, batch as batch_files,
+    Client, Currency, ModelError, ModelOptions, Prices, Provider, Request, Usage, batch as batch_files,
 };
 pub use crate::prompt::strategies::{Strategies, Strategy};
 pub use crate::prompt::term::TermPrompt;

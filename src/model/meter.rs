@@ -21,11 +21,40 @@ pub struct Usage {
     pub cache_write_tokens: usize,
 }
 
-/// Per million tokens, in the user's currency.
+/// Per million tokens.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Prices {
     pub input: f64,
     pub output: f64,
+    pub currency: Currency,
+}
+
+/// A code of three letters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct Currency([u8; 3]);
+
+impl Default for Currency {
+    /// Providers list their prices in it.
+    fn default() -> Self {
+        Self(*b"USD")
+    }
+}
+
+impl TryFrom<String> for Currency {
+    type Error = &'static str;
+
+    fn try_from(code: String) -> Result<Self, Self::Error> {
+        let letters = <[u8; 3]>::try_from(code.to_ascii_uppercase().as_bytes()).ok();
+        let letters = letters.filter(|letters| letters.iter().all(u8::is_ascii_uppercase));
+        letters.map(Self).ok_or("a currency is three letters, such as EUR")
+    }
+}
+
+impl fmt::Display for Currency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(&self.0))
+    }
 }
 
 impl Usage {
@@ -45,7 +74,7 @@ impl Prices {
     /// A small cost gets more places, so that it does not read as none.
     pub fn shown_cost(self, usage: &Usage) -> String {
         let cost = self.cost(usage);
-        format!("{cost:.places$}", places = if cost > 0.0 && cost < 0.1 { 4 } else { 2 })
+        format!("{cost:.places$} {}", self.currency, places = if cost > 0.0 && cost < 0.1 { 4 } else { 2 })
     }
 }
 

@@ -32,7 +32,7 @@ pub use client::Client;
 pub use error::ModelError;
 pub use json::{Element, read_json};
 pub use message::{Message, Reply, Request, ToolCall, ToolResult, ToolSpec};
-pub use meter::{Prices, Usage};
+pub use meter::{Currency, Prices, Usage};
 pub use options::ModelOptions;
 pub use provider::Provider;
 pub use waiting::wait;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::provider::variable;
-use super::{Prices, Provider};
+use super::{Currency, Prices, Provider};
 use crate::base::files::{UserFolder, read_toml};
 
 pub const DEFAULT_TIMEOUT_SECONDS: u64 = 900;
@@ -41,6 +41,7 @@ pub struct ModelOptions {
     /// Per million tokens.
     pub input_price: Option<f64>,
     pub output_price: Option<f64>,
+    pub currency: Option<Currency>,
     /// Neither read nor write cached replies.
     #[serde(skip)]
     pub no_cache: bool,
@@ -105,7 +106,11 @@ impl ModelOptions {
 
     pub fn prices(&self) -> Option<Prices> {
         self.input_price.or(self.output_price)?;
-        Some(Prices { input: self.input_price.unwrap_or(0.0), output: self.output_price.unwrap_or(0.0) })
+        Some(Prices {
+            input: self.input_price.unwrap_or(0.0),
+            output: self.output_price.unwrap_or(0.0),
+            currency: self.currency.unwrap_or_default(),
+        })
     }
 
     /// The name under which a wiki records who wrote a page. A command is named by a hash, since
@@ -195,6 +200,7 @@ impl ModelOptions {
             budget_tokens: self.budget_tokens.or(other.budget_tokens),
             input_price: self.input_price.or(other.input_price),
             output_price: self.output_price.or(other.output_price),
+            currency: self.currency.or(other.currency),
             no_cache: self.no_cache,
         }
     }

@@ -93,6 +93,8 @@ impl ServerError {
             status if status == 402 || NO_MONEY.is_match(&body) => Cause::NoMoney,
             401 | 403 => Cause::Key,
             400 if BAD_KEY.is_match(&body) => Cause::Key,
+            // One prompt is more than a minute's allowance, so no wait helps.
+            429 if says(&["request too large"]) => Cause::Overflow { window: None },
             408 | 409 | 429 => Cause::Busy,
             400 | 404 if WANTS_RESPONSES.is_match(&body) => Cause::WantsResponses,
             _ if about_limit && says(&["greater than max_model_len"]) => Cause::LimitTooHigh { window },
@@ -168,6 +170,11 @@ mod tests {
             (429, r#"{"error":{"code":"insufficient_quota"}}"#, Cause::NoMoney),
             (400, r#"{"error":{"type":"budget_exceeded"}}"#, Cause::NoMoney),
             (429, "slow down", Cause::Busy),
+            (
+                429,
+                "Request too large for m on tokens per min (TPM): Limit 30000",
+                Cause::Overflow { window: None },
+            ),
             (529, "", Cause::Busy),
             (
                 400,

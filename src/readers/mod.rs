@@ -37,5 +37,6 @@ mod xml;
 pub use abridging::{Abridgement, NumberedLine, Omission};
 pub use bare::{bare_code, bare_lines};
 pub use discovery::is_build_file;
+pub use discovery::list;
 pub use options::Options;
 pub use pipeline::{analyse, bare_parse, list_statements};

@@ -169,6 +169,7 @@ actions! {
     Model {
         Generate "generate" "G" "" "Estimate the cost of the wiki, then write it",
         Propose "propose" "P" "" "Ask the model to regroup, name modules or draft the glossary",
+        AgentProposals "agent-proposals" "O" "" "Take or dismiss what coding agents have proposed",
         Define "define" "D" "" "Have the model draft the term's definition",
         Reply "reply" "T" "" "Tell the model what to change in the term or the tree",
         Strategies "context-strategies" "" "" "Choose how much of a thread the next request carries",

@@ -12,6 +12,7 @@ mod citation;
 mod conversation;
 mod git;
 mod job;
+mod llms_txt;
 mod markdown;
 mod mermaid;
 mod metadata;

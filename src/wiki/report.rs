@@ -13,6 +13,8 @@ pub struct Report {
     pub folder: PathBuf,
     /// Pages that this run wrote.
     pub written: usize,
+    /// The files of the pages for which this run got an answer, be it a part or a draft.
+    pub answered: Vec<String>,
     /// Pages that needed no writing.
     pub current: usize,
     /// Pages that failed, or wait for others.

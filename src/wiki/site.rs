@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::metadata::{self, Metadata};
 use super::page_file::{self, Footer};
 use super::writer::Page;
-use super::{GenerateOptions, Report, checks, markdown, mermaid, read_ours, record, viewer};
+use super::{GenerateOptions, Report, checks, llms_txt, markdown, mermaid, read_ours, record, viewer};
 use crate::base::files::{FileCache, OutputFolder, UserFolder, pretty_json};
 use crate::base::progress::Progress;
 use crate::facts::dictionary;
@@ -157,6 +157,8 @@ impl<'a> Site<'a> {
         report.findings = checks::check(&self.pages, self.prompts, &report.folder);
         let viewer = viewer::render(self.prompts, &self.pages, &drawings, &report.findings)?;
         self.files.push(("index.html".into(), viewer));
+        let project = self.prompts.masked(&self.prompts.session().settings.project);
+        self.files.push((llms_txt::FILE.into(), llms_txt::render(&project, &self.pages)));
         self.add_metadata(report, model, folder);
         report.failures.extend(folder.write_all(&self.files)?.iter().map(ToString::to_string));
         if report.unwritten == 0 {

@@ -3,8 +3,10 @@
 mod model_server;
 mod sandbox;
 
+mod agents;
 mod analysis;
 mod answers;
+mod command_line;
 mod concepts;
 mod definitions;
 mod glossary;

@@ -38,10 +38,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         Some(Format::Md) => output::print(&table::markdown(&HEADER, rules.iter().map(cells)))?,
         Some(Format::Csv) => output::print(&table::csv(&HEADER, rules.iter().map(cells)))?,
         None => {
-            for [id, when, then, place, others, _] in rules.iter().map(cells) {
-                let others = if others.is_empty() { others } else { format!("\n  Also in {others}") };
-                output::print_line(format_args!("{place}  {id}\n  When {when}\n  Then {then}{others}\n"))?;
-            }
+            rules.iter().try_for_each(output::print_line)?;
             output::print_line(counted(rules.len(), "rule"))?;
         }
     }
@@ -53,17 +50,6 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 fn cells(rule: &BusinessRule) -> [String; 6] {
-    let mut places = std::iter::once(&rule.place).chain(&rule.also).map(|place| {
-        let stretches = place.lines.iter().map(|[first, last]| format!("{}:{first}-{last}", place.path));
-        stretches.collect::<Vec<_>>().join(", ")
-    });
-    let place = places.next().unwrap_or_default();
-    [
-        rule.id.clone(),
-        rule.when.clone(),
-        rule.then.clone(),
-        place,
-        places.collect::<Vec<_>>().join(", "),
-        rule.code.clone(),
-    ]
+    let others = rule.also.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+    [rule.id.clone(), rule.when.clone(), rule.then.clone(), rule.place.to_string(), others, rule.code.clone()]
 }

@@ -15,7 +15,7 @@ pub struct Args {
     /// The identifiers; with none, they are read one a line from standard input
     #[arg(value_name = "IDENTIFIER")]
     identifiers: Vec<String>,
-    /// Print one JSON line each: identifier, words, business_name and confidence
+    /// Print one JSON line each: identifier, words, business_name, confidence and any definition
     #[arg(long)]
     json: bool,
     /// Use this code, and its session's abbreviations and reviewed terms, as evidence
@@ -66,7 +66,10 @@ fn print(args: &Args, explainer: &Explainer, identifier: &str) -> io::Result<()>
     if identifier.is_empty() {
         return output::print_line("");
     }
-    let line = format!("{identifier} -> {} ({})", explained.business_name, explained.confidence);
+    let mut line = format!("{identifier} -> {} ({})", explained.business_name, explained.confidence);
+    if !explained.definition.is_empty() {
+        line += &format!(": {}", explained.definition);
+    }
     output::print_line(line.replace(['\n', '\r'], " "))?;
     let evidence = if args.evidence { explainer.evidence(identifier) } else { Vec::new() };
     evidence.iter().try_for_each(|line| output::print_line(format_args!("  {line}")))

@@ -9,7 +9,7 @@ use crate::cli::model::{self, ModelFlags};
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
 use crate::engine::batch_files::{Format, Results};
-use crate::engine::{Client, GenerateOptions, Rewrite, Workspace, query};
+use crate::engine::{GenerateOptions, Rewrite, Workspace, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     if !needs_model || args.batch_out.is_some() || !args.batch_in.is_empty() {
         return batch_round(&args, &workspace, &options);
     }
-    let client = Client::new(&options.model)?;
+    let client = model::client(&options.model)?;
     switch_branch(&args, &workspace)?;
     let report =
         model::with_progress(|progress| workspace.query(query::WriteWiki(&options, &client, progress)))?;
@@ -99,6 +99,7 @@ fn dry_run(workspace: &Workspace, options: &GenerateOptions, json: bool) -> Resu
             "input_tokens": usage.input_tokens,
             "output_tokens": usage.output_tokens,
             "cost": estimate.prices.map(|prices| prices.cost(&usage)),
+            "currency": estimate.prices.map(|prices| prices.currency.to_string()),
         }))?;
     } else {
         estimate.stale.iter().try_for_each(output::print_line)?;

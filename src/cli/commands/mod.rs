@@ -17,6 +17,7 @@ mod glossary;
 mod group;
 mod lint;
 mod man;
+mod mcp;
 mod merge;
 mod projections;
 mod prompt;
@@ -64,12 +65,14 @@ pub enum Command {
     Check(check::Args),
     /// Resolve a git conflict in a session, or take in another session's work
     Merge(merge::Args),
-    /// Write files for CodeWiki
+    /// Write files for CodeWiki, DeepWiki or a coding agent
     Export(export::Args),
     /// Have a model regroup, name modules or draft the glossary
     Propose(propose::Args),
     /// Write the wiki with a model
     Generate(generate::Args),
+    /// Serve the session to a coding agent, by MCP on standard input and output
+    Mcp(mcp::Args),
     /// Check definitions against the rules
     Lint(lint::Args),
     /// Have a model draft definitions
@@ -107,6 +110,7 @@ impl Command {
             Self::Export(args) => export::run(args),
             Self::Propose(args) => propose::run(args),
             Self::Generate(args) => generate::run(args),
+            Self::Mcp(args) => mcp::run(args),
             Self::Lint(args) => lint::run(args),
             Self::Define(args) => define::run(args),
             Self::Context(args) => context::run(args),

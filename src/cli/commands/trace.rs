@@ -30,33 +30,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     } else if args.mermaid {
         output::print(&flowchart(&trace.steps)?)?;
     } else {
-        // The tables of one query stand on one line.
-        let same_query = |a: &Step, b: &Step| {
-            b.kind == StepKind::Store
-                && (a.kind, a.depth, a.line, a.detail) == (b.kind, b.depth, b.line, b.detail)
-        };
-        let rows = trace.steps.chunk_by(same_query).map(|steps| {
-            let others: String = steps[1..].iter().map(|step| format!(", {}", step.name)).collect();
-            let step = &steps[0];
-            (
-                format!("{}{}{others}", "  ".repeat(step.depth), label(step)),
-                format!("{}:{}", step.path, step.line),
-            )
-        });
-        output::print(&output::aligned(rows))?;
+        output::print(&trace.to_string())?;
     }
     trace.notes.iter().for_each(output::note);
     Ok(Outcome::Done)
-}
-
-fn label(step: &Step) -> String {
-    match (step.kind, step.detail) {
-        (StepKind::Store, verb) => format!("{verb} {}", step.name),
-        (StepKind::Screen, detail) => format!("screen {} ({detail})", step.name),
-        (StepKind::Program, "") => format!("program {}", step.name),
-        (StepKind::Program, detail) => format!("program {} ({detail})", step.name),
-        _ => step.name.clone(),
-    }
 }
 
 /// A store or a screen is one node, however often it is used.

@@ -8,6 +8,8 @@ mod terms;
 use anyhow::{Result, bail};
 use futures_util::future::join_all;
 
+pub(super) use terms::confidence as earned_confidence;
+
 use super::Workspace;
 use crate::base::progress::Progress;
 use crate::grouping::ModulePath;

@@ -96,7 +96,7 @@ fn draft(before: &Arc<Entry>, answer: &Element<'_>, miner: &Miner) -> Option<Dra
 
 /// The model's own figure can only lower ours. Repeating the first guess, which it was shown, is no
 /// new evidence, and a new name counts by the share of its words that the evidence holds.
-fn confidence(before: &Entry, name: &str, claimed: Option<Confidence>, miner: &Miner) -> Confidence {
+pub fn confidence(before: &Entry, name: &str, claimed: Option<Confidence>, miner: &Miner) -> Confidence {
     let words = |text: &str| -> Vec<String> {
         crate::base::text::words::pieces(text).map(str::to_lowercase).collect()
     };

@@ -22,6 +22,9 @@ pub struct Explanation {
     pub business_name: String,
     #[serde(serialize_with = "as_number")]
     pub confidence: Confidence,
+    /// The session's.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub definition: String,
 }
 
 fn as_number<S: Serializer>(confidence: &Confidence, serializer: S) -> Result<S::Ok, S::Error> {
@@ -52,7 +55,15 @@ impl Explainer {
             Some(entry) if entry.is_reviewed() => (entry.business_name.clone(), entry.confidence),
             _ => (reading.business_name, reading.confidence),
         };
-        Explanation { identifier: identifier.to_owned(), words: reading.words, business_name, confidence }
+        let definition =
+            self.glossary.get(identifier).map(|entry| entry.definition.clone()).unwrap_or_default();
+        Explanation {
+            identifier: identifier.to_owned(),
+            words: reading.words,
+            business_name,
+            confidence,
+            definition,
+        }
     }
 
     /// A line for each piece of evidence.

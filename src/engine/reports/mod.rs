@@ -1,5 +1,6 @@
 //! Whole answers for the command line: reports, tables and files, for people and for scripts.
 
+mod answers;
 pub mod check;
 pub mod code;
 pub mod concepts;

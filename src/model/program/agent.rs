@@ -20,7 +20,7 @@ pub trait Agent: Send + Sync {
     }
 
     /// The reply, or else the program's complaint.
-    fn read(&self, finished: &Finished) -> Result<Completion, String>;
+    fn read(&self, finished: &Finished, folders: &Folders) -> Result<Completion, String>;
 
     fn how_to_log_in(&self) -> &'static str;
 
@@ -60,6 +60,7 @@ impl Folders {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folders = Self(builder.tempdir()?);
         fs::create_dir(folders.working())?;
+        fs::create_dir(folders.home())?;
         // With an empty one, an agent fails or falls back to its own.
         fs::write(folders.system_prompt(), if system.is_empty() { "Do as you are asked." } else { system })?;
         Ok(folders)
@@ -67,6 +68,15 @@ impl Folders {
 
     pub fn working(&self) -> PathBuf {
         self.0.path().join("empty")
+    }
+
+    /// For an agent that needs none of the user's files, or only those that are linked into it.
+    pub fn home(&self) -> PathBuf {
+        self.0.path().join("home")
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.0.path().join("log")
     }
 
     pub fn system_prompt(&self) -> PathBuf {

@@ -20,13 +20,15 @@ impl Agent for ClaudeCode {
         command.args(["--safe-mode", "--strict-mcp-config", "--disable-slash-commands", "--tools", ""]);
         command.arg("--system-prompt-file").arg(folders.system_prompt());
         command.env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
+        // By itself it tries an expired login for minutes. The client does the waiting.
+        command.env("CLAUDE_CODE_MAX_RETRIES", "1");
         command.args(model.reasoning_effort.iter().flat_map(|effort| ["--effort", effort]));
         command.envs(model.max_tokens.map(|limit| ("CLAUDE_CODE_MAX_OUTPUT_TOKENS", limit.to_string())));
         command.envs(base_url.as_ref().map(|url| ("ANTHROPIC_BASE_URL", url)));
         Ok(command)
     }
 
-    fn read(&self, finished: &Finished) -> Result<Completion, String> {
+    fn read(&self, finished: &Finished, _: &Folders) -> Result<Completion, String> {
         let printed: Value = serde_json::from_str(&finished.stdout).map_err(|_| finished.complaint())?;
         // Set to be verbose, it prints every message, with the result last.
         let result = printed.as_array().and_then(|messages| messages.last()).unwrap_or(&printed);

@@ -63,6 +63,8 @@ impl Agent for Codex {
         let off = |file: PathBuf| format!("{{{},enabled=false}}", set("path", &file.to_string_lossy()));
         settings.push(format!("skills.config=[{}]", skill_files().map(off).collect::<Vec<_>>().join(",")));
         if let Some(url) = base_url {
+            // A gateway needs no login, and so nothing of the user's folder.
+            command.env("CODEX_HOME", folders.home());
             settings.push(set("model_provider", "codebrief"));
             settings.push(set("model_providers.codebrief.name", "codebrief"));
             settings.push(set("model_providers.codebrief.base_url", url));
@@ -74,7 +76,7 @@ impl Agent for Codex {
         Ok(command)
     }
 
-    fn read(&self, finished: &Finished) -> Result<Completion, String> {
+    fn read(&self, finished: &Finished, _: &Folders) -> Result<Completion, String> {
         let events: Vec<Value> =
             finished.stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
         let last = |kind: &str| events.iter().rfind(|event| event["type"] == kind);
@@ -95,9 +97,14 @@ impl Agent for Codex {
         "Log in with `codex login`"
     }
 
+    /// Its login is in the same folder and is replaced as it is used, so it cannot be lent to another.
     fn personal_instructions(&self) -> Vec<PathBuf> {
         let names = ["AGENTS.override.md", "AGENTS.md"];
-        own_folder().into_iter().flat_map(|folder| names.map(|name| folder.join(name))).collect()
+        own_folder()
+            .filter(|_| self.0.base_url.is_none())
+            .into_iter()
+            .flat_map(|folder| names.map(|name| folder.join(name)))
+            .collect()
     }
 }
 

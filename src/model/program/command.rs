@@ -57,7 +57,7 @@ impl Agent for ShellCommand {
         if system.is_empty() { user } else { format!("{system}\n\n{user}") }
     }
 
-    fn read(&self, finished: &Finished) -> Result<Completion, String> {
+    fn read(&self, finished: &Finished, _: &Folders) -> Result<Completion, String> {
         if finished.status.success() {
             Ok(Completion::of_text(finished.stdout.trim_start_matches('\u{feff}'), None))
         } else {

@@ -30,6 +30,7 @@ static LOGGED_OUT: LazyLock<Regex> = LazyLock::new(|| {
 static LIMIT_REACHED: LazyLock<Regex> = LazyLock::new(|| {
     wording("(hit|reached) your .{0,30}limit|(hour|weekly|daily|session) limit|quota|out of .{0,20}usage")
 });
+static CUT_OFF: LazyLock<Regex> = LazyLock::new(|| wording("output token maximum|reason: max_output_tokens"));
 static BUSY: LazyLock<Regex> =
     LazyLock::new(|| wording(r"overloaded|rate.limit|too many requests|disconnected|\b(429|50[0234]|529)\b"));
 
@@ -39,11 +40,23 @@ pub struct Program {
     name: &'static str,
     address: String,
     timeout: Duration,
+    /// The flags that were given, and that it has no use for.
+    unused_flags: Vec<&'static str>,
 }
 
 impl Program {
     pub fn new(model: Model, options: &ModelOptions) -> Result<Self> {
         let (provider, base_url) = (model.provider, options.base_url.clone());
+        let unused = [
+            ("--temperature", model.temperature.is_some()),
+            ("--extra-body", !model.extra_body.is_empty()),
+            ("--max-tokens", model.max_tokens.is_some() && provider != Provider::ClaudeCode),
+            (
+                "--reasoning-effort",
+                model.reasoning_effort.is_some()
+                    && !matches!(provider, Provider::ClaudeCode | Provider::Codex),
+            ),
+        ];
         let installed = || -> Result<Installed> {
             let path = provider.installed_program().with_context(|| {
                 format!(
@@ -63,6 +76,10 @@ impl Program {
         };
         Ok(Self {
             agent,
+            unused_flags: unused
+                .into_iter()
+                .filter_map(|(flag, is_unused)| is_unused.then_some(flag))
+                .collect(),
             name: provider.program().unwrap_or("the model command"),
             address: command.or(options.base_url.clone()).unwrap_or_default(),
             timeout: Duration::from_secs(options.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS)),
@@ -86,7 +103,7 @@ impl Program {
         if finished.is_missing_program() {
             return Err(cannot_run(std::io::Error::other(one_line(&finished.complaint()))));
         }
-        self.agent.read(&finished).map_err(|complaint| self.explain(&complaint))
+        self.agent.read(&finished, &folders).map_err(|complaint| self.explain(&complaint))
     }
 
     fn explain(&self, complaint: &str) -> Fault {
@@ -94,6 +111,8 @@ impl Program {
         let stopped = |fix: &str| Fault::Final(ModelError::Stopped(format!("{message}. {fix}")));
         if NO_MONEY.is_match(complaint) || LIMIT_REACHED.is_match(complaint) {
             stopped("Its usage limit is reached. What is done is kept, so run again when the limit allows")
+        } else if CUT_OFF.is_match(complaint) {
+            Fault::Final(ModelError::CutOff(String::new()))
         } else if OVERFLOW.is_match(complaint) {
             Fault::Final(ModelError::Overflow(message))
         } else if LOGGED_OUT.is_match(complaint) {
@@ -131,7 +150,9 @@ impl Backend for Program {
             format!("{name} adds your own {file} to every prompt, and has no switch to leave it out")
         };
         let has_text = |file: &std::path::PathBuf| file.metadata().is_ok_and(|file| file.len() > 0);
-        self.agent.personal_instructions().into_iter().find(has_text).map(warning).into_iter().collect()
+        let personal = self.agent.personal_instructions().into_iter().find(has_text).map(warning);
+        let unused = Some(self.unused_flags.join(" or ")).filter(|flags| !flags.is_empty());
+        personal.into_iter().chain(unused.map(|flags| format!("{} takes no {flags}", self.name))).collect()
     }
 
     fn send<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Completion, Fault>> {

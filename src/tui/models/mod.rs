@@ -1,11 +1,14 @@
 //! Work for a model. Each request can be read first, runs while the user works on, and comes back
 //! as one edit.
 
+mod agents;
 mod proposals;
 mod threads;
 mod wiki;
 
 use anyhow::Result;
+
+pub use agents::greet;
 
 use super::actions::Action;
 use super::effect::{Effect, Mode};
@@ -19,6 +22,7 @@ pub fn update(action: Action, shared: &Shared, subject: Subject, draft: Option<&
     match (action, draft) {
         (Action::Generate, _) => Ok(wiki::ask_generate(shared)),
         (Action::Propose, _) => Ok(proposals::choose_stage(shared)),
+        (Action::AgentProposals, _) => agents::list(shared),
         (Action::Define, _) => threads::define(shared, subject),
         (Action::Reply, _) => threads::ask_reply(shared, subject),
         (Action::Strategies, _) => Ok(threads::choose_strategies(shared, &subject)),
@@ -36,10 +40,7 @@ fn ask_model<T: Send + 'static>(
 ) -> Result<Effect> {
     let client = Client::new(&shared.wiki.model)?;
     let title = format!("Asking {}", client.model());
-    Ok(Effect::job(
-        &title,
-        Mode::Alongside,
-        move |workspace, progress| work(&workspace, &client, progress),
-        done,
-    ))
+    let warnings = Effect::Several(client.warnings().into_iter().map(Effect::Say).collect());
+    let work = move |workspace: Workspace, progress: &Progress| work(&workspace, &client, progress);
+    Ok(Effect::job(&title, Mode::Alongside, work, done).and(warnings))
 }

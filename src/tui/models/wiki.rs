@@ -27,7 +27,7 @@ fn estimate(shared: &Shared) -> Result<Effect> {
         let mut page = Document::default();
         page.push(format!("{estimate}."));
         let advice = match estimate.prices {
-            Some(_) => "The cost is in the currency of your prices.",
+            Some(_) => "The cost follows from the prices that you set.",
             None => "For a cost, give --input-price and --output-price.",
         };
         page.section(format!("Tool calls add to this. {advice}"), shared.theme.muted);

@@ -3,7 +3,7 @@
 
 mod brief;
 mod content;
-mod diff;
+pub mod diff;
 mod source;
 mod start;
 mod view;

@@ -89,7 +89,8 @@ impl Workbench {
     fn begin(&mut self) -> Result<()> {
         let comparing = self.shared.changes.compare();
         let suggesting = self.suggest_again();
-        self.run(comparing.and(suggesting).and(Effect::RowChosen).and(sessions::greet(&self.shared)))
+        let greeting = sessions::greet(&self.shared).and(super::models::greet(&self.shared));
+        self.run(comparing.and(suggesting).and(Effect::RowChosen).and(greeting))
     }
 
     /// Keeps the unsaved edits for the next start. Nobody is left to tell if this fails.

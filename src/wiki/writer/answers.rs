@@ -17,7 +17,7 @@ impl PageWriter<'_> {
             _ => true,
         };
         let recorded = self.recorded(job).filter(is_usable);
-        let Source::Batch(results) = self.writer.source else { return recorded };
+        let (Source::Batch(results) | Source::Agent(results)) = self.writer.source else { return recorded };
         self.writer.batch_ids.borrow_mut().push(fingerprint_of(job.plain()));
         recorded.or_else(|| self.take_result(job, results).filter(is_usable))
     }
@@ -26,7 +26,7 @@ impl PageWriter<'_> {
     pub async fn ask(&self, job: &Job<'_>) -> Result<Outcome, NotWritten> {
         match self.writer.source {
             Source::Model(client) => return self.call(client, job).await,
-            Source::Batch(_) => {
+            Source::Batch(_) | Source::Agent(_) => {
                 let request = job.batch_request(self.recorded(job).as_ref());
                 self.writer.report().requests.push(request);
             }

@@ -36,6 +36,8 @@ pub enum Source<'a> {
     Model(&'a Client),
     /// What these do not answer goes into the report's requests.
     Batch(&'a Results),
+    /// Like a batch, but any model's pages are current, and its own are current for any model.
+    Agent(&'a Results),
     /// A dry run.
     Nothing,
 }
@@ -95,6 +97,7 @@ impl<'a> Writer<'a> {
         let model = match source {
             Source::Model(client) => Some(client.model().to_owned()),
             Source::Batch(_) | Source::Nothing => options.model.resolved()?.model_name(),
+            Source::Agent(_) => None,
         };
         let folder = options.folder(prompts.session());
         Ok(Self { model, ..Self::in_folder(prompts, options, folder, source, progress)? })
@@ -148,7 +151,7 @@ impl<'a> Writer<'a> {
         let work = self.page(&variants, ModulePath::root());
         let overview = match self.source {
             Source::Model(client) => client.wait(self.progress, work),
-            Source::Batch(_) | Source::Nothing => model::wait(self.progress, work),
+            Source::Batch(_) | Source::Agent(_) | Source::Nothing => model::wait(self.progress, work),
         }?;
         ensure!(!self.progress.is_cancelled(), ModelError::Cancelled);
         Ok(Some(overview))
@@ -157,7 +160,7 @@ impl<'a> Writer<'a> {
     pub fn model_name(&self) -> Option<String> {
         match self.source {
             Source::Batch(results) => self.model.clone().or(results.model.clone()),
-            Source::Model(_) | Source::Nothing => self.model.clone(),
+            Source::Model(_) | Source::Agent(_) | Source::Nothing => self.model.clone(),
         }
     }
 

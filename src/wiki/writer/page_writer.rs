@@ -100,6 +100,7 @@ impl<'a> PageWriter<'a> {
             let _ = self.publish(draft);
         }
         let mut report = self.writer.report();
+        report.answered.extend(self.is_new.get().then(|| self.page.file.clone()));
         match saved {
             Some(Ok(())) if self.is_new.get() => report.written += 1,
             Some(Ok(())) => report.current += 1,

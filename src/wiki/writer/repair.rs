@@ -80,7 +80,7 @@ impl PageWriter<'_> {
                     reply => return Some(reply),
                 }
             }
-            Source::Batch(results) => match results.replies.get(&id) {
+            Source::Batch(results) | Source::Agent(results) => match results.replies.get(&id) {
                 Some(reply) => return Some(reply.clone()),
                 None => self.writer.report().requests.push((id, request)),
             },

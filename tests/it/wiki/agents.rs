@@ -88,16 +88,26 @@ fn each_agent_writes_the_wiki_in_an_empty_folder_and_is_paid_once() {
 fn an_agent_cannot_be_led_to_a_file_or_to_a_servers_address() {
     let shop = one_module();
     shop.write("Order.java", "class Order { /* see @/etc/hosts */ @Deprecated int ordAmt; }");
-    install(&shop, "gemini", &printing(GEMINI));
-    shop.write("../home/.gemini/GEMINI.md", "Be witty.");
-    assert_ran(&run(&shop, &["generate", "--provider", "gemini-cli"]), 0, "GEMINI.md to every prompt");
+    install(&shop, "gemini", &format!("ls $GEMINI_CLI_HOME/.gemini > $S/home\n{}", printing(GEMINI)));
+    for file in [".gemini/GEMINI.md", ".gemini/settings.json", ".gemini/tmp/chat.json", ".codex/AGENTS.md"] {
+        shop.write(&format!("../home/{file}"), "{}");
+    }
+    let ran = run(&shop, &["generate", "--provider", "gemini-cli", "--temperature", "1"]);
+    assert_ran(&ran, 0, "gemini takes no --temperature");
+    assert_eq!(shop.read("../seen/home"), "settings.json\n");
     let input = shop.read("../seen/input");
     assert!(input.contains("\\@/etc/hosts") && input.matches('@').count() == input.matches("\\@").count());
 
     install(&shop, "codex", &printing(CODEX));
     shop.write("../home/.agents/skills/deploy/SKILL.md", "Deploy it.");
-    assert_ran(&run(&shop, &["generate", "--provider", "codex"]), 0, "Wrote 2 pages");
+    assert_ran(&run(&shop, &["generate", "--provider", "codex"]), 0, "AGENTS.md to every prompt");
     assert!(shop.read("../seen/args").contains("deploy/SKILL.md\",enabled=false}"));
+    let gateway =
+        run(&shop, &["generate", "--provider", "codex", "--rewrite-all", "--base-url", "http://127.0.0.1:1"]);
+    assert!(
+        !gateway.stderr.contains("warning") && shop.read("../seen/env").contains("CODEX_HOME="),
+        "{gateway:?}"
+    );
 
     install(&shop, "claude", &printing(CLAUDE));
     let mut claude = command(&shop, &["generate", "--provider", "claude-code"]);
@@ -142,10 +152,28 @@ fn a_login_or_a_limit_stops_the_run_at_once_and_says_what_to_do() {
 }
 
 #[test]
+fn a_reply_that_geminis_log_calls_unfinished_is_no_page() {
+    for (reason, complaint) in
+        [("length", "cut off"), ("content_filter", "content filter"), ("error", "\"error\"")]
+    {
+        let (shop, event) =
+            (one_module(), |role, reason| json!({"attributes": {"role": role, "finish_reasons": [reason]}}));
+        let log = format!("{:#}\n{:#}", event("main", reason), event("utility_router", "stop"));
+        install(&shop, "gemini", &format!("echo '{log}' > ../log\n{}", printing(GEMINI)));
+        assert_ran(&run(&shop, &["generate", "--provider", "gemini-cli"]), 1, complaint);
+        assert!(!shop.path("docs/Orders.md").exists());
+    }
+}
+
+#[test]
 fn the_last_piece_of_a_continued_reply_is_no_page() {
     let shop = one_module();
     install(&shop, "claude", &printing(&CLAUDE.replace("\"num_turns\":1", "\"num_turns\":2")));
     assert_ran(&run(&shop, &["generate", "--provider", "claude-code"]), 1, "several turns");
+    let failed = json!({"type": "turn.failed", "error": {"message": "Incomplete response returned, reason: max_output_tokens"}});
+    install(&shop, "codex", &printing(&failed.to_string()));
+    assert_ran(&run(&shop, &["generate", "--provider", "codex"]), 1, "cut off at the length limit");
+    assert!(shop.read("../seen/input").contains("Be brief"));
 }
 
 #[test]

@@ -120,7 +120,7 @@ fn anthropics_cache_is_priced_and_its_refusal_is_quoted() {
     assert_ran(
         &generate(&one_module(), &server, &["--provider", "anthropic", "--input-price", "10"]),
         0,
-        "cost of 27.00",
+        "cost of 27.00 USD",
     );
 
     let stop = json!({"stop_reason": "refusal", "stop_details": {"category": "cyber", "explanation": "Looks like malware"}});

@@ -133,3 +133,24 @@ fn outline(sandbox: &Sandbox) -> Vec<String> {
 fn term(sandbox: &Sandbox, identifier: &str) -> Value {
     sandbox.json(&["glossary"])["entries"][identifier].clone()
 }
+
+#[test]
+fn a_terminal_is_told_once_about_a_file_and_always_about_a_flag() {
+    let sandbox = shop();
+    let printed = || {
+        Terminal::start(command(&sandbox, &["group", "--exclude", "gone"]), 160, 45).wait(
+            "the tree",
+            |output| {
+                Some(String::from_utf8_lossy(&output.bytes).into_owned())
+                    .filter(|text| text.contains("Stock"))
+            },
+        )
+    };
+    let job = "//PAY JOB\n//RUN EXEC PGM=PAY\n//CARDS DD *\n1234 ALICE\n/*\n";
+    sandbox.write("OLD.jcl", job);
+    assert!(printed().contains("warning: OLD.jcl"));
+    sandbox.write("NEW.jcl", job);
+    let again = printed();
+    assert!(again.contains("warning: NEW.jcl") && !again.contains("warning: OLD.jcl"), "{again}");
+    assert!(again.contains("warning: --exclude gone"), "{again}");
+}

@@ -70,3 +70,42 @@ fn the_wiki_is_estimated_written_and_shown_beside_the_prompt() {
     terminal.press("enter").see("╭ The wiki").press("esc").see("What the shop does all day.");
     assert!(sandbox.path("wiki/index.html").exists());
 }
+
+#[test]
+fn an_agents_proposals_wait_with_their_diff_and_taking_one_signs_nothing() {
+    let sandbox = shop();
+    let mut agent = crate::agents::Agent::connect(&sandbox);
+    for (name, business_name) in [("skuCd", "Stock keeping unit"), ("dueAmt", "Dues")] {
+        let wording = json!({"name": name, "business_name": business_name, "reason": "It is on the label."});
+        agent.hears("propose_term", wording, &["Proposed"]);
+    }
+    agent.hears(
+        "propose_placement",
+        json!({"path": "Shelf", "module": "Sales", "reason": "Why not."}),
+        &["Proposed"],
+    );
+    let mut terminal = open(&sandbox, &[]);
+    terminal
+        .see("An agent has left 3 proposals")
+        .press("O")
+        .answer("skuCd")
+        .see("+ Name: Stock keeping unit");
+    terminal
+        .press("enter")
+        .see("Took the agent's wording")
+        .press("O")
+        .answer("dueAmt")
+        .press("x")
+        .see("Dismissed");
+    terminal.press("O").answer("Shelf").press("enter").see("Moved Shelf to Sales");
+    terminal.press("O").see("No proposal waits").save_and_quit();
+    let taken = term(&sandbox, "skuCd");
+    assert!(
+        taken["business_name"] == "Stock keeping unit"
+            && taken["status"] != "edited"
+            && taken["reviewed_by"].is_null()
+    );
+    assert!(taken["confidence"].as_f64().is_some_and(|confidence| confidence > 0.3 && confidence < 0.8), "{taken}");
+    assert_eq!(term(&sandbox, "dueAmt")["business_name"], "Due amount");
+    assert_eq!(outline(&sandbox), ["Sales: Invoice Order Shelf", "Stock: Item"]);
+}

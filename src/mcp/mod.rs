@@ -1,0 +1,34 @@
+//! The MCP server: a front end for coding agents, on standard input and output.
+//!
+//! [`tools`] declares the tools, [`answers`] and [`writing`] word what the engine gives, and
+//! [`paging`] keeps each answer short.
+
+mod answers;
+mod paging;
+mod tools;
+mod writing;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use rmcp::ServiceExt;
+
+use crate::engine::{OpenOptions, Watched};
+
+/// Serves until the client closes its end. `wiki` is the wiki's folder, if not `docs` in the source folder.
+pub fn run(options: OpenOptions, wiki: Option<PathBuf>) -> Result<()> {
+    let server = tools::Server::new(Watched::new(options)?, wiki);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(async {
+        server.open_early();
+        let service = server.serve((tokio::io::stdin(), tokio::io::stdout())).await;
+        service
+            .context("no MCP client spoke. An agent starts this command and talks to it")?
+            .waiting()
+            .await?;
+        Ok(())
+    });
+    // An opening that is still under way must not hold up the exit.
+    runtime.shutdown_background();
+    result
+}
