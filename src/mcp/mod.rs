@@ -12,6 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
 
 use crate::engine::{OpenOptions, Watched};
 
@@ -21,11 +22,10 @@ pub fn run(options: OpenOptions, wiki: Option<PathBuf>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(async {
         server.open_early();
-        let service = server.serve((tokio::io::stdin(), tokio::io::stdout())).await;
-        service
-            .context("no MCP client spoke. An agent starts this command and talks to it")?
-            .waiting()
-            .await?;
+        match server.serve((tokio::io::stdin(), tokio::io::stdout())).await {
+            Err(ServerInitializeError::ConnectionClosed(_)) => {}
+            service => drop(service.context("no MCP client spoke. An agent starts this command and talks to it")?.waiting().await?),
+        }
         Ok(())
     });
     // An opening that is still under way must not hold up the exit.

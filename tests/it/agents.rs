@@ -87,6 +87,7 @@ impl Drop for Agent {
 fn the_server_answers_from_the_session_with_lines() {
     let shop = shop();
     let mut agent = Agent::connect(&shop);
+    assert_eq!(shop.stdout(&["mcp"]), "", "a client may leave without a word");
     let tools = agent.ask("tools/list", json!({}));
     let define = tools["tools"].as_array().unwrap().iter().find(|tool| tool["name"] == "define").unwrap();
     assert_eq!(define["inputSchema"]["required"], json!(["name"]));
@@ -188,11 +189,13 @@ fn an_agent_writes_the_wiki_and_corrects_what_the_checks_find() {
         let prompt = agent.call("next_prompt", json!({}));
         let id = prompt.lines().next().unwrap().strip_prefix("id: ").unwrap();
         agent.hears("submit_page", json!({"id": id, "text": " "}), &["error: the text is empty"]);
-        let (draft, repair) = (json!({"id": id, "text": "# Page\n\nIt calls `inventedMethod`."}), format!("{id}-repair"));
+        let (draft, repair) =
+            (json!({"id": id, "text": "# Page\n\nIt calls `inventedMethod`."}), format!("{id}-repair"));
         agent.hears("submit_page", draft.clone(), &["- `inventedMethod`", &repair]);
         agent.hears("submit_page", draft, &["error: no prompt with the id"]);
         agent.hears("next_prompt", json!({"id": repair}), &["A check of the draft"]);
-        let answer = agent.hears("submit_page", json!({"id": repair, "text": "# Page\n\nIt sells. Well."}), &[still]);
+        let answer =
+            agent.hears("submit_page", json!({"id": repair, "text": "# Page\n\nIt sells. Well."}), &[still]);
         assert!(!answer.contains("findings"), "{answer}");
     }
     agent.hears("next_prompt", json!({}), &["The wiki is complete"]);

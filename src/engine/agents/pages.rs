@@ -40,7 +40,12 @@ pub fn hand_in(workspace: &Workspace, options: &GenerateOptions, id: &str, text:
 }
 
 fn write(workspace: &Workspace, options: &GenerateOptions, results: &Results) -> Result<WikiState> {
-    let mut report = wiki::write(workspace.prompts(), &workspace.completed(options), Source::Agent(results), &Progress::default())?;
+    let mut report = wiki::write(
+        workspace.prompts(),
+        &workspace.completed(options),
+        Source::Agent(results),
+        &Progress::default(),
+    )?;
     let ready = |(id, request): (String, Request)| {
         let user = request.messages.into_iter().find_map(|message| match message {
             Message::User(text) => Some(text),

@@ -12,8 +12,8 @@ use crate::base::files::{FileError, UserFolder, pretty_json, read_json, write_at
 use crate::base::text::{counted, printable};
 use crate::engine::Workspace;
 use crate::engine::command::{Edited, Outcome, edit};
-use crate::engine::tree::{self, TreeCommand};
 use crate::engine::proposals::earned_confidence;
+use crate::engine::tree::{self, TreeCommand};
 use crate::glossary::{Entry, Spellings};
 use crate::grouping::{ModulePath, Occurrence};
 
@@ -91,8 +91,9 @@ impl AgentChange {
                     definition: chosen(definition, &entry.definition),
                     ..entry.clone()
                 };
-                let is_new = after.business_name != entry.business_name || after.definition != entry.definition;
- ensure!(is_new, "{} reads so already.", entry.identifier);
+                let is_new =
+                    after.business_name != entry.business_name || after.definition != entry.definition;
+                ensure!(is_new, "{} reads so already.", entry.identifier);
                 Ok(Plan::Term { before: entry.clone(), after })
             }
             Self::Placement { code, module } => {

@@ -105,7 +105,10 @@ fn an_agents_proposals_wait_with_their_diff_and_taking_one_signs_nothing() {
             && taken["status"] != "edited"
             && taken["reviewed_by"].is_null()
     );
-    assert!(taken["confidence"].as_f64().is_some_and(|confidence| confidence > 0.3 && confidence < 0.8), "{taken}");
+    assert!(
+        taken["confidence"].as_f64().is_some_and(|confidence| confidence > 0.3 && confidence < 0.8),
+        "{taken}"
+    );
     assert_eq!(term(&sandbox, "dueAmt")["business_name"], "Due amount");
     assert_eq!(outline(&sandbox), ["Sales: Invoice Order Shelf", "Stock: Item"]);
 }
