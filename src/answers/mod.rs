@@ -4,6 +4,7 @@
 //! NATURAL, Java and C# alike. Each answer says in its notes what it did not follow.
 
 pub mod assess;
+pub mod changes;
 pub mod impact;
 pub mod rules;
 pub mod trace;

@@ -3,5 +3,6 @@
 pub mod files;
 pub mod git;
 pub mod progress;
+pub mod revision;
 pub mod sign_off;
 pub mod text;

@@ -70,15 +70,18 @@ pub fn rules(workspace: &Workspace, module: &ModulePath) -> Vec<Rule> {
     rules_in(workspace, &code)
 }
 
-/// Worded with the glossary, except where a name is only a poor guess.
 pub(super) fn rules_in(workspace: &Workspace, code: &[ComponentIndex]) -> Vec<Rule> {
+    rules::rules(workspace.analysis(), code, &business_names(workspace))
+}
+
+/// The glossary's name for an identifier in a record or class, except where that is only a poor guess.
+pub(super) fn business_names(workspace: &Workspace) -> impl Fn(&str, &str) -> Option<String> + Sync {
     let glossary = &workspace.session().glossary;
-    let name_of = |name: &str, holder: &str| {
+    move |name: &str, holder: &str| {
         let spellings = [format!("{name} OF {holder}"), format!("{holder}.{name}"), name.to_owned()];
         let entry = spellings.iter().find_map(|identifier| glossary.get(identifier))?;
         (entry.confidence.band() != Band::Red).then(|| entry.business_name.clone())
-    };
-    rules::rules(workspace.analysis(), code, &name_of)
+    }
 }
 
 pub fn assess(workspace: &Workspace) -> Assessment {

@@ -3,6 +3,7 @@
 //! The analysis, the session and the prompt builder are not among them, so a front end can reach
 //! those only through a command or a query.
 
+pub use crate::answers::changes::{Change, Status as ChangeStatus};
 pub use crate::answers::rules::Rule as BusinessRule;
 pub use crate::answers::trace::{Step, StepKind};
 pub use crate::facts::{ComponentIndex, Correction};

@@ -9,10 +9,13 @@ use serde::Serialize;
 
 use super::excerpt::Shown;
 use super::listing::names;
+use super::member_index::{MemberIndex, parent};
+use super::memo::Memo;
 use super::signature::{MAX_VALUES, own_signature, signature, summary};
 use crate::base::text::tokens;
 use crate::facts::{
-    Analysis, ComponentIndex, ComponentKind, DataAccess, Dependency, DependencyKind, Member, MemberKind,
+    Analysis, ComponentIndex, ComponentKind, DataAccess, Dependency, DependencyKind, FILLER, Member,
+    MemberKind,
 };
 
 const MORE_VALUES: &str = "… more values";
@@ -21,6 +24,7 @@ const MORE_VALUES: &str = "… more values";
 pub struct Borrowed<'a> {
     pub sources: Vec<Source<'a>>,
     is_cut: bool,
+    omits_setters: bool,
 }
 
 #[derive(Serialize)]
@@ -53,6 +57,7 @@ struct UsedComponent<'a> {
     users: Vec<&'a Shown>,
     use_count: u32,
     is_included: bool,
+    omits_setters: bool,
     /// By the member's position.
     lines: BTreeMap<usize, String>,
 }
@@ -61,6 +66,7 @@ struct UsedComponent<'a> {
 /// then the rest of the records that it includes. The most used components go first each time.
 pub fn borrow<'a>(
     analysis: &'a Analysis,
+    memo: &Memo,
     shown: &[Shown],
     withheld: &[ComponentIndex],
     budget: usize,
@@ -79,16 +85,17 @@ pub fn borrow<'a>(
     });
     let names_were_cut = room.is_full;
     let mut room = TokenBudget { left: room.left + budget / 2, is_full: false };
-    used_components.iter_mut().for_each(|source| source.add_members(analysis, &mut room, false));
+    used_components.iter_mut().for_each(|source| source.add_members(analysis, memo, &mut room, false));
     used_components
         .iter_mut()
         .filter(|source| source.is_included)
-        .for_each(|source| source.add_members(analysis, &mut room, true));
+        .for_each(|source| source.add_members(analysis, memo, &mut room, true));
     used_components.sort_by_key(|source| source.component);
     let is_shown = |component| shown.iter().any(|shown| shown.excerpt.component == component);
     used_components.retain(|source| !source.lines.is_empty() || !is_shown(source.component));
+    let omits_setters = used_components.iter().any(|source| source.omits_setters);
     let sources = used_components.into_iter().map(|source| source.into_source(analysis, summaries)).collect();
-    Borrowed { sources, is_cut: names_were_cut || room.is_full }
+    Borrowed { sources, omits_setters, is_cut: names_were_cut || room.is_full }
 }
 
 fn used_components<'a>(
@@ -121,6 +128,7 @@ fn used_components<'a>(
                 users: Vec::new(),
                 use_count: 0,
                 is_included: false,
+                omits_setters: false,
                 lines: BTreeMap::new(),
             });
             source.users.push(user);
@@ -155,20 +163,17 @@ impl TokenBudget {
 
 impl UsedComponent<'_> {
     /// Adds the members that the code mentions or, with `all`, every member.
-    fn add_members(&mut self, analysis: &Analysis, room: &mut TokenBudget, all: bool) {
+    fn add_members(&mut self, analysis: &Analysis, memo: &Memo, room: &mut TokenBudget, all: bool) {
         if room.is_full {
             return;
         }
         let members = &analysis[self.component].declared.members;
-        let columns = self.columns(analysis);
-        let is_column = |member: &Member| {
-            !columns.is_empty()
-                && (columns.contains("*") || columns.contains(member.name.to_uppercase().as_str()))
-        };
-        let used: Vec<bool> = members.iter().map(|it| is_column(it) || self.is_used(analysis, it)).collect();
+        let member_index = memo.member_index(analysis, self.component);
+        let used = self.used(analysis, &member_index);
+        let used_names: BTreeSet<_> = used.iter().map(|&index| members[index].name.as_str()).collect();
         let is_own = self.users.iter().any(|user| user.excerpt.component == self.component);
         let is_enum = analysis[self.component].declared.kind == ComponentKind::Enum;
-        for (index, choice) in choose(members, &used, all, is_enum) {
+        for (index, choice) in choose(members, &member_index, &used, all, is_enum) {
             if let Entry::Vacant(vacant) = self.lines.entry(index) {
                 let depth = std::iter::successors(parent(members, index), |&it| parent(members, it)).count();
                 let line = match choice {
@@ -176,6 +181,11 @@ impl UsedComponent<'_> {
                     Choice::MoreValues => MORE_VALUES,
                 };
                 if line.starts_with("private ") && !is_own {
+                    continue;
+                }
+                let line = line.strip_prefix("public ").unwrap_or(line);
+                if is_setter_beside_getter(line, &used_names) {
+                    self.omits_setters = true;
                     continue;
                 }
                 let line = "  ".repeat(depth.min(10)) + line;
@@ -203,13 +213,23 @@ impl UsedComponent<'_> {
         of_table.flat_map(|access| &access.columns).map(|column| column.name.as_str()).collect()
     }
 
-    fn is_used(&self, analysis: &Analysis, member: &Member) -> bool {
-        let can_see = |user: &Shown| match user.excerpt.component == self.component {
-            true => !user.excerpt.shows_line(member.lines.start),
-            false => !has_private_fields(analysis, self.component),
-        };
-        let Some(name) = analysis.names.find(&member.name) else { return false };
-        self.users.iter().any(|user| can_see(user) && user.mentions(analysis, name))
+    /// The positions of the members that the code names.
+    fn used(&self, analysis: &Analysis, index: &MemberIndex) -> BTreeSet<usize> {
+        let (members, columns) = (&analysis[self.component].declared.members, self.columns(analysis));
+        let mut used = BTreeSet::new();
+        if !columns.is_empty() {
+            let is_named =
+                |it: &Member| columns.contains("*") || columns.contains(it.name.to_uppercase().as_str());
+            used.extend((0..members.len()).filter(|&at| is_named(&members[at])));
+        }
+        for user in &self.users {
+            let is_own = user.excerpt.component == self.component;
+            if is_own || !has_private_fields(analysis, self.component) {
+                let named = user.among(analysis, &index.by_name).into_iter().flatten().copied();
+                used.extend(named.filter(|&at| !is_own || !user.excerpt.shows_line(members[at].lines.start)));
+            }
+        }
+        used
     }
 
     fn into_source(self, analysis: &Analysis, summaries: Summaries) -> Source<'_> {
@@ -249,29 +269,37 @@ enum Choice {
 }
 
 /// The members to show, by position: the wanted ones, all that holds them, and their allowed values.
-fn choose(members: &[Member], used: &[bool], all: bool, is_enum: bool) -> Vec<(usize, Choice)> {
-    let mut wanted: Vec<_> =
-        members.iter().zip(used).map(|(it, &used)| used || (all && it.name != "FILLER")).collect();
-    for index in (0..members.len()).rev() {
-        if let Some(parent) = parent(members, index) {
-            wanted[parent] |= wanted[index];
-        }
+fn choose(
+    members: &[Member],
+    index: &MemberIndex,
+    used: &BTreeSet<usize>,
+    all: bool,
+    is_enum: bool,
+) -> BTreeMap<usize, Choice> {
+    let rest = (0..if all { members.len() } else { 0 }).filter(|&at| members[at].name != FILLER);
+    let mut wanted = BTreeSet::new();
+    for start in used.iter().copied().chain(rest) {
+        wanted.extend(std::iter::successors(Some(start), |&at| parent(members, at)));
     }
-    let mut unused_values = BTreeMap::<Option<usize>, usize>::new();
-    let choice = |index: usize| {
-        if members[index].kind != MemberKind::Value || used[index] {
-            return wanted[index].then_some((index, Choice::Member));
-        }
-        let holder = parent(members, index);
-        let count = unused_values.entry(holder).or_default();
-        *count += 1;
-        let choice = if *count <= MAX_VALUES { Choice::Member } else { Choice::MoreValues };
-        (*count <= MAX_VALUES + 1 && holder.map_or(is_enum, |holder| wanted[holder]))
-            .then_some((index, choice))
-    };
-    (0..members.len()).filter_map(choice).collect()
+    let is_shown = |at: &usize| members[*at].kind != MemberKind::Value || used.contains(at);
+    let mut chosen: BTreeMap<_, _> =
+        wanted.iter().copied().filter(is_shown).map(|at| (at, Choice::Member)).collect();
+    let holders = wanted.into_iter().map(Some).chain(is_enum.then_some(None));
+    for values in holders.filter_map(|holder| index.values.get(&holder)) {
+        let unused = values.iter().copied().filter(|at| !used.contains(at));
+        chosen
+            .extend(unused.zip(std::iter::repeat_n(Choice::Member, MAX_VALUES).chain([Choice::MoreValues])));
+    }
+    chosen
 }
 
-fn parent(members: &[Member], index: usize) -> Option<usize> {
-    members[index].parent.map(|parent| parent as usize).filter(|&parent| parent < index)
+/// Whether `signature` only says again the type that a getter among `names` gives.
+fn is_setter_beside_getter(signature: &str, names: &BTreeSet<&str>) -> bool {
+    let Some((property, parameters)) = signature.strip_prefix("void set").and_then(|it| it.split_once('('))
+    else {
+        return false;
+    };
+    parameters.ends_with(')')
+        && !parameters.contains(',')
+        && ["get", "is"].iter().any(|verb| names.contains(format!("{verb}{property}").as_str()))
 }

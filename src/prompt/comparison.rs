@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::compose::compose;
+use super::diff::plain_text;
 use super::frame::Frame;
 use super::outline::Outline;
 use super::prompts::State;
@@ -22,18 +23,35 @@ pub struct Comparison {
     pub token_delta: i64,
 }
 
+impl Comparison {
+    pub fn minor_count(&self) -> usize {
+        self.changes.iter().filter(|change| change.is_minor).count()
+    }
+
+    /// The same changes with the minor ones last.
+    pub fn by_weight(&self) -> Vec<&PromptChange> {
+        let mut changes: Vec<_> = self.changes.iter().collect();
+        changes.sort_by_key(|change| change.is_minor);
+        changes
+    }
+}
+
 /// An added prompt has no `old`, a removed one no `new`, and those of a renamed module differ.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PromptChange {
     pub old: Option<PromptId>,
     pub new: Option<PromptId>,
     pub token_delta: i64,
+    /// Whether only its line numbers or its links to other modules differ.
+    pub is_minor: bool,
 }
 
 /// What is remembered of a built prompt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Digest {
     hash: blake3::Hash,
+    /// Of the text without line numbers and links.
+    plain_hash: blake3::Hash,
     tokens: i64,
 }
 
@@ -53,10 +71,12 @@ pub fn compare(old: &Prompts, new: &Prompts, progress: &Progress) -> Option<Comp
         let after = new_id.as_ref().and_then(|id| digest(&new.state, id, inherited));
         let tokens = |digest: Option<Digest>| digest.map_or(0, |digest| digest.tokens);
         let token_delta = tokens(after) - tokens(before);
+        let is_minor = old_id == new_id && before.map(|it| it.plain_hash) == after.map(|it| it.plain_hash);
         (before != after || old_id != new_id).then_some(PromptChange {
             old: old_id,
             new: new_id,
             token_delta,
+            is_minor,
         })
     };
     progress.start("Comparing prompts", pairs.len());
@@ -88,7 +108,12 @@ fn digest(state: &State, id: &PromptId, inherited: impl FnOnce() -> Option<Diges
     let known = locked(&state.digests).get(id).copied();
     let digest = known.or_else(inherited).or_else(|| {
         let prompt = compose(state, &Outline::new(state, id)?, &Pages::new());
-        Some(Digest { hash: blake3::hash(prompt.text().as_bytes()), tokens: prompt.tokens as i64 })
+        let text = prompt.text();
+        Some(Digest {
+            hash: blake3::hash(text.as_bytes()),
+            plain_hash: plain_text::fingerprint(&text),
+            tokens: prompt.tokens as i64,
+        })
     })?;
     locked(&state.digests).insert(id.clone(), digest);
     Some(digest)

@@ -61,12 +61,12 @@ pub fn compose(state: &State, outline: &Outline, pages: &Pages) -> Prompt {
     let project =
         Some(session.settings.project.as_str()).filter(|name| !name.is_empty()).unwrap_or("this system");
     let shown: Vec<_> = outline.excerpts.iter().map(|&excerpt| Shown::new(analysis, excerpt)).collect();
-    let borrowed = borrow(analysis, &shown, &outline.withheld, budget.borrowed, Summaries::With);
+    let borrowed = borrow(analysis, memo, &shown, &outline.withheld, budget.borrowed, Summaries::With);
     let system = System {
         project,
         kind,
         slots: frame.slots_for(outline),
-        terms: terms(analysis, state.glossary(), outline, (&shown, &borrowed), budget.terms),
+        terms: terms(state, outline, &shown, &borrowed),
         tools: outline.tools.iter().map(|tool| tool.name()).collect(),
         has_parts: !outline.parts.is_empty(),
         has_code: !outline.excerpts.is_empty(),

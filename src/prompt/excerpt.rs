@@ -1,6 +1,6 @@
 //! A component, or a run of its lines, as one prompt shows it.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::{Analysis, Component, ComponentIndex, Lines, NameId};
 
@@ -58,6 +58,18 @@ impl Shown {
             words.into_iter().flat_map(spellings).flatten().collect()
         });
         Self { excerpt, names }
+    }
+
+    /// What `table` holds for the names that it mentions, in no order. It goes through the shorter list.
+    pub fn among<'t, T>(&self, analysis: &Analysis, table: &'t FxHashMap<NameId, T>) -> Vec<&'t T> {
+        let all = &analysis[self.excerpt.component].mentions;
+        let mut names: Vec<_> = match &self.names {
+            Some(names) if names.len() < table.len() => names.iter().copied().collect(),
+            None if all.len() < table.len() => all.iter().map(|mention| mention.name).collect(),
+            _ => table.keys().copied().collect(),
+        };
+        names.retain(|&name| self.mentions(analysis, name));
+        names.iter().filter_map(|name| table.get(name)).collect()
     }
 
     pub fn mentions(&self, analysis: &Analysis, name: NameId) -> bool {

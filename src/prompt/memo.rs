@@ -1,19 +1,22 @@
 //! What prompts work out from an analysis alone, kept for every state of the session.
 
+use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::locked;
+use super::member_index::MemberIndex;
 use super::ways_in::{self, WaysIn};
-use crate::facts::{Analysis, ComponentIndex, paths};
+use crate::facts::{Analysis, ClueKind, ComponentIndex, paths};
 use crate::readers::Abridgement;
 
 /// Only ever used with one analysis.
 #[derive(Default)]
 pub struct Memo {
     abridgements: ByComponent<Abridgement>,
+    member_indices: ByComponent<MemberIndex>,
     ways_in: ByComponent<WaysIn>,
     stores: OnceLock<FxHashMap<CompactString, StoreUsers>>,
     /// How many files have each name, in lower case.
@@ -35,16 +38,26 @@ impl Memo {
         remembered(&self.abridgements, component, || Abridgement::of(analysis, component))
     }
 
+    pub fn member_index(&self, analysis: &Analysis, component: ComponentIndex) -> Arc<MemberIndex> {
+        remembered(&self.member_indices, component, || MemberIndex::of(analysis, component))
+    }
+
     pub fn ways_in(&self, analysis: &Analysis, component: ComponentIndex) -> Arc<WaysIn> {
-        let find = || ways_in::find(analysis, component, &self.abridgement(analysis, component));
-        remembered(&self.ways_in, component, find)
+        remembered(&self.ways_in, component, || ways_in::find(analysis, component))
     }
 
     pub fn users_of(&self, analysis: &Analysis, store: &str) -> Option<&StoreUsers> {
         let index = || {
             let mut stores = FxHashMap::<_, StoreUsers>::default();
             for component in analysis.indices().filter(|&it| !analysis[it].declared.is_test) {
-                for access in &analysis[component].data_access {
+                let declared = &analysis[component].declared;
+                // An entity only describes its table. Other code saves it.
+                let maps = |store: &str| {
+                    let own = declared.clues.iter().filter(|clue| clue.identifier == declared.name);
+                    own.filter(|clue| clue.kind == ClueKind::Column)
+                        .any(|it| it.text.eq_ignore_ascii_case(store))
+                };
+                for access in analysis[component].data_access.iter().filter(|access| !maps(&access.store)) {
                     let users = stores.entry(access.store.clone()).or_default();
                     if access.writes { &mut users.writers } else { &mut users.readers }.push(component);
                 }
@@ -69,11 +82,15 @@ impl Memo {
 }
 
 /// The lock is not held while `work` runs, so other threads go on.
-fn remembered<T>(memo: &ByComponent<T>, component: ComponentIndex, work: impl FnOnce() -> T) -> Arc<T> {
-    let known = locked(memo).get(&component).cloned();
+pub fn remembered<K: Eq + Hash, T>(
+    memo: &Mutex<FxHashMap<K, Arc<T>>>,
+    key: K,
+    work: impl FnOnce() -> T,
+) -> Arc<T> {
+    let known = locked(memo).get(&key).cloned();
     known.unwrap_or_else(|| {
         let value = Arc::new(work());
-        locked(memo).insert(component, value.clone());
+        locked(memo).insert(key, value.clone());
         value
     })
 }

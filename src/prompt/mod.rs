@@ -15,6 +15,7 @@ pub mod groups;
 mod introduction;
 mod layout;
 mod listing;
+mod member_index;
 mod memo;
 mod near_copies;
 mod numbering;

@@ -14,8 +14,9 @@ use super::outgoing::GlossaryFilter;
 use super::outline::Outline;
 use super::parts::{Cutter, Plan};
 use super::supplementary::Supplements;
+use super::vocabulary::CutTerms;
 use super::{Pages, Prompt, PromptId, PromptKind, Templates, Tool, locked};
-use crate::facts::Analysis;
+use crate::facts::{Analysis, ComponentIndex};
 use crate::glossary::{Entry, Glossary};
 use crate::grouping::{ModulePath, Placement};
 use crate::session::Session;
@@ -41,6 +42,7 @@ pub(super) struct State {
     pub layout: Arc<OnceLock<Layout>>,
     pub digests: Mutex<FxHashMap<PromptId, Digest>>,
     pub templates: Arc<Templates>,
+    pub cut_terms: Mutex<FxHashMap<Vec<ComponentIndex>, Arc<CutTerms>>>,
     pub memo: Arc<Memo>,
     filter: Arc<GlossaryFilter>,
     glossary: OnceLock<Glossary>,
@@ -59,6 +61,7 @@ impl Prompts {
             budget,
             layout: Arc::default(),
             digests: Mutex::default(),
+            cut_terms: Mutex::default(),
             templates: Arc::new(Templates::of(&session)),
             frame: Arc::default(),
             cutter: Arc::new(Cutter::new(budget.code, memo.clone())),
@@ -208,6 +211,7 @@ impl State {
                 OnceLock::new,
             ),
             digests: Mutex::default(),
+            cut_terms: Mutex::default(),
             templates: kept(same_templates, &self.templates, || Templates::of(&session)),
             filter: kept(same_filter, &self.filter, || GlossaryFilter::new(&self.analysis, &session)),
             glossary: OnceLock::new(),

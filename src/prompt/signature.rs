@@ -2,7 +2,7 @@
 
 use super::quoting::one_line;
 use crate::base::text::prose::first_sentence;
-use crate::facts::{Analysis, ComponentIndex, ComponentKind, Lines, Member};
+use crate::facts::{Analysis, ComponentIndex, ComponentKind, Lines, Member, MemberKind};
 
 /// The most allowed values shown for one field or enum.
 pub const MAX_VALUES: usize = 12;
@@ -11,7 +11,9 @@ const MAX_CHARS: usize = 200;
 /// The first sentence of a component's comment.
 pub fn summary(analysis: &Analysis, component: ComponentIndex) -> String {
     let doc = &analysis[component].declared.doc;
-    let paragraph = one_line(doc.trim().split("\n\n").next().unwrap_or_default());
+    // Tags such as `@author` say nothing of the code.
+    let lines = doc.trim().lines().take_while(|line| !line.is_empty() && !line.starts_with('@'));
+    let paragraph = one_line(&lines.collect::<Vec<_>>().join(" ").replace("<p>", " ").replace("</p>", " "));
     clipped(first_sentence(&paragraph).trim_end())
 }
 
@@ -22,9 +24,13 @@ pub fn own_signature(analysis: &Analysis, component: ComponentIndex) -> Option<S
 }
 
 pub fn signature(analysis: &Analysis, component: ComponentIndex, member: &Member) -> String {
-    clipped(
-        &declared_on(analysis, component, member.lines, &member.name).unwrap_or_else(|| data_item(member)),
-    )
+    // The values of an enum often share a line.
+    let is_among_others = |line: &String| {
+        member.kind == MemberKind::Value && line.split(['(', ')']).step_by(2).any(|part| part.contains(','))
+    };
+    let written =
+        declared_on(analysis, component, member.lines, &member.name).filter(|it| !is_among_others(it));
+    clipped(&written.unwrap_or_else(|| data_item(member)))
 }
 
 fn declared_on(analysis: &Analysis, component: ComponentIndex, lines: Lines, name: &str) -> Option<String> {

@@ -36,7 +36,8 @@ impl Prompts {
         }
         let shown: Vec<_> = outline.excerpts.iter().map(|&excerpt| Shown::new(analysis, excerpt)).collect();
         // The parts of a large module each borrow their share.
-        let mut borrowed = borrow(analysis, &shown, &outline.withheld, usize::MAX / 2, Summaries::Without);
+        let mut borrowed =
+            borrow(analysis, &state.memo, &shown, &outline.withheld, usize::MAX / 2, Summaries::Without);
         let terms = meanings(analysis, state.glossary(), &own, &borrowed);
         borrowed.sources.iter_mut().for_each(|source| source.declarations.retain(|c| !c.is_whitespace()));
         let mut ties = Ties::of(analysis, &state.memo, &own, &outline.withheld);

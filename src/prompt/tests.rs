@@ -106,7 +106,7 @@ fn code_out_of_scope_is_not_even_borrowed() {
     let user = |prompts: &Prompts| prompts.build(&page("Sales/Orders")).unwrap().user.clone();
     assert!(user(&shop()).contains("int discPct(int volQty)"));
     let without = edited(&shop(), |it| it.out_of_scope = Arc::new([(id("Cust"), "retired".into())].into()));
-    assert!(!user(&without).contains("volQty") && !user(&without).contains("Cust.java"));
+    assert!(!user(&without).contains("volQty") && !user(&without).contains("- Cust"));
 }
 
 #[test]
@@ -222,8 +222,37 @@ fn a_smaller_budget_cuts_between_methods_and_loses_no_line() {
         .iter()
         .map(|part| part.user.split("```").nth(1).unwrap()["java\n".len()..].to_owned())
         .collect();
-    assert_eq!(code.concat(), text);
     assert!(code.iter().all(|code| crate::base::text::tokens::count(code) <= 400));
-    assert!((0..40).all(|n| code.iter().any(|code| code.contains(&method(n)))));
+    let without_margins = |listing: &String| {
+        let lines = listing.lines().map(|line| line.trim_start_matches(|c: char| c.is_ascii_digit()).trim());
+        lines.collect::<Vec<_>>().join("\n") + "\n"
+    };
+    let code: Vec<_> = code.iter().map(without_margins).collect();
+    assert_eq!(code.concat(), without_margins(&text));
+    assert!((0..40).all(|n| code.iter().any(|code| code.contains(&without_margins(&method(n))))));
     assert!(parts[1].user.contains("int limit = 3\n"), "a later part is shown the field that it uses");
+}
+
+#[test]
+fn the_substance_of_a_page_is_blind_to_comments_and_layout() {
+    let substance = |code: &str, budget: usize| {
+        let analysis = analysed(&[
+            ("Fee.java", code),
+            ("Bill.java", "class Bill { int due() { return new Fee().of(1); } }"),
+        ]);
+        let modules = vec![module("Fees", &["Fee"], vec![]), module("Bills", &["Bill"], vec![])];
+        let prompts =
+            edited(&prompts_of(analysis, modules), |it| it.settings_mut().max_token_per_module = budget);
+        ["Fees", "Bills"].map(|name| prompts.substance(&path(name)).unwrap())
+    };
+    let code = "class Fee {\n  int of(int n) { return n > 5 ? 1 : \"a b\".length(); }\n}\n";
+    let tidied = "/** A charge. */\nclass Fee\n{\n  // Small ones.\n  int of( int n )\n  {\n    return n>5 ? 1 /* flat */\n      : \"a b\".length();\n  }\n}\n";
+    for budget in [30, 36_369] {
+        let [fees, bills] = substance(code, budget);
+        assert_eq!(substance(tidied, budget), [fees.clone(), bills.clone()]);
+        for edited in [code.replace('5', "6"), code.replace("a b", "a  b")] {
+            let [new_fees, new_bills] = substance(&edited, budget);
+            assert!(new_fees != fees && new_bills == bills);
+        }
+    }
 }

@@ -1,18 +1,20 @@
 //! The glossary entries that a prompt lists, and the prompts that a changed entry can reach.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::json;
 
 use super::borrowed::{Borrowed, Source};
 use super::excerpt::{Shown, mentions, words};
+use super::memo::remembered;
 use super::outline::Outline;
+use super::prompts::State;
 use super::signature::{own_signature, signature};
-use crate::facts::{Analysis, ComponentIndex};
+use crate::facts::{Analysis, ComponentIndex, NameId};
 use crate::glossary::{
     Band, Concept, Entry, Glossary, Qualified, Status, components_using, owners, terms_in,
 };
@@ -34,27 +36,22 @@ pub struct Term {
     named_values: Vec<String>,
 }
 
-/// At most `limit` concepts that occur in the prompt's code or its borrowed declarations. They are
+/// As many as the budget allows of the concepts that occur in the prompt's code or its borrowed declarations. They are
 /// chosen reviewed first and then by usefulness, and listed by identifier so that an edit moves none.
-pub fn terms(
-    analysis: &Analysis,
-    glossary: &Glossary,
-    outline: &Outline,
-    (shown, borrowed): (&[Shown], &Borrowed),
-    limit: usize,
-) -> Vec<Term> {
-    let mut entries: Vec<_> =
-        terms_in(analysis, glossary, &outline.components()).into_iter().map(|used| used.entry).collect();
-    if shown.iter().any(|shown| shown.excerpt.lines.is_some()) {
-        entries.retain(|entry| occurs(analysis, &entry.identifier, shown));
-    }
+pub fn terms(state: &State, outline: &Outline, shown: &[Shown], borrowed: &Borrowed) -> Vec<Term> {
+    let (analysis, glossary, code) = (&*state.analysis, state.glossary(), outline.components());
+    let mut entries = match shown.iter().any(|shown| shown.excerpt.lines.is_some()) {
+        true => remembered(&state.cut_terms, code.clone(), || CutTerms::of(analysis, glossary, &code))
+            .on(analysis, shown),
+        false => entries_in(analysis, glossary, &code),
+    };
     add_lent(analysis, glossary, borrowed, &mut entries);
 
     let mut concepts: Vec<Concept> = Concept::gather(&entries).into_iter().flat_map(by_wording).collect();
     concepts.retain(|concept| concept.main().is_reviewed() || !only_restates(concept));
     concepts
         .sort_by_key(|concept| Reverse((concept.main().is_reviewed(), concept.status() == Status::Edited)));
-    concepts.truncate(limit);
+    concepts.truncate(state.budget.terms);
     let mut terms: Vec<Term> = concepts.iter().map(Term::new).collect();
     terms.sort_by_cached_key(|term| (term.identifier.to_lowercase(), term.identifier.clone()));
     terms
@@ -68,7 +65,7 @@ pub fn meanings(
     code: &[ComponentIndex],
     borrowed: &Borrowed,
 ) -> BTreeMap<String, serde_json::Value> {
-    let mut entries: Vec<_> = terms_in(analysis, glossary, code).into_iter().map(|used| used.entry).collect();
+    let mut entries = entries_in(analysis, glossary, code);
     add_lent(analysis, glossary, borrowed, &mut entries);
     let meaning = |entry: &Arc<Entry>| {
         let reviewed = Some(&entry.definition).filter(|_| entry.is_reviewed());
@@ -150,11 +147,40 @@ fn spellings(identifier: &str) -> [&str; 2] {
     [identifier, Qualified::parse(identifier).name]
 }
 
-/// Whether a term of these components is on the lines shown. A phrase counts for all of them.
-fn occurs(analysis: &Analysis, identifier: &str, shown: &[Shown]) -> bool {
-    let name = spellings(identifier).into_iter().find_map(|name| analysis.names.find(name));
-    let is_named = |shown: &Shown| analysis[shown.excerpt.component].declared.name == identifier;
-    name.is_none_or(|name| shown.iter().any(|shown| is_named(shown) || shown.mentions(analysis, name)))
+fn entries_in(analysis: &Analysis, glossary: &Glossary, code: &[ComponentIndex]) -> Vec<Arc<Entry>> {
+    terms_in(analysis, glossary, code).into_iter().map(|used| used.entry).collect()
+}
+
+/// The terms of code that is cut into parts, found once for all of them.
+pub struct CutTerms {
+    /// The most useful first.
+    entries: Vec<Arc<Entry>>,
+    by_name: FxHashMap<NameId, Vec<usize>>,
+    /// Phrases and the components' own names, which count for every part.
+    everywhere: Vec<usize>,
+}
+
+impl CutTerms {
+    fn of(analysis: &Analysis, glossary: &Glossary, code: &[ComponentIndex]) -> Self {
+        let entries = entries_in(analysis, glossary, code);
+        let (mut by_name, mut everywhere) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+        for (position, entry) in entries.iter().enumerate() {
+            let is_own_name =
+                code.iter().any(|&component| analysis[component].declared.name == entry.identifier);
+            match spellings(&entry.identifier).into_iter().find_map(|name| analysis.names.find(name)) {
+                Some(name) if !is_own_name => by_name.entry(name).or_default().push(position),
+                _ => everywhere.push(position),
+            }
+        }
+        Self { entries, by_name, everywhere }
+    }
+
+    /// Those on the lines that are shown.
+    fn on(&self, analysis: &Analysis, shown: &[Shown]) -> Vec<Arc<Entry>> {
+        let named = shown.iter().flat_map(|shown| shown.among(analysis, &self.by_name)).flatten();
+        let positions: BTreeSet<_> = named.chain(&self.everywhere).collect();
+        positions.into_iter().map(|&position| self.entries[position].clone()).collect()
+    }
 }
 
 /// The entries for the names in a borrowed outline that are not yet `seen`, each in its owner's

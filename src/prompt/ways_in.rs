@@ -3,11 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use crate::facts::{Analysis, ComponentIndex, ComponentKind, DependencyKind, MemberKind};
-use crate::readers::Abridgement;
 
 const MAX_CHAINS: usize = 3;
 /// The most callers looked at for one component, so that code which everything uses costs little.
 const MAX_CALLERS: usize = 300;
+/// Whoever uses an interface with more implementations than this most likely means another one.
+const MAX_IMPLEMENTATIONS: usize = 4;
 
 #[derive(Debug, Default)]
 pub struct WaysIn {
@@ -16,9 +17,9 @@ pub struct WaysIn {
     pub has_more: bool,
 }
 
-pub fn find(analysis: &Analysis, component: ComponentIndex, abridgement: &Abridgement) -> WaysIn {
+pub fn find(analysis: &Analysis, component: ComponentIndex) -> WaysIn {
     let mut ways = WaysIn::default();
-    if !runs(analysis, component, abridgement) {
+    if !runs(analysis, component) {
         return ways;
     }
     let is_entry = |it: ComponentIndex| !analysis[it].declared.entry_points.is_empty();
@@ -52,14 +53,24 @@ pub fn find(analysis: &Analysis, component: ComponentIndex, abridgement: &Abridg
 }
 
 /// Whether it does something when it is called, as a record, an interface or a screen does not.
-fn runs(analysis: &Analysis, component: ComponentIndex, abridgement: &Abridgement) -> bool {
+fn runs(analysis: &Analysis, component: ComponentIndex) -> bool {
     use ComponentKind::*;
     let declared = &analysis[component].declared;
     let has_logic = || {
+        let fields = declared.members.iter().filter(|member| member.kind == MemberKind::Field);
+        let fields: FxHashSet<_> =
+            fields.map(|field| field.name.trim_start_matches('_').to_lowercase()).collect();
+        let is_accessor = |name: &str| {
+            let name = name.to_lowercase();
+            ["get", "set", "is"]
+                .iter()
+                .filter_map(|verb| name.strip_prefix(verb))
+                .any(|rest| fields.contains(rest))
+        };
         declared.members.iter().any(|member| {
             member.kind == MemberKind::Operation
                 && ![declared.name.as_str(), "equals", "hashCode", "toString"].contains(&member.name.as_str())
-                && !abridgement.is_changed(member.lines.start)
+                && !is_accessor(&member.name)
         })
     };
     !declared.is_test
@@ -76,7 +87,11 @@ fn users(
     component: ComponentIndex,
 ) -> impl Iterator<Item = (ComponentIndex, ComponentIndex)> {
     let interfaces = analysis[component].depends_on.iter().filter(|tie| {
-        tie.kind == DependencyKind::Extends && analysis[tie.target].declared.kind == ComponentKind::Interface
+        let interface = &analysis[tie.target];
+        let mut classes = interface.edges.iter().filter(|edge| edge.kind == DependencyKind::ImplementedBy);
+        tie.kind == DependencyKind::Extends
+            && interface.declared.kind == ComponentKind::Interface
+            && classes.nth(MAX_IMPLEMENTATIONS).is_none()
     });
     let faces = [component].into_iter().chain(interfaces.map(|tie| tie.target));
     faces.flat_map(|face| analysis[face].used_by.iter().map(move |&user| (user, face)))

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, copy_folder};
+use crate::sandbox::{Sandbox, copy_folder, project};
 
 const ORDER: &str = "class Order {\n  int ordQty;\n  int taxAmt;\n  int name;\n}\n";
 const PAGE: &str = "class Page {\n  int hits;\n}\n";
@@ -237,4 +237,96 @@ fn wrong_names_get_the_choices() {
     assert!(shop.error(&["prompt", "--all", "--projection", "nope"]).contains("developer, business"));
     assert!(shop.error(&["prompt", "--module", "Order"]).contains("Orders"));
     assert!(shop.error(&["prompt"]).contains("--module"));
+}
+
+#[test]
+fn the_overview_gets_the_readme_the_build_and_the_entry_points() {
+    let shop = shop();
+    shop.write("README.md", "# Shop\n![logo](a.png)\nSells hats.\n");
+    shop.write("pom.xml", "<project>\n  <!-- old -->\n  <module>ejb</module>\n</project>");
+    shop.write("web/src/Page.java", "class Page {\n  public static void main(String[] a) {}\n}\n");
+    let [_, user] = messages(&shop, "overview", &[]);
+    assert_eq!(tags(&user), ["MODULE_CONTEXT", "README", "project", "BUILD", "ENTRY_POINTS", "CHILD_PAGES"]);
+    for text in ["# Shop\nSells hats.\n", "<project>\n<module>ejb</module>", "ejb/pom.xml", "- Page (main)"] {
+        assert!(user.contains(text), "{text} in {user}");
+    }
+    assert!(!messages(&shop, "Orders", &[])[1].contains("hats"));
+}
+
+#[test]
+fn a_page_with_no_code_is_not_asked_to_read_any() {
+    let shop = shop();
+    let [[leaf, _], [overview, _]] =
+        ["Orders", "overview"].map(|it| messages(&shop, it, &["--projection", "developer"]));
+    for order in ["follow a typical call", "`file:first-last`", "a comment and the code disagree"] {
+        assert!(leaf.contains(order) && !overview.contains(order), "{order}");
+    }
+    assert!(overview.contains("copy its citation unchanged") && overview.contains("a common change"));
+}
+
+#[test]
+fn the_language_is_saved_and_reaches_every_prompt() {
+    let shop = shop();
+    shop.stdout(&["save", "--language", "Dutch"]);
+    assert!(shop.read(".codebrief/default/session.toml").contains("\nlanguage = \"Dutch\"\n"));
+    let prompts = shop.json_lines(&["prompt", "--all", "--json", "--max-token-per-module", "12"]);
+    assert!(
+        prompts.len() > 3
+            && prompts.iter().all(|it| it["system"].as_str().unwrap().contains("write in Dutch"))
+    );
+}
+
+#[test]
+fn the_templates_of_the_first_release_still_work_alone_and_together() {
+    let released: Vec<_> =
+        project("tests/fixtures/first-templates").read_dir().unwrap().map(|it| it.unwrap()).collect();
+    for chosen in released.chunks(1).chain([&released[..]]) {
+        let shop = shop();
+        shop.write("ejb/src/Order.java", format!("import a.B;\n{ORDER}"));
+        for file in chosen {
+            let name = format!(".codebrief/templates/{}", file.file_name().to_string_lossy());
+            shop.write(&name, std::fs::read(file.path()).unwrap());
+        }
+        let ran = shop.run(&[
+            "prompt",
+            "--all",
+            "--load-templates",
+            "--projection",
+            "developer",
+            "--language",
+            "Dutch",
+        ]);
+        assert!(!ran.stderr.contains("template"), "{}", ran.stderr);
+        for text in ["int ordQty;", "follow a typical call", "write in Dutch", "Imports that only"] {
+            assert!(ran.stdout.contains(text), "{text} with {chosen:?}");
+        }
+    }
+}
+
+#[test]
+fn a_diff_leads_with_what_matters() {
+    let shop = shop();
+    let fields: String = (0..30).map(|n| format!("  int part{n};\n")).collect();
+    shop.write("ejb/src/Order.java", format!("class Order {{\n{fields}}}\n"));
+    copy_folder(&shop.path(""), &shop.path("../next"));
+    shop.write("../next/ejb/src/Order.java", format!("\nclass Order {{\n{fields}}}\n"));
+    shop.write("../next/web/src/Page.java", PAGE.replace("hits", "visits"));
+    let stat = shop.run(&["diff", ".", "../next", "--stat"]).stdout;
+    let lines: Vec<_> = stat.lines().collect();
+    assert!(lines[0].ends_with("Web") && lines[1].ends_with("Orders (only links or line numbers)"), "{stat}");
+    assert!(lines[2].starts_with("2 of 3 prompts changed (1 only in links or line numbers)"), "{stat}");
+
+    shop.write("../next/ejb/src/Order.java", format!("class Order {{\n  int first;\n{fields}}}\n"));
+    let diff = shop.run(&["diff", ".", "../next"]).stdout;
+    assert!(diff.contains("int first;") && !diff.contains("part9"), "{diff}");
+}
+
+#[test]
+fn a_renamed_neighbour_is_a_minor_change() {
+    let shop = shop();
+    shop.write("web/src/Page.java", "class Page {\n  Order order;\n}\n");
+    save(&shop, "renamed", "Sales", json!({}));
+    let names: Value =
+        serde_json::from_str(&shop.run(&["diff", ".", ".codebrief/renamed", "--json"]).stdout).unwrap();
+    assert_eq!([&names["changed"], &names["minor"]], [&json!(["overview", "Web"]), &json!(["Web"])]);
 }

@@ -3,6 +3,7 @@
 mod analyze;
 mod assess;
 mod business_rules;
+mod changes;
 mod check;
 mod completions;
 mod concepts;
@@ -53,6 +54,8 @@ pub enum Command {
     BusinessRules(business_rules::Args),
     /// Report dead and missing code, and the order in which to move the modules
     Assess(assess::Args),
+    /// List the rules, routes, fields and tables that differ between two versions
+    Changes(changes::Args),
     /// Print prompts
     Prompt(prompt::Args),
     /// Compare the prompts of two sessions or source folders
@@ -101,6 +104,7 @@ impl Command {
             Self::Impact(args) => uses::impact(args),
             Self::BusinessRules(args) => business_rules::run(args),
             Self::Assess(args) => assess::run(args),
+            Self::Changes(args) => changes::run(args),
             Self::Prompt(args) => prompt::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Save(args) => save::run(args),

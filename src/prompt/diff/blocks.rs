@@ -5,6 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
+use super::plain_text::without_margins;
+
 /// Words are compared only in changes up to this many bytes, and in lines that are this near.
 const MAX_MARKED_BYTES: usize = 40_000;
 const LOOK_AHEAD: usize = 8;
@@ -28,13 +30,14 @@ pub struct ChangedLine {
     pub marks: Vec<Range<usize>>,
 }
 
-/// Empty when the texts are equal. `context` unchanged lines stay on each side of a change.
+/// Empty when the texts are equal. `context` unchanged lines stay on each side of a change. A line of
+/// a prompt's code that only has another number is unchanged, and is given with its new one.
 pub fn blocks(old: &str, new: &str, context: usize) -> Vec<Block> {
     if old == new {
         return Vec::new();
     }
     let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
-    let operations = operations(&old, &new);
+    let operations = operations(&without_margins(&old), &without_margins(&new));
     let is_same = |operation: &DiffOp| operation.tag() == DiffTag::Equal;
     let runs: Vec<_> = operations.chunk_by(|a, b| is_same(a) == is_same(b)).collect();
     let mut blocks = Vec::new();

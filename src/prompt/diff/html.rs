@@ -20,6 +20,7 @@ struct Page<'a> {
 struct Section<'a> {
     title: String,
     status: &'static str,
+    is_minor: bool,
     tokens: String,
     rows: Vec<Row<'a>>,
 }
@@ -45,6 +46,7 @@ impl Report {
         let prompts = self.entries.iter().map(|entry| Section {
             title: printable(&entry.title()).into_owned(),
             status: entry.status(),
+            is_minor: entry.is_minor,
             tokens: signed_tokens(entry.token_delta),
             rows: rows(&entry.blocks),
         });

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod html;
+pub(super) mod plain_text;
 mod report;
 
 pub use blocks::{Block, ChangedLine, blocks};

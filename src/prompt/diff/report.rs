@@ -12,6 +12,7 @@ use crate::prompt::{Comparison, Pages, PromptChange, PromptId, Prompts};
 /// The unchanged lines shown on each side of a change.
 const CONTEXT: usize = 3;
 
+/// The prompts with only minor changes come last.
 pub struct Report {
     pub(super) entries: Vec<Entry>,
     total: usize,
@@ -22,6 +23,7 @@ pub struct Report {
 pub(super) struct Entry {
     old: Option<String>,
     new: Option<String>,
+    pub is_minor: bool,
     pub token_delta: i64,
     pub blocks: Vec<Block>,
 }
@@ -34,6 +36,9 @@ pub struct Names<'a> {
     removed: Vec<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     renamed: Vec<Renamed<'a>>,
+    /// Those of `changed` in which only links or line numbers differ.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    minor: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -53,10 +58,11 @@ impl Report {
         let entry = |change: &PromptChange| Entry {
             old: change.old.as_ref().map(|id| old.name(id)),
             new: change.new.as_ref().map(|id| new.name(id)),
+            is_minor: change.is_minor,
             token_delta: change.token_delta,
             blocks: blocks(&text(old, &change.old), &text(new, &change.new), CONTEXT),
         };
-        let entries = comparison.changes.par_iter().map(entry).collect();
+        let entries = comparison.by_weight().into_par_iter().map(entry).collect();
         Self { entries, total: comparison.total, token_delta: comparison.token_delta }
     }
 
@@ -66,6 +72,7 @@ impl Report {
             let (old, new) = (entry.old.as_deref(), entry.new.as_deref());
             if old == new {
                 names.changed.extend(new);
+                names.minor.extend(new.filter(|_| entry.is_minor));
             } else {
                 names.added.extend(new);
                 names.removed.extend(old);
@@ -84,7 +91,11 @@ impl Report {
         let removed = self.entries.iter().filter(|entry| entry.new.is_none()).count();
         let changed = self.entries.len() - removed;
         let removed = if removed > 0 { format!(", {removed} removed") } else { String::new() };
-        format!("{changed} of {total} changed{removed}, {}", signed_tokens(self.token_delta))
+        let minor = match self.entries.iter().filter(|entry| entry.is_minor).count() {
+            0 => String::new(),
+            minor => format!(" ({minor} only in links or line numbers)"),
+        };
+        format!("{changed} of {total} changed{minor}{removed}, {}", signed_tokens(self.token_delta))
     }
 
     /// One line for each prompt, and the summary.
@@ -116,6 +127,7 @@ impl Entry {
     pub fn title(&self) -> String {
         match (&self.old, &self.new) {
             (Some(old), Some(new)) if old != new => format!("{old} → {new}"),
+            (_, Some(new)) if self.is_minor => format!("{new} (only links or line numbers)"),
             (old, new) => new.clone().or_else(|| old.clone()).unwrap_or_default(),
         }
     }

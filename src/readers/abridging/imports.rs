@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use super::{Abridgement, Omission, numbered, only};
-use crate::facts::{Analysis, ComponentIndex, Lines};
+use crate::facts::{Analysis, ComponentIndex, Lines, paths};
 
 /// The most lines of one import that are read.
 const LONGEST_IMPORT: usize = 60;
@@ -18,7 +18,9 @@ pub fn drop_plain(analysis: &Analysis, index: ComponentIndex, abridgement: &mut 
     let lines = component.spans.iter().flat_map(|&span| numbered(file, span));
     let outside: Vec<_> = lines.filter(|(number, _)| !component.declared.lines.contains(*number)).collect();
     match file.language {
-        "java" | "kotlin" | "scala" | "csharp" => drop_packages(&outside, abridgement),
+        "java" | "kotlin" | "scala" | "csharp" => {
+            drop_packages(&outside, paths::folder(&file.path), abridgement)
+        }
         language => {
             let used = LazyCell::new(|| {
                 let ties = analysis.components_in(component.file).flat_map(|it| &analysis[it].depends_on);
@@ -38,7 +40,8 @@ pub fn drop_plain(analysis: &Analysis, index: ComponentIndex, abridgement: &mut 
     }
 }
 
-fn drop_packages(lines: &[(u32, &str)], abridgement: &mut Abridgement) {
+/// A file's own package goes too, where its `folder` says the same.
+fn drop_packages(lines: &[(u32, &str)], folder: &str, abridgement: &mut Abridgement) {
     let own = lines.iter().find_map(|(_, line)| path_after(line, &["package ", "namespace "]));
     let owner = |path: &'_ str| path.split('.').take(OWNER_PARTS).map(str::to_owned).collect::<Vec<_>>();
     for &(number, line) in lines {
@@ -51,7 +54,9 @@ fn drop_packages(lines: &[(u32, &str)], abridgement: &mut Abridgement) {
                 abridgement.libraries.insert(parts.join("."));
             }
             abridgement.leave_out(only(number), Omission::Imports);
-        } else if path_after(line, &["package "]).is_some() {
+        } else if path_after(line, &["package "])
+            .is_some_and(|path| folder.ends_with(&path.replace('.', "/")))
+        {
             abridgement.leave_out(only(number), Omission::Imports);
         }
     }

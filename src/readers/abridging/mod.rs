@@ -20,6 +20,8 @@ pub enum Omission {
     Imports,
     Comments,
     Accessors,
+    /// `@Override` and `serialVersionUID`.
+    CompilerHints,
     MapMacros,
     SymbolicMap,
 }
@@ -63,12 +65,17 @@ impl Abridgement {
                 imports::drop_plain(analysis, index, &mut abridgement);
                 doc_comments::drop_echoes(file, component, &mut abridgement);
                 accessors::drop_trivial(file, component, &mut abridgement);
+                let lines = component.spans.iter().flat_map(|&span| numbered(file, span));
+                for (number, _) in lines.filter(|(_, line)| file.language == "java" && is_compiler_hint(line))
+                {
+                    abridgement.leave_out(only(number), Omission::CompilerHints);
+                }
             }
         }
         abridgement
     }
 
-    /// The lines of `span` that stay, without the blank ones.
+    /// The lines of `span` that stay, without the blank ones. A comment mark alone counts as blank.
     pub fn lines<'a>(&'a self, file: &'a SourceFile, span: Lines) -> impl Iterator<Item = NumberedLine<'a>> {
         let line = |(number, text): (u32, &'a str)| {
             let text = match self.edit_at(number) {
@@ -76,7 +83,8 @@ impl Abridgement {
                 Some(_) => "",
                 None => text.trim_end(),
             };
-            (!text.is_empty()).then_some(NumberedLine { number, text })
+            let is_empty_comment = file.profile().is_mainframe && matches!(text, "*" | "//*");
+            (!text.is_empty() && !is_empty_comment).then_some(NumberedLine { number, text })
         };
         numbered(file, span).filter_map(line)
     }
@@ -104,6 +112,12 @@ impl Abridgement {
             self.omissions.insert(omission);
         }
     }
+}
+
+fn is_compiler_hint(line: &str) -> bool {
+    let line = line.trim();
+    let serial = line.strip_prefix("private static final long serialVersionUID");
+    line == "@Override" || serial.is_some_and(|rest| rest.find(';') == rest.len().checked_sub(1))
 }
 
 fn numbered(file: &SourceFile, span: Lines) -> impl Iterator<Item = (u32, &str)> {

@@ -277,7 +277,7 @@ impl PromptPane {
         if !std::mem::take(&mut self.seeks_diff) || self.content.is_changed() {
             return;
         }
-        let changes = &shared.changes.comparison.changes;
+        let changes = shared.changes.comparison.by_weight();
         let module = self.target.new.as_ref().map(|id| &id.module);
         let of_module = changes.iter().find(|change| change.new.as_ref().map(|id| &id.module) == module);
         if let Some(change) = of_module.or(changes.first()) {
@@ -372,7 +372,7 @@ impl PromptPane {
     }
 
     fn next_changed_prompt(&mut self, shared: &Shared, forward: bool) -> Result<Effect> {
-        let changes = shared.changes.comparison.changes.iter();
+        let changes = shared.changes.comparison.by_weight().into_iter();
         let targets: Vec<_> = changes.map(|it| Target { old: it.old.clone(), new: it.new.clone() }).collect();
         ensure!(!targets.is_empty(), "No prompt has changed.");
         let shown = targets.iter().position(|target| *target == self.target && self.view == View::Prompt);

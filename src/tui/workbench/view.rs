@@ -104,8 +104,13 @@ impl Workbench {
         let removed = comparison.changes.iter().filter(|change| change.new.is_none()).count();
         let changed =
             format!("  {} of {} prompts changed", comparison.changes.len(), comparison.total + removed);
+        let minor = match comparison.minor_count() {
+            0 => String::new(),
+            count => format!(" ({count} slightly)"),
+        };
         Line::from(vec![
             Span::styled(changed, theme.warning),
+            Span::styled(minor, theme.muted),
             format!("  {:+} tokens", comparison.token_delta).into(),
         ])
     }

@@ -31,7 +31,7 @@ fn a_move_a_deletion_and_an_addition_are_named_and_then_settled() {
         json!({"new": ["sales/Refund.java::Refund"], "missing": missing, "moved": moved})
     );
     assert!(shop.run(&["check"]).stdout.contains("sales/Refund.java::Refund  fits Sales"));
-    assert!(shop.stdout(&["prompt", "--module", "Sales"]).contains("package trade;"));
+    assert!(shop.stdout(&["prompt", "--module", "Sales"]).contains("- trade/Order.java::Order"));
 
     shop.stdout(&["save", "--place-new"]);
     assert_eq!(drift(&shop), json!({"missing": missing}));
