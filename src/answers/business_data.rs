@@ -28,7 +28,10 @@ pub struct BusinessData(Vec<bool>);
 impl BusinessData {
     pub fn of(analysis: &Analysis, component: ComponentIndex, logic: &Logic) -> Self {
         let variables = &logic.variables;
-        let positions = positions(analysis, logic);
+        let mut positions = positions(analysis, logic);
+        for variable in typed_in(logic).filter_map(|field| field.variable) {
+            positions.remove(&variable);
+        }
         let is_machinery: Vec<bool> = variables
             .iter()
             .map(|(index, _)| positions.contains(&index) || is_machinery(analysis, logic, index))
@@ -83,23 +86,26 @@ fn sources(analysis: &Analysis, component: ComponentIndex, logic: &Logic) -> Vec
         variable.kind == VariableKind::Field && variable.declaration.is_some_and(is_data)
     });
     let mut fields: Vec<&Field> = logic.parameters.iter().filter(|it| it.name != "DFHCOMMAREA").collect();
+    fields.extend(typed_in(logic));
     for statement in logic.statements() {
-        match &statement.action {
-            Action::Screen(screen) if screen.is_input => {
-                fields.extend(screen.values.iter().flat_map(Expression::fields))
-            }
-            Action::Data(accesses) => {
-                let columns = accesses.iter().flat_map(|access| &access.columns);
-                fields.extend(accesses.iter().flat_map(|access| &access.records));
-                fields.extend(columns.filter_map(|column| column.host.as_ref()));
-            }
-            _ => {}
+        if let Action::Data(accesses) = &statement.action {
+            let columns = accesses.iter().flat_map(|access| &access.columns);
+            fields.extend(accesses.iter().flat_map(|access| &access.records));
+            fields.extend(columns.filter_map(|column| column.host.as_ref()));
         }
         for assignment in statement.assignments.iter().filter(|it| is_mainframe && is_formula(&it.value)) {
             fields.extend(operands(&assignment.value).into_iter().chain([&assignment.target]));
         }
     }
     declared.map(|(index, _)| index).chain(fields.into_iter().filter_map(|field| field.variable)).collect()
+}
+
+fn typed_in(logic: &Logic) -> impl Iterator<Item = &Field> {
+    let inputs = logic.statements().filter_map(|statement| match &statement.action {
+        Action::Screen(screen) if screen.is_input => Some(&screen.values),
+        _ => None,
+    });
+    inputs.flatten().flat_map(Expression::fields)
 }
 
 /// The fields whose values make up a value. The declared length of a field is not one of its values.

@@ -65,7 +65,8 @@ pub fn uses(analysis: &Analysis, wanted: &[Wanted]) -> Uses {
         let (path, field) = (&analysis.file_of(member.component).path, &analysis[member]);
         located(analysis, member.component, Role::Declare, &field.name, path, declared_line(analysis, member))
     });
-    let (uses, unsure): (Vec<_>, Vec<_>) = programs.par_iter().map(|&it| in_statements(analysis, it, wanted)).unzip();
+    let (uses, unsure): (Vec<_>, Vec<_>) =
+        programs.par_iter().map(|&it| in_statements(analysis, it, wanted)).unzip();
     let (mut uses, unsure) = (uses.concat(), unsure.concat());
     uses.extend(
         analysis.indices().flat_map(|it| in_sql(analysis, it, &columns, &declarations)).chain(declared),
@@ -92,7 +93,11 @@ fn conditions_on(analysis: &Analysis, field: MemberIndex) -> impl Iterator<Item 
 }
 
 /// The uses, and the `File:line` of each statement that may be one more.
-fn in_statements(analysis: &Analysis, component: ComponentIndex, wanted: &[Wanted]) -> (Vec<Use>, Vec<String>) {
+fn in_statements(
+    analysis: &Analysis,
+    component: ComponentIndex,
+    wanted: &[Wanted],
+) -> (Vec<Use>, Vec<String>) {
     let Some(logic) = analysis.logic(component) else {
         return (in_text(analysis, component, wanted), Vec::new());
     };
@@ -101,7 +106,8 @@ fn in_statements(analysis: &Analysis, component: ComponentIndex, wanted: &[Wante
     let (mut uses, mut understood) = (Vec::new(), BTreeSet::new());
     for statement in logic.statements() {
         for (role, field) in statement.uses() {
-            if wanted.iter().any(|it| it.is(&field.name) && (field.variable.is_some() || it.owner.is_none())) {
+            if wanted.iter().any(|it| it.is(&field.name) && (field.variable.is_some() || it.owner.is_none()))
+            {
                 understood.insert(field.line);
             }
             let by_name = || wanted.iter().any(|it| it.is(&field.name) && it.owner.is_none());

@@ -497,7 +497,8 @@ fn data_access(logic: &Logic) -> impl Iterator<Item = (&Statement, &StoreAccess)
 
 /// A program that only writes a file and reads it back finds nobody else's data there.
 fn is_scratch_file(logic: &Logic, file: &StoreAccess) -> bool {
-    let has = |operation| data_access(logic).any(|(_, it)| is_same_file(it, file) && it.operation == operation);
+    let has =
+        |operation| data_access(logic).any(|(_, it)| is_same_file(it, file) && it.operation == operation);
     has(Operation::Open(Mode::WRITE)) && has(Operation::Read) && !has(Operation::Open(Mode::UPDATE))
 }
 

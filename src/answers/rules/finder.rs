@@ -30,9 +30,14 @@ pub fn rules_of(analysis: &Analysis, component: ComponentIndex, names: Names) ->
     {
         let name = if routine.name.is_empty() { &analysis[component].declared.name } else { &routine.name };
         finder.occasion = format!("{name} runs");
+        let (before, occasion) = (finder.found.len(), finder.occasion.clone());
         finder.search(&routine.body, false);
+        for found in &mut finder.found[before..] {
+            found.whenever = (found.conditions.is_empty() && found.occasion == occasion).then_some(routine);
+        }
     }
     finder.found.sort_by_key(|found| (found.span.file != analysis[component].file, found.span));
+    super::joining::join(&logic, &mut finder.found);
     let rule = |found: &Found| {
         let (when, then) = found.worded(Wording { names: Some(names), ..finder.wording });
         let (code_when, code_then) = found.worded(finder.wording);
@@ -193,7 +198,7 @@ impl<'a> Finder<'a> {
 
     fn add(&mut self, span: Span, then: Vec<Outcome<'a>>, otherwise: Vec<Outcome<'a>>) {
         let conditions = self.conditions[self.conditions.len().saturating_sub(MOST_CONDITIONS)..].to_vec();
-        self.found.push(Found { span, conditions, occasion: self.occasion.clone(), then, otherwise });
+        self.found.push(Found { span, conditions, occasion: self.occasion.clone(), whenever: None, then, otherwise });
     }
 
     /// What `body` does itself, and under the decisions in it that are not rules of their own.

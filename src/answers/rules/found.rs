@@ -4,7 +4,7 @@ use super::wording::{Wording, blank_test};
 use crate::facts::logic::{Assignment, Expression, Operator, Routine, Span};
 
 /// The most outcomes that a rule spells out. The rest are counted.
-const MOST_OUTCOMES: usize = 6;
+pub const MOST_OUTCOMES: usize = 6;
 
 #[derive(Clone)]
 pub enum Condition {
@@ -29,6 +29,8 @@ pub struct Found<'a> {
     pub conditions: Vec<Condition>,
     /// Stands in for the conditions where there are none: the switch around it, or its routine.
     pub occasion: String,
+    /// Its routine, if it applies each time that the routine runs.
+    pub whenever: Option<&'a Routine>,
     pub then: Vec<Outcome<'a>>,
     pub otherwise: Vec<Outcome<'a>>,
 }

@@ -5,6 +5,7 @@
 
 mod finder;
 mod found;
+mod joining;
 mod wording;
 
 use indexmap::IndexMap;

@@ -37,7 +37,8 @@ pub fn is_vendored(path: &str, build_units: &[String]) -> bool {
         let is_assets = |name| matches!(name, "static" | "assets" | "public" | "wwwroot" | "webapp");
         // A folder such as `wwwroot/admin/vendors` is about the business's vendors.
         let in_assets = || {
-            let is_for_scripts = matches!(paths::name(parent), "js" | "javascripts" | "scripts" | "lib" | "libs");
+            let is_for_scripts =
+                matches!(paths::name(parent), "js" | "javascripts" | "scripts" | "lib" | "libs");
             is_assets(paths::name(parent)) || is_for_scripts && parent.split('/').any(is_assets)
         };
         match paths::name(folder) {

@@ -3,7 +3,7 @@
 use super::facts::{LineMarks, Target};
 use super::link::Catalogue;
 use super::token::Token;
-use crate::facts::{Analysis, ComponentKind, MemberKind, Lines};
+use crate::facts::{Analysis, ComponentKind, Lines, MemberKind};
 
 const DEEPEST_NESTING: usize = 12;
 /// The tokens that one file may copy or compare, shared among its programs.

@@ -1,8 +1,8 @@
 //! Values, with the calls and assignments that are made on the way to them.
 
 use super::scope::{Scope, Type, mention};
-use crate::facts::logic::{Action, Call, CallKind, Expression, Field, Operator, Statement};
 use crate::facts::MemberKind;
+use crate::facts::logic::{Action, Call, CallKind, Expression, Field, Operator, Statement};
 use crate::readers::syntax::Node;
 
 /// How the names start of the libraries' methods that take one element out.
@@ -49,7 +49,10 @@ impl Scope<'_> {
                 let owner = if is_of_collection { holder.kind.class } else { holder.kind.owner() };
                 let field = owner.and_then(|class| self.field(class, name.text(), name));
                 let kind = Type { class: None, ..holder.kind };
-                field.map_or_else(|| Value { kind, ..unknown_member(holder.expression, node, name) }, Value::from)
+                field.map_or_else(
+                    || Value { kind, ..unknown_member(holder.expression, node, name) },
+                    Value::from,
+                )
             }
             "method_invocation" => self.call(node, node.field("object"), node.field("name"), body),
             "invocation_expression" => match node.field("function") {
@@ -88,7 +91,10 @@ impl Scope<'_> {
                         let is_element = matches!(kind, "array_access" | "element_access_expression");
                         let kind = parts.first().filter(|_| is_element).map(|it| it.kind.each());
                         let parts = parts.into_iter().map(|part| part.expression).collect();
-                        Value { expression: Expression::Function(name.into(), parts), kind: kind.unwrap_or_default() }
+                        Value {
+                            expression: Expression::Function(name.into(), parts),
+                            kind: kind.unwrap_or_default(),
+                        }
                     }
                 }
             }
@@ -205,8 +211,8 @@ impl Scope<'_> {
         }
         // `list.add(…)` is the list's own method, even if its elements have one of that name.
         let class = receiver.kind.class;
-        let member =
-            class.and_then(|class| self.member(class, |it| it.kind == MemberKind::Operation && it.name == method));
+        let member = class
+            .and_then(|class| self.member(class, |it| it.kind == MemberKind::Operation && it.name == method));
         if let Some(class) = class.filter(|_| member.is_some()) {
             let call = Call {
                 kind: CallKind::Program,
@@ -223,15 +229,16 @@ impl Scope<'_> {
             return receiver;
         }
         // The object that does the work is no operand, but a value that is asked about is.
-        let operand =
-            Some(receiver.expression).filter(|it| class.is_none() && !it.fields().is_empty());
+        let operand = Some(receiver.expression).filter(|it| class.is_none() && !it.fields().is_empty());
         let element = match method {
             "Select" | "SelectMany" | "map" | "flatMap" => mapped,
             _ => receiver.kind.element,
         };
         // A library's method, or one that returns a type parameter, hands the elements on.
         let handed_on = match method {
-            _ if TAKES_ONE.iter().any(|start| method.starts_with(start)) => Type { class: element, element: None },
+            _ if TAKES_ONE.iter().any(|start| method.starts_with(start)) => {
+                Type { class: element, element: None }
+            }
             _ => Type { class: None, element },
         };
         Value {

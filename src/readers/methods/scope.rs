@@ -81,12 +81,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The field `name` of a class, in any letter case as accessors spell it, with the field's own class.
-    pub fn field(
-        &mut self,
-        class: ComponentIndex,
-        name: &str,
-        at: Node,
-    ) -> Option<(Field, Type)> {
+    pub fn field(&mut self, class: ComponentIndex, name: &str, at: Node) -> Option<(Field, Type)> {
         let is_field = |member: &Member| !matches!(member.kind, MemberKind::Operation | MemberKind::Type);
         let exact = self.member(class, |member| is_field(member) && member.name == name);
         let index = exact.or_else(|| {

@@ -73,8 +73,10 @@ impl Scope<'_> {
                     let each = all.as_ref().map_or_else(Type::default, |all| all.kind.each());
                     self.declare(name, self.declared_type(node).or(each));
                 }
-                let is_read = |part: &Node| matches!(part.field_name(), "name" | "left" | "type" | "value" | "right");
-                let branches = vec![self.branch(node, Guard::Each, node.children().filter(|it| !is_read(it)))];
+                let is_read =
+                    |part: &Node| matches!(part.field_name(), "name" | "left" | "type" | "value" | "right");
+                let branches =
+                    vec![self.branch(node, Guard::Each, node.children().filter(|it| !is_read(it)))];
                 let reads = Vec::from_iter(all.map(|all| all.expression));
                 body.push(Statement { branches, reads, ..self.statement(node, "loop", Action::Loop) });
             }
@@ -123,7 +125,8 @@ impl Scope<'_> {
             let Some(name) = declarator.field("name") else { continue };
             let start = declarator.children().last().filter(|last| last.bytes() != name.bytes());
             let value = start.map(|start| self.value(start, body));
-            let target = self.declare(name, declared.or(value.as_ref().map(|value| value.kind).unwrap_or_default()));
+            let target =
+                self.declare(name, declared.or(value.as_ref().map(|value| value.kind).unwrap_or_default()));
             if let Some(Value { expression, .. }) = value {
                 self.assign(declarator, target, expression, body);
             }

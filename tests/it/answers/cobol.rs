@@ -199,7 +199,19 @@ fn a_missing_end_of_range_or_a_copybook_named_like_a_program_makes_no_paragraph_
     let system = Sandbox::new(&[
         ("READER.jcl", "//RUN JOB\n//A EXEC PGM=READER\n//B EXEC PGM=STATS\n"),
         ("reader.cbl", &user),
-        ("stats.cbl", &with_file("STATS", "b.dat", "b-key", "main.\nperform start-up.\ngoback.\nstart-up.\nread own.")),
+        (
+            "stats.cbl",
+            &with_file("STATS", "b.dat", "b-key", "main.\nperform start-up.\ngoback.\nstart-up.\nread own."),
+        ),
     ]);
     assert_eq!(rows(&system.json(&["assess", "--json"])["dead"], &["name"]), [""; 0]);
+}
+
+#[test]
+fn a_calculation_that_one_decision_leads_to_is_one_rule_with_it() {
+    let code = "main.\nread own.\nif a-key = 'LATE' perform charge end-if.\ngoback.\n\
+                charge.\ncompute wanted = wanted * 2.\ndisplay wanted.\ncompute wanted = wanted / 3.";
+    let system = Sandbox::new(&[("fees.cbl", &with_file("FEES", "a.dat", "a-key", code))]);
+    let rules = rows(&system.json(&["business-rules", "--json"]), &["code"]);
+    assert_eq!(rules, ["when A-KEY = 'LATE', then run CHARGE; WANTED = WANTED * 2; WANTED = WANTED / 3"]);
 }

@@ -106,7 +106,8 @@ impl<'a> Reader<'_, '_, 'a> {
         for store in stores {
             // A library's repository needs no annotation on its entity, nor does one over a generic store.
             let takes_any_class = store.class.is_none() || !self.generic.is_empty();
-            let first = store.arguments.first().filter(|_| takes_any_class && store.name.ends_with("Repository"));
+            let first =
+                store.arguments.first().filter(|_| takes_any_class && store.name.ends_with("Repository"));
             let unmapped = || first.and_then(|it| system.class(it.with(&it.it.name)));
             if let Some(entity) =
                 store.arguments.iter().find_map(|&it| self.entities.of_type(it)).or_else(unmapped)
