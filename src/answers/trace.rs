@@ -64,6 +64,7 @@ pub fn trace(analysis: &Analysis, start: &str, shows_all: bool) -> Result<Trace>
         reaching_out: HashSet::new(),
         times_reached_out: 0,
         flow: Flow::default(),
+        overload_at: None,
         is_cut: false,
     };
     let entries = analysis
@@ -82,7 +83,10 @@ pub fn trace(analysis: &Analysis, start: &str, shows_all: bool) -> Result<Trace>
         walk.push(0, kind, name.trim(), (analysis.path_of(component, &entry.place), entry.place.line), "");
         match entry.kind {
             EntryKind::Job => drop(walk.inside(component, 1)),
-            _ => walk.start(component, &entry.handler, 1),
+            _ => {
+                walk.overload_at = entry.place.path.is_none().then_some((component, entry.place.line));
+                walk.start(component, &entry.handler, 1);
+            }
         }
     }
     if entries.is_empty() {
@@ -139,6 +143,8 @@ struct Walk<'a> {
     reaching_out: HashSet<(ComponentIndex, usize)>,
     times_reached_out: usize,
     flow: Flow,
+    /// Where the way in is declared, which tells its handler from others of that name.
+    overload_at: Option<(ComponentIndex, u32)>,
     is_cut: bool,
 }
 
@@ -195,8 +201,9 @@ impl Walk<'_> {
         let (analysis, declared) = (self.analysis, &self.analysis[component].declared);
         let methods = methods_behind(analysis, component, method);
         for &(class, member) in &methods {
-            let at =
-                (analysis.file_of(class).path.as_str(), analysis[class].declared.members[member].lines.start);
+            let first = analysis[class].declared.members[member].lines.start;
+            let line = self.overload_at.filter(|(holder, _)| *holder == class).map_or(first, |(_, line)| line);
+            let at = (analysis.file_of(class).path.as_str(), line);
             self.push(
                 depth,
                 StepKind::Method,
@@ -261,8 +268,11 @@ impl Walk<'_> {
         let Some(logic) = analysis.logic(component) else {
             return self.facts_within(component, members[member].lines, depth);
         };
+        let overloads = || logic.routines.iter().filter(|routine| routine.name == name);
+        let line = self.overload_at.take().filter(|(holder, _)| *holder == component).map(|(_, line)| line);
+        let line = line.filter(|&line| overloads().any(|it| it.span.lines.contains(line)));
         let mut found = false;
-        for routine in logic.routines.iter().filter(|routine| routine.name == name) {
+        for routine in overloads().filter(|it| line.is_none_or(|line| it.span.lines.contains(line))) {
             let mut from = routine.span.lines.start;
             for statement in routine.statements() {
                 let line = statement.span.lines.start;

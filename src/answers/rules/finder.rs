@@ -198,7 +198,14 @@ impl<'a> Finder<'a> {
 
     fn add(&mut self, span: Span, then: Vec<Outcome<'a>>, otherwise: Vec<Outcome<'a>>) {
         let conditions = self.conditions[self.conditions.len().saturating_sub(MOST_CONDITIONS)..].to_vec();
-        self.found.push(Found { span, conditions, occasion: self.occasion.clone(), whenever: None, then, otherwise });
+        self.found.push(Found {
+            span,
+            conditions,
+            occasion: self.occasion.clone(),
+            whenever: None,
+            then,
+            otherwise,
+        });
     }
 
     /// What `body` does itself, and under the decisions in it that are not rules of their own.

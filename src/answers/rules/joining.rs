@@ -8,7 +8,9 @@ pub fn join(logic: &Logic, found: &mut Vec<Found<'_>>) {
     // The steps of one calculation may have other statements between them.
     found.dedup_by(|next, first| {
         let is_same = first.whenever.zip(next.whenever).is_some_and(|(a, b)| std::ptr::eq(a, b));
-        let joins = is_same && first.span.file == next.span.file && first.then.len() + next.then.len() <= MOST_OUTCOMES;
+        let joins = is_same
+            && first.span.file == next.span.file
+            && first.then.len() + next.then.len() <= MOST_OUTCOMES;
         if joins {
             first.span.lines.end = next.span.lines.end;
             first.then.append(&mut next.then);
@@ -17,7 +19,9 @@ pub fn join(logic: &Logic, found: &mut Vec<Found<'_>>) {
     });
     // A calculation that only one decision leads to is that decision's outcome.
     for calculation in 0..found.len() {
-        let Some(routine) = found[calculation].whenever.filter(|it| is_performed_once(logic, it)) else { continue };
+        let Some(routine) = found[calculation].whenever.filter(|it| is_performed_once(logic, it)) else {
+            continue;
+        };
         let runs_it = |outcome: &Outcome| matches!(outcome, Outcome::Runs(it) if std::ptr::eq(*it, routine));
         let has_room = |it: &Found| it.then.len() + found[calculation].then.len() <= MOST_OUTCOMES;
         let mut places = found.iter().enumerate().filter(|(_, it)| has_room(it));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::facts::logic::{Field, MemberIndex, Span, Variable, VariableIndex, VariableKind, Variables};
-use crate::facts::{Analysis, ComponentIndex, DependencyKind, Member, MemberKind};
+use crate::facts::{Analysis, ComponentIndex, DependencyKind, Member, MemberKind, paths};
 use crate::readers::syntax::Node;
 
 /// The most supertypes that are searched for a member.
@@ -135,10 +135,21 @@ impl<'a> Scope<'a> {
         Type { class, element: classes.flatten().last() }
     }
 
-    fn class_named(&self, user: ComponentIndex, name: &str) -> Option<ComponentIndex> {
-        let name = name.rsplit(['.', ' ']).next()?.trim_end_matches('?');
-        let mut known = self.analysis[user].depends_on.iter().map(|it| it.target).chain([user]);
-        known.find(|&class| self.analysis[class].declared.name == name)
+    fn class_named(&self, user: ComponentIndex, written: &str) -> Option<ComponentIndex> {
+        let analysis = self.analysis;
+        let mut parts = written.trim_end_matches('?').rsplit(['.', ' ']);
+        let (name, package) = (parts.next()?, parts.next());
+        let known = analysis[user].depends_on.iter().map(|it| it.target).chain([user]);
+        let mut namesakes = known.filter(|&class| analysis[class].declared.name == name).peekable();
+        let first = namesakes.next()?;
+        // Of two classes with one name, a file imports one and writes the other's package out.
+        let is_meant = |&class: &ComponentIndex| {
+            let folder = paths::name(paths::folder(&analysis.file_of(class).path));
+            let is_imported = || analysis.file_of(user).text.contains(&format!(".{folder}.{name};"));
+            package.map_or_else(is_imported, |package| package == folder)
+        };
+        let has_choice = namesakes.peek().is_some() && !is_meant(&first);
+        Some(namesakes.filter(|_| has_choice).find(is_meant).unwrap_or(first))
     }
 
     fn add_variable(

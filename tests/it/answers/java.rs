@@ -124,3 +124,29 @@ fn an_elements_class_is_followed_through_queries_loops_and_lambdas() {
     let steps = rows(&shop.json(&["trace", "Stock.Take", "--json"])["steps"], &["name", "detail"]);
     assert_eq!(steps, ["Stock.Take", "PRODUCT read", "PRODUCT write"]);
 }
+
+#[test]
+fn a_trace_takes_the_routes_own_overload_and_the_class_that_is_imported() {
+    let api = r#"package shop;
+import shop.current.Till;
+@RestController
+public class Api {
+    private shop.before.Till old;
+    private Till till;
+    @PostMapping("/old")
+    public void pay() { old.take(); }
+    @PostMapping("/new")
+    public void pay(int sum) { till.take(); }
+}"#;
+    let till = |package, table| {
+        format!("package shop.{package};\npublic class Till {{ public void take() {{ run(\"DELETE FROM {table} WHERE a = 1\"); }} }}")
+    };
+    let shop = Sandbox::new(&[
+        ("shop/Api.java", api),
+        ("shop/before/Till.java", &till("before", "drawers")),
+        ("shop/current/Till.java", &till("current", "tills")),
+    ]);
+    let steps = |route| rows(&shop.json(&["trace", route, "--json"])["steps"], &["name"]);
+    assert_eq!(steps("/new"), ["POST /new", "Api.pay", "Till.take", "TILLS"]);
+    assert_eq!(steps("/old"), ["POST /old", "Api.pay", "Till.take", "DRAWERS"]);
+}
