@@ -127,7 +127,8 @@ fn in_statements(
 /// Whether a line of code holds `.total`, `.getTotal` or `.setTotal`.
 fn selects_member(line: &str, wanted: &[Wanted]) -> bool {
     let code = line.split("//").next().filter(|code| !code.trim_start().starts_with(['*', '/']));
-    let members = code.unwrap_or_default().split('.').skip(1);
+    let outside_strings = code.unwrap_or_default().split('"').step_by(2);
+    let members = outside_strings.flat_map(|code| code.split('.').skip(1));
     let mut names = members.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
     names.any(|name| {
         let mut fields = ["", "get", "set", "is"].into_iter().filter_map(|verb| name.strip_prefix(verb));
