@@ -27,7 +27,11 @@ impl Wording<'_> {
         let needs_class = declaration
             .is_some_and(|it| it.component != self.component && !self.analysis.is_mainframe(it.component));
         match self.names.and_then(|names| names(declared, record)) {
-            Some(name) if needs_class => format!("{name} of {class}"),
+            Some(name) if needs_class && variables[index].kind == VariableKind::Field => {
+                let owner = self.names.and_then(|names| names(class, "")).unwrap_or_else(|| class.to_owned());
+                let says_whose = name.to_lowercase().contains(&owner.to_lowercase());
+                if says_whose { name } else { format!("{name} of {owner}") }
+            }
             Some(name) => name,
             None if needs_class => format!("{class}.{}", field.name),
             None => field.name.to_string(),

@@ -150,3 +150,13 @@ public class Api {
     assert_eq!(steps("/new"), ["POST /new", "Api.pay", "Till.take", "TILLS"]);
     assert_eq!(steps("/old"), ["POST /old", "Api.pay", "Till.take", "DRAWERS"]);
 }
+
+#[test]
+fn a_rule_names_a_fields_class_in_the_glossarys_words_and_only_where_it_must() {
+    let claims = crate::sandbox::project("sessions/claims");
+    let rules = Sandbox::new(&[]).json(&["business-rules", claims.to_str().unwrap(), "--json"]);
+    let conditions = rows(&rules, &["when"]);
+    for expected in ["Claim status <> Approved", "Payment amount > Case reserve of Claim"] {
+        assert!(conditions.iter().any(|it| it == expected), "{conditions:?}");
+    }
+}
