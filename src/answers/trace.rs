@@ -56,47 +56,28 @@ pub struct Trace {
 
 /// `start` is a transaction, a job, a route with or without its verb, a component, or `Class.method`.
 pub fn trace(analysis: &Analysis, start: &str, shows_all: bool) -> Result<Trace> {
-    let mut walk = Walk {
-        analysis,
-        shows_all,
-        steps: Vec::new(),
-        seen: HashSet::new(),
-        reaching_out: HashSet::new(),
-        times_reached_out: 0,
-        flow: Flow::default(),
-        overload_at: None,
-        is_cut: false,
-    };
+    let mut walk = Walk::new(analysis, shows_all);
     let entries = analysis
         .indices()
         .flat_map(|it| analysis[it].declared.entry_points.iter().map(move |entry| (it, entry)));
     let entries: Vec<_> =
         entries.filter(|(it, entry)| !analysis[*it].declared.is_test && is_named(entry, start)).collect();
-    for &(component, entry) in &entries {
-        let kind = match entry.kind {
-            EntryKind::Transaction => StepKind::Transaction,
-            EntryKind::Job => StepKind::Job,
-            EntryKind::Route | EntryKind::Servlet | EntryKind::StrutsAction => StepKind::Route,
-            _ => StepKind::EntryPoint,
-        };
-        let name = format!("{} {}", entry.verb, entry.name);
-        walk.push(0, kind, name.trim(), (analysis.path_of(component, &entry.place), entry.place.line), "");
-        match entry.kind {
-            EntryKind::Job => drop(walk.inside(component, 1)),
-            _ => {
-                walk.overload_at = entry.place.path.is_none().then_some((component, entry.place.line));
-                walk.start(component, &entry.handler, 1);
-            }
-        }
-    }
+    entries.iter().for_each(|&(component, entry)| walk.enter(component, entry));
     if entries.is_empty() {
         let (components, method) = find_components(analysis, start)?;
         components.into_iter().for_each(|component| walk.start(component, method, 0));
     }
-    let unfollowed = unfollowed_languages(analysis, walk.seen.iter().map(|(component, _)| *component));
-    let unfollowed = unfollowed.map(|note| note + ", so only calls by name and data access are shown there.");
-    let cut = walk.is_cut.then(|| format!("Calls more than {MAX_DEPTH} deep are not opened."));
-    Ok(Trace { steps: walk.steps, notes: unfollowed.into_iter().chain(cut).collect() })
+    Ok(walk.finish())
+}
+
+/// From one of a component's entry points, or else from its start.
+pub fn trace_from(analysis: &Analysis, component: ComponentIndex, entry: Option<&EntryPoint>) -> Trace {
+    let mut walk = Walk::new(analysis, false);
+    match entry {
+        Some(entry) if !entry.name.is_empty() => walk.enter(component, entry),
+        _ => walk.start(component, entry.map_or("", |entry| entry.handler.as_str()), 0),
+    }
+    walk.finish()
 }
 
 fn is_named(entry: &EntryPoint, start: &str) -> bool {
@@ -158,7 +139,49 @@ struct Flow {
 }
 
 /// Each method that returns `bool` says whether it met anything worth showing.
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(analysis: &'a Analysis, shows_all: bool) -> Self {
+        Self {
+            analysis,
+            shows_all,
+            steps: Vec::new(),
+            seen: HashSet::new(),
+            reaching_out: HashSet::new(),
+            times_reached_out: 0,
+            flow: Flow::default(),
+            overload_at: None,
+            is_cut: false,
+        }
+    }
+
+    fn enter(&mut self, component: ComponentIndex, entry: &EntryPoint) {
+        let kind = match entry.kind {
+            EntryKind::Transaction => StepKind::Transaction,
+            EntryKind::Job => StepKind::Job,
+            EntryKind::Route | EntryKind::Servlet | EntryKind::StrutsAction => StepKind::Route,
+            _ => StepKind::EntryPoint,
+        };
+        let name = format!("{} {}", entry.verb, entry.name);
+        let at = (self.analysis.path_of(component, &entry.place), entry.place.line);
+        self.push(0, kind, name.trim(), at, "");
+        match entry.kind {
+            EntryKind::Job => drop(self.inside(component, 1)),
+            _ => {
+                self.overload_at = entry.place.path.is_none().then_some((component, entry.place.line));
+                self.start(component, &entry.handler, 1);
+            }
+        }
+    }
+
+    fn finish(self) -> Trace {
+        let unfollowed =
+            unfollowed_languages(self.analysis, self.seen.iter().map(|(component, _)| *component));
+        let unfollowed =
+            unfollowed.map(|note| note + ", so only calls by name and data access are shown there.");
+        let cut = self.is_cut.then(|| format!("Calls more than {MAX_DEPTH} deep are not opened."));
+        Trace { steps: self.steps, notes: unfollowed.into_iter().chain(cut).collect() }
+    }
+
     fn push(
         &mut self,
         depth: usize,

@@ -12,7 +12,7 @@ use crate::answers::trace::{self, Trace};
 use crate::answers::uses::{self, Uses};
 use crate::answers::{Wanted, unfollowed_languages};
 use crate::facts::ComponentIndex;
-use crate::glossary::{Band, Entry, Qualified};
+use crate::glossary::{Entry, Qualified};
 use crate::grouping::ModulePath;
 
 pub fn trace(workspace: &Workspace, start: &str, shows_all: bool) -> Result<Trace> {
@@ -77,11 +77,7 @@ pub(super) fn rules_in(workspace: &Workspace, code: &[ComponentIndex]) -> Vec<Ru
 /// The glossary's name for an identifier in a record or class, except where that is only a poor guess.
 pub(super) fn business_names(workspace: &Workspace) -> impl Fn(&str, &str) -> Option<String> + Sync {
     let glossary = &workspace.session().glossary;
-    move |name: &str, holder: &str| {
-        let spellings = [format!("{name} OF {holder}"), format!("{holder}.{name}"), name.to_owned()];
-        let entry = spellings.iter().find_map(|identifier| glossary.get(identifier))?;
-        (entry.confidence.band() != Band::Red).then(|| entry.business_name.clone())
-    }
+    move |name: &str, holder: &str| glossary.trusted_name(name, holder)
 }
 
 pub fn assess(workspace: &Workspace) -> Assessment {

@@ -1,14 +1,11 @@
 //! A module at a glance: its purpose, its ways in, its data, its rules and its neighbours.
 
-use std::collections::BTreeMap;
-
 use super::Workspace;
 use super::answers::rules_in;
 use super::source::Excerpt;
 use crate::base::text::counted;
-use crate::base::text::prose::first_sentence;
-use crate::facts::{ComponentIndex, Lines, Place};
-use crate::grouping::ModulePath;
+use crate::facts::{Access, ComponentIndex, Lines, Place};
+use crate::grouping::{ModulePath, Profile};
 
 /// Finding the rules of more code than this would keep a person waiting.
 const MOST_LINES_FOR_RULES: u32 = 60_000;
@@ -28,69 +25,41 @@ pub struct Fact {
 
 /// The root stands for the whole system.
 pub fn brief(workspace: &Workspace, module: &ModulePath) -> Brief {
-    let (analysis, placement) = (workspace.analysis(), workspace.prompts().placement());
-    let mut code = placement.components_within(module);
-    code.retain(|&component| !analysis[component].declared.is_test);
+    let analysis = workspace.analysis();
+    let Profile { code, note, described, starts, stores, uses, used_by } =
+        Profile::new(analysis, workspace.prompts().placement(), module);
     let at = |component: ComponentIndex, place: &Place, text| Fact {
         text,
         place: Some((analysis.path_of(component, place).to_owned(), place.line)),
     };
 
-    let note = placement.get(module).map(|placed| placed.module.note.clone()).filter(|note| !note.is_empty());
-    let mut described: Vec<_> =
-        code.iter().copied().filter(|&it| !analysis[it].declared.doc.is_empty()).collect();
-    described.sort_by_key(|&it| {
-        (analysis[it].declared.entry_points.is_empty(), std::cmp::Reverse(analysis[it].tokens))
-    });
-    let purposes = described.into_iter().take(3).map(|component| {
+    let purposes = described.into_iter().map(|component| {
         let declared = &analysis[component].declared;
-        at(
-            component,
-            &Place::at(declared.lines.start),
-            format!("{}: {}", declared.name, first_sentence(&declared.doc)),
-        )
+        at(component, &Place::at(declared.lines.start), format!("{}: {}", declared.name, declared.purpose()))
     });
 
-    let (mut starts, mut reads, mut writes) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
-    let (mut uses, mut used_by) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, usize>::new());
-    let elsewhere =
-        |other| placement.home(other).map(|home| &home.path).filter(|home| !home.is_within(module));
-    for &component in &code {
-        let own = &analysis[component];
-        for entry in &own.declared.entry_points {
-            starts.push(at(
-                component,
-                &entry.place,
-                format!("{} {entry}, in {}", entry.verb, own.declared.name).trim().to_owned(),
-            ));
-        }
-        for access in &own.accesses {
-            let stores = if access.mode.writes { &mut writes } else { &mut reads };
-            stores
-                .entry(&access.store)
-                .or_insert_with(|| at(component, &access.place, access.store.to_string()));
-        }
-        for edge in own.edges.iter().filter(|edge| edge.kind.as_dependency().is_some()) {
-            elsewhere(edge.target)
-                .into_iter()
-                .for_each(|home| uses.entry(home).or_default().push((component, &edge.place)));
-        }
-        own.used_by
-            .iter()
-            .filter_map(|&user| elsewhere(user))
-            .for_each(|home| *used_by.entry(home).or_default() += 1);
-    }
+    let starts = starts.into_iter().map(|(component, entry)| {
+        let text = format!("{} {entry}, in {}", entry.verb, analysis[component].declared.name);
+        at(component, &entry.place, text.trim().to_owned())
+    });
+    let first_accesses = |writes: bool| {
+        let first = |accesses: &Vec<(ComponentIndex, &Access)>| {
+            let (component, access) = accesses.iter().find(|(_, access)| access.mode.writes == writes)?;
+            Some(at(*component, &access.place, access.store.to_string()))
+        };
+        stores.values().filter_map(first).collect::<Vec<_>>()
+    };
     let uses = uses.into_iter().map(|(other, edges)| {
-        at(edges[0].0, edges[0].1, format!("{other} ({})", counted(edges.len(), "place")))
+        at(edges[0].0, &edges[0].1.place, format!("{other} ({})", counted(edges.len(), "place")))
     });
     let used_by =
         used_by.into_iter().map(|(other, count)| plain(format!("{other} ({})", counted(count, "use"))));
 
     let sections = [
-        ("Purpose", note.map(plain).into_iter().chain(purposes).collect()),
-        ("Starts at", starts),
-        ("Writes", writes.into_values().collect()),
-        ("Reads", reads.into_values().collect()),
+        ("Purpose", note.map(|note| plain(note.to_owned())).into_iter().chain(purposes).collect()),
+        ("Starts at", starts.collect()),
+        ("Writes", first_accesses(true)),
+        ("Reads", first_accesses(false)),
         ("Uses", uses.collect()),
         ("Used by", used_by.collect()),
         ("Rules", rules(workspace, &code)),

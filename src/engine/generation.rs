@@ -92,6 +92,15 @@ pub fn batch_round(
     wiki::write(workspace.prompts(), &workspace.completed(options), Source::Batch(results), progress)
 }
 
+/// Writes all of the wiki that the facts alone give.
+pub fn without_model(
+    workspace: &Workspace,
+    options: &GenerateOptions,
+    progress: &Progress,
+) -> Result<Report> {
+    wiki::write_without_model(workspace.prompts(), &workspace.completed(options), progress)
+}
+
 /// Switches the source's repository to a new branch, and gives its name.
 pub fn create_branch(workspace: &Workspace) -> Result<String> {
     wiki::create_branch(&workspace.analysis().root)

@@ -224,6 +224,8 @@ queries! {
     WriteWikiRound<'a>(options: &'a GenerateOptions, results: &'a Results, progress: &'a Progress)
         -> Result<wiki::Report> = generation::batch_round;
     AuditWiki<'a>(folder: &'a Path) -> Result<wiki::Audit> = Workspace::audit_wiki;
+    WriteWikiWithoutModel<'a>(options: &'a GenerateOptions, progress: &'a Progress)
+        -> Result<wiki::Report> = generation::without_model;
     HasPages -> bool = generation::has_pages;
     CreateBranch -> Result<String> = generation::create_branch;
     Page<'a>(options: &'a GenerateOptions, path: &'a ModulePath) -> Option<String> = Workspace::page;

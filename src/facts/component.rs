@@ -31,6 +31,11 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// What its comment says that it is for. May be empty.
+    pub fn purpose(&self) -> &str {
+        crate::base::text::prose::purpose(&self.doc, &self.name)
+    }
+
     /// The number of the innermost method, paragraph or step that holds `line`.
     pub fn operation_at(&self, line: u32) -> Option<u32> {
         let holds = |member: &Member| member.kind == MemberKind::Operation && member.lines.contains(line);

@@ -127,6 +127,12 @@ impl ModelOptions {
         }
     }
 
+    /// Says how to set a model, if nothing here points to a model, a provider or a server.
+    pub fn advice_if_unset(&self) -> Option<String> {
+        let is_unset = self.model_name().is_none() && self.provider.is_none() && self.base_url.is_none();
+        is_unset.then(|| no_model().to_string())
+    }
+
     pub(super) fn chosen_model(&self) -> Result<Model> {
         self.model_name().ok_or_else(no_model)?;
         Ok(self.model_named(self.model.clone().unwrap_or_default()))

@@ -116,6 +116,16 @@ pub fn commit_id(folder: &Path) -> Option<String> {
     git::text(folder, &["rev-parse", "--verify", "HEAD"]).ok()
 }
 
+/// The last commit that changed `source` outside `output`, so that committing a wiki does not change it.
+pub fn last_commit(source: &Path, output: &Path) -> Option<String> {
+    let output = dunce::canonicalize(output).or_else(|_| std::path::absolute(output)).ok()?;
+    let excluded =
+        output.strip_prefix(source).map(|inside| format!(":(exclude,literal){}", inside.display()));
+    let args: Vec<_> =
+        ["rev-list", "-1", "HEAD", "--", "."].into_iter().chain(excluded.as_deref().ok()).collect();
+    git::text(source, &args).ok().filter(|commit| !commit.is_empty())
+}
+
 /// Switches the repository around `folder` to a new branch, and gives its name. A branch of ours
 /// that is checked out already is kept, so that a resumed run stays on it. Nothing is committed.
 pub fn create_branch(folder: &Path) -> Result<String> {

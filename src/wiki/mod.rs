@@ -2,11 +2,12 @@
 //!
 //! The [`writer`] walks the tree and gets each prompt answered: from the [`record`] of an earlier
 //! run, from a batch's results, or in a [`conversation`] with a model. The [`site`] then adds all
-//! that needs no model.
+//! that needs no model, such as the [`briefs`].
 
 mod anchors;
 mod audit;
 mod basis;
+mod briefs;
 mod checks;
 mod citation;
 mod conversation;
@@ -22,6 +23,7 @@ mod report;
 mod rewrite;
 mod sentences;
 mod site;
+mod stores;
 mod tools;
 mod viewer;
 mod writer;
@@ -40,6 +42,7 @@ use crate::base::files::{FileNames, OutputFolder, Ownership};
 use crate::base::progress::Progress;
 use crate::grouping::ModulePath;
 use crate::model::ModelOptions;
+use crate::model::batch::Results;
 use crate::projection::Artifact;
 use crate::prompt::Prompts;
 use crate::session::Session;
@@ -53,6 +56,8 @@ pub struct GenerateOptions {
     /// Overwrite files that we did not write, and pages edited by hand.
     pub force: bool,
     pub github_pages: bool,
+    /// Leave the source code out of the viewer.
+    pub no_source: bool,
     /// Take a reply that hit the length limit as the page, with a notice.
     pub keep_cut_off: bool,
     /// Send a page that fails its checks back to the model once.
@@ -72,6 +77,7 @@ impl Default for GenerateOptions {
             output: "docs".into(),
             force: false,
             github_pages: false,
+            no_source: false,
             keep_cut_off: false,
             repair: true,
             glossary_is_guessed: false,
@@ -116,6 +122,26 @@ pub fn write(
         model,
         progress,
     )?;
+    Ok(report)
+}
+
+/// Writes the site from the facts. Pages that a model wrote into the folder earlier stay in it, and
+/// those that are no longer current count as unwritten.
+pub fn write_without_model(
+    prompts: &Prompts,
+    options: &GenerateOptions,
+    progress: &Progress,
+) -> Result<Report> {
+    let mut report = Report { folder: options.folder(prompts.session()), ..Report::default() };
+    let mut folder = OutputFolder::open_for(&prompts.analysis().root, &report.folder, options.force)?;
+    if folder.names().any(|name| name.starts_with(record::FOLDER)) {
+        let options = GenerateOptions { repair: false, ..options.clone() };
+        return write(prompts, &options, Source::Batch(&Results::default()), progress);
+    }
+    progress.start("Reading the facts", 0);
+    let site = site::Site::new(prompts, options, None, &folder);
+    (report.written, report.current) = site.count_new_pages(&folder);
+    site.publish(&mut folder, &mut report, None, progress)?;
     Ok(report)
 }
 

@@ -1,4 +1,4 @@
-//! All of the wiki that needs no model: reference pages, trees, checks, the viewer and metadata.
+//! All of the wiki that needs no model: briefs, reference pages, trees, checks, the viewer and metadata.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,8 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
+use super::briefs::{self, Briefing, View};
+use super::git::{self, Checkout};
 use super::metadata::{self, Metadata};
 use super::page_file::{self, Footer};
+use super::stores::StoreNames;
 use super::writer::Page;
 use super::{GenerateOptions, Report, checks, llms_txt, markdown, mermaid, read_ours, record, viewer};
 use crate::base::files::{FileCache, OutputFolder, UserFolder, pretty_json};
@@ -27,12 +30,13 @@ pub struct SitePage {
     /// What is on disk, which may be an older page or a hand's edit of ours.
     pub text: Option<String>,
     pub is_by_model: bool,
-    #[expect(dead_code)]
     pub footer: Footer,
 }
 
 pub struct Site<'a> {
     prompts: &'a Prompts,
+    options: &'a GenerateOptions,
+    briefings: Vec<Briefing>,
     /// Parents before their children, then the reference pages.
     pages: Vec<SitePage>,
     /// The curated tree, with the sub-modules that the model added.
@@ -56,6 +60,8 @@ impl<'a> Site<'a> {
             .map(|it| FileCache::new(&it, "diagrams"));
         let mut site = Self {
             prompts,
+            options,
+            briefings: Vec::new(),
             pages: Vec::new(),
             tree: session.tree.unwrapped(),
             files: Vec::new(),
@@ -65,13 +71,20 @@ impl<'a> Site<'a> {
         for page in overview.into_iter().flat_map(Page::with_descendants) {
             site.add_page(page, read_ours(folder, &root, &page.file).or_else(|| page.text.clone()));
         }
+        let stores = StoreNames::new(prompts);
+        if super::has_pages(session) {
+            site.briefings = briefs::write(prompts, &stores);
+        }
+        for Briefing { page_file, views, .. } in &site.briefings {
+            site.files.extend(views.iter().map(|(view, text)| (view.file(page_file), text.clone())));
+        }
         site.add_reference("glossary.md", "Glossary", prompts.outgoing_glossary().write(Format::Md));
-        if session
+        let asks_for_dictionary = session
             .projection
             .as_ref()
-            .is_some_and(|it| it.output_artifacts.contains(&Artifact::DataDictionary))
-        {
-            site.add_dictionary();
+            .is_some_and(|it| it.output_artifacts.contains(&Artifact::DataDictionary));
+        if asks_for_dictionary || (overview.is_none() && super::has_pages(session)) {
+            site.add_dictionary(&stores);
         }
         site.files.push(("module_tree.json".into(), masked_json(prompts, site.tree.to_json())));
         site.files.push((
@@ -105,9 +118,12 @@ impl<'a> Site<'a> {
 
     fn add_reference(&mut self, file: &str, title: &str, text: String) {
         let text = self.prompts.masked(&text);
-        self.files.push((file.into(), text.clone()));
+        // A module called "Routes" keeps the name of its page.
+        let is_taken = self.pages.iter().any(|page| page.file.eq_ignore_ascii_case(file));
+        let file = if is_taken { file.replace(".md", "--table.md") } else { file.to_owned() };
+        self.files.push((file.clone(), text.clone()));
         self.pages.push(SitePage {
-            file: file.into(),
+            file,
             title: title.into(),
             depth: 0,
             text: Some(text),
@@ -116,7 +132,7 @@ impl<'a> Site<'a> {
         });
     }
 
-    fn add_dictionary(&mut self) {
+    fn add_dictionary(&mut self, stores: &StoreNames) {
         let prompts = self.prompts;
         let (analysis, glossary) = (prompts.analysis(), prompts.outgoing_glossary());
         let code: Vec<_> = analysis.indices().filter(|&it| prompts.is_in_scope(it)).collect();
@@ -132,13 +148,22 @@ impl<'a> Site<'a> {
         }
         let access = dictionary::access_rows(analysis, &code);
         if !access.is_empty() {
-            self.add_table("data-access", "Data access", &access);
+            let named = stores.added_to(&access);
+            self.add_reference("data-access.md", "Data access", dictionary::markdown("Data access", &named));
+            self.files.push(("data-access.csv".into(), prompts.masked(&dictionary::csv(&access))));
         }
     }
 
     fn add_table(&mut self, stem: &str, title: &str, rows: &[impl dictionary::Row]) {
         self.add_reference(&format!("{stem}.md"), title, dictionary::markdown(title, rows));
         self.files.push((format!("{stem}.csv"), self.prompts.masked(&dictionary::csv(rows))));
+    }
+
+    /// How many of the pages that need no model are new, and how many the folder holds already.
+    pub fn count_new_pages(&self, folder: &OutputFolder) -> (usize, usize) {
+        let pages = self.files.iter().filter(|(name, _)| name.ends_with(".md"));
+        let (current, new): (Vec<_>, Vec<_>) = pages.partition(|(name, text)| folder.wrote(name, text));
+        (new.len(), current.len())
     }
 
     pub fn publish(
@@ -150,21 +175,38 @@ impl<'a> Site<'a> {
     ) -> Result<()> {
         let written =
             self.pages.iter().filter(|page| page.is_by_model).filter_map(|page| page.text.as_deref());
-        let sources = written.flat_map(markdown::diagrams).map(|(_, source)| source).collect();
+        let views = self.briefings.iter().flat_map(|it| &it.views).map(|(_, text)| text.as_str());
+        let sources = written.chain(views).flat_map(markdown::diagrams).map(|(_, source)| source).collect();
         let drawings = mermaid::draw_all(sources, self.diagram_cache.as_ref(), progress);
         ensure!(!progress.is_cancelled(), ModelError::Cancelled);
         progress.start("Checking pages", 0);
         report.findings = checks::check(&self.pages, self.prompts, &report.folder);
-        let viewer = viewer::render(self.prompts, &self.pages, &drawings, &report.findings)?;
+        let viewer = viewer::Viewer {
+            prompts: self.prompts,
+            options: self.options,
+            pages: &self.pages,
+            briefings: &self.briefings,
+            edition: &self.edition(report),
+            drawings: &drawings,
+            findings: &report.findings,
+        }
+        .render(&mut report.warnings)?;
         self.files.push(("index.html".into(), viewer));
         let project = self.prompts.masked(&self.prompts.session().settings.project);
         self.files.push((llms_txt::FILE.into(), llms_txt::render(&project, &self.pages)));
         self.add_metadata(report, model, folder);
         report.failures.extend(folder.write_all(&self.files)?.iter().map(ToString::to_string));
-        if report.unwritten == 0 {
-            self.remove_obsolete(folder, report)?;
-        }
-        Ok(())
+        self.remove_obsolete(folder, report)
+    }
+
+    /// The commit of the pages that the facts give, and the way to its files.
+    fn edition(&self, report: &Report) -> Footer {
+        let analysis = self.prompts.analysis();
+        let checkout = Checkout::of(&analysis.root, &report.folder);
+        let files: Vec<_> = analysis.files.iter().map(|file| file.path.clone()).collect();
+        let commit =
+            checkout.commit_of(&files).and_then(|_| git::last_commit(&analysis.root, &self.options.output));
+        Footer { commit, links: checkout.links, ..Footer::default() }
     }
 
     fn add_metadata(&mut self, report: &Report, model: Option<String>, folder: &OutputFolder) {
@@ -179,13 +221,17 @@ impl<'a> Site<'a> {
         self.files.push((metadata::FILE.into(), masked_json(self.prompts, pretty_json(&metadata))));
     }
 
-    /// Removes our pages of modules that are gone. The folder may hold other output of ours too.
+    /// Removes our pages of modules that are gone. Those that were paid for stay until the wiki is
+    /// whole. The folder may hold other output of ours too.
     fn remove_obsolete(&self, folder: &mut OutputFolder, report: &mut Report) -> Result<()> {
         let pages = self.pages.iter().flat_map(|page| [page.file.clone(), record::file_for(&page.file)]);
         let kept: BTreeSet<String> = pages.chain(self.files.iter().map(|(name, _)| name.clone())).collect();
         let is_page = |name: &str| !name.contains('/') && (name.ends_with(".md") || name.ends_with(".csv"));
-        let edited = folder
-            .remove(|name| !kept.contains(name) && (is_page(name) || name.starts_with(record::FOLDER)))?;
+        let is_view = |name: &str| View::ALL.iter().any(|view| name.starts_with(&view.file("")));
+        let may_go = |name: &str| {
+            is_view(name) || (report.unwritten == 0 && (is_page(name) || name.starts_with(record::FOLDER)))
+        };
+        let edited = folder.remove(|name| !kept.contains(name) && may_go(name))?;
         let warning = |path: &PathBuf| {
             format!("{} is no longer part of the wiki, but stays since it was edited", path.display())
         };

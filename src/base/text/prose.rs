@@ -8,6 +8,16 @@ pub fn first_sentence(text: &str) -> &str {
     text.match_indices(". ").map(|(at, _)| at).find(is_end).map_or(text, |at| &text[..=at])
 }
 
+/// The first sentence of a comment on `name`, without its tags. Empty if it only repeats the name.
+pub fn purpose<'a>(comment: &'a str, name: &str) -> &'a str {
+    const FRAME: [&str; 6] = ["the", "a", "an", "class", "interface", "enum"];
+    let untagged = if comment.starts_with('@') { "" } else { comment.split(" @").next().unwrap_or(comment) };
+    let (sentence, name) = (first_sentence(untagged).trim(), name.to_lowercase());
+    let mut words = sentence.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
+    let says_more = words.any(|word| !name.contains(&word) && !FRAME.contains(&word.as_str()));
+    if says_more { sentence } else { "" }
+}
+
 /// What legal notices say, in lower case. Each is marked with whether a notice may open with it. The
 /// others, such as "warrant", are also words of a business.
 const LICENCE_PHRASES: [(&str, bool); 13] = [

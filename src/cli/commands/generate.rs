@@ -25,6 +25,12 @@ pub struct Args {
     /// First have the model draft the unreviewed terms, for this wiki only (`propose glossary --save` keeps them)
     #[arg(long, conflicts_with_all = ["batch_out", "batch_in"])]
     generate_glossary: bool,
+    /// Ask no model even if one is set, and write the briefs, traces, rules and dictionary alone
+    #[arg(long, conflicts_with_all = ["dry_run", "generate_glossary", "rewrite", "rewrite_all", "batch_out", "batch_in"])]
+    no_model: bool,
+    /// Leave the source code out of the viewer, so that citations do not open
+    #[arg(long)]
+    no_source: bool,
     /// Add what GitHub Pages needs to serve the folder as it is
     #[arg(long)]
     github_pages: bool,
@@ -63,6 +69,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         output: args.output.clone(),
         force: args.force,
         github_pages: args.github_pages,
+        no_source: args.no_source,
         keep_cut_off: args.keep_cut_off,
         repair: !args.no_repair,
         rewrite: if args.rewrite_all { Rewrite::All } else { Rewrite::Named(args.rewrite.clone()) },
@@ -78,12 +85,33 @@ pub fn run(args: Args) -> Result<Outcome> {
     if !needs_model || args.batch_out.is_some() || !args.batch_in.is_empty() {
         return batch_round(&args, &workspace, &options);
     }
+    let asks_for_model = args.generate_glossary || args.rewrite_all || !args.rewrite.is_empty();
+    let advice = options.model.resolved()?.advice_if_unset().filter(|_| !asks_for_model);
+    if args.no_model || advice.is_some() {
+        return without_model(&args, &workspace, &options, advice.filter(|_| !args.no_model));
+    }
     let client = model::client(&options.model)?;
     switch_branch(&args, &workspace)?;
     let report =
         model::with_progress(|progress| workspace.query(query::WriteWiki(&options, &client, progress)))?;
     model::print_report(&report, args.source.flags.verbose)?;
     model::print_usage(client.usage(), client.prices());
+    Ok(Outcome::findings_if(!report.is_complete()))
+}
+
+fn without_model(
+    args: &Args,
+    workspace: &Workspace,
+    options: &GenerateOptions,
+    advice: Option<String>,
+) -> Result<Outcome> {
+    switch_branch(args, workspace)?;
+    let report =
+        output::with_progress(|progress| workspace.query(query::WriteWikiWithoutModel(options, progress)))?;
+    if let Some(advice) = advice {
+        output::note(format_args!("This run wrote only what the code itself shows, since {advice}."));
+    }
+    model::print_report(&report, args.source.flags.verbose)?;
     Ok(Outcome::findings_if(!report.is_complete()))
 }
 

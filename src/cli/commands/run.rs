@@ -24,6 +24,9 @@ pub struct Args {
     /// Go on to the wiki, in the folder `wiki` beside each session's prompts
     #[arg(long)]
     generate: bool,
+    /// With --generate, leave the source code out of the viewer
+    #[arg(long, requires = "generate")]
+    no_source: bool,
     #[command(flatten)]
     model: ModelFlags,
     #[command(flatten)]
@@ -97,6 +100,7 @@ fn generate(args: &Args, workspace: &Workspace, folder: &Path, client: &Client) 
     let options = GenerateOptions {
         output: folder.join("wiki"),
         force: args.force,
+        no_source: args.no_source,
         model: args.model.options(&args.flags),
         ..Default::default()
     };

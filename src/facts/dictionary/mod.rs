@@ -11,5 +11,5 @@ mod write;
 pub use data::{Meaning, data_rows};
 pub use edges::{EdgeRow, edge_rows};
 pub use routes::{RouteRow, route_rows};
-pub use ties::{access_rows, entry_point_rows};
+pub use ties::{AccessRow, access_rows, entry_point_rows};
 pub use write::{Row, csv, markdown};

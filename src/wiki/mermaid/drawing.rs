@@ -5,10 +5,10 @@ use std::sync::{Once, mpsc};
 use std::time::Duration;
 use std::{panic, thread};
 
-use mermaid_rs_renderer::{LayoutConfig, Theme, compute_layout, parse_mermaid, render_svg, validator};
+use mermaid_rs_renderer::{LayoutConfig, Theme, parse_mermaid, render_svg, validator};
 use rayon::prelude::*;
 
-use super::labels;
+use super::{labels, layout};
 use crate::base::files::FileCache;
 use crate::base::progress::Progress;
 
@@ -17,6 +17,8 @@ const MAX_NODES: usize = 80;
 const MAX_EDGES: usize = 120;
 /// The limits above bound the work. This catches a layout that never ends.
 const LAYOUT_TIMEOUT: Duration = Duration::from_secs(30);
+/// Raised when the same source gives another picture, so that no cache keeps the old one.
+const EDITION: u32 = 3;
 const THREAD: &str = "diagram";
 const STACK_BYTES: usize = 32 << 20;
 
@@ -27,7 +29,7 @@ const SHOWN_FONTS: &str = "Helvetica,Arial,Liberation Sans,sans-serif";
 /// For each diagram's source its SVG, or why there is none.
 pub type Drawings = BTreeMap<String, Result<String, String>>;
 
-/// `cache` keeps drawings between runs, since a layout can take seconds.
+/// `cache` keeps drawings between runs, since a large layout is slow.
 pub fn draw_all(sources: BTreeSet<String>, cache: Option<&FileCache>, progress: &Progress) -> Drawings {
     progress.start("Drawing diagrams", sources.len());
     let draw = |source: String| {
@@ -40,7 +42,7 @@ pub fn draw_all(sources: BTreeSet<String>, cache: Option<&FileCache>, progress: 
 }
 
 fn draw_cached(source: &str, cache: &FileCache) -> Result<String, String> {
-    let key = format!("{} {source}", env!("CARGO_PKG_VERSION"));
+    let key = format!("{} {EDITION} {source}", env!("CARGO_PKG_VERSION"));
     if let Some(svg) = cache.read(key.as_bytes()).and_then(|svg| String::from_utf8(svg).ok()) {
         return Ok(svg);
     }
@@ -94,8 +96,14 @@ fn draw(source: &str) -> Result<String, String> {
         primary_border_color: "#7C9BD6".into(),
         ..Theme::modern()
     };
-    let config = LayoutConfig { fast_text_metrics: true, ..LayoutConfig::default() };
-    let svg = render_svg(&compute_layout(&graph, &theme, &config), &theme, &config);
+    let config = LayoutConfig {
+        fast_text_metrics: true,
+        node_padding_x: 22.0,
+        node_padding_y: 12.0,
+        ..LayoutConfig::default()
+    };
+    let layout = layout::of(graph, &theme, &config).ok_or("the renderer could not lay it out")?;
+    let svg = render_svg(&layout, &theme, &config);
     roxmltree::Document::parse(&svg).map_err(|_| "the renderer made a broken picture of it")?;
     Ok(svg.replace(MEASURING_FONT, SHOWN_FONTS))
 }

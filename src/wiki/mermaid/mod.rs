@@ -2,6 +2,7 @@
 
 mod drawing;
 mod labels;
+mod layout;
 mod syntax;
 
 pub use drawing::{Drawings, draw_all};

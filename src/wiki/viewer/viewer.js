@@ -1,115 +1,111 @@
+// Shows one page at a time, keeps the reader's place, and explains terms.
 
-"use strict";
-// Shows one page at a time, searches all of them, and explains terms. Page text is only ever read
-// and written as text, never as markup.
+const MOST_ENTRIES_UNFOLDED = 30;
+const [side, search, results, tip] = ["side", "search", "results", "tip"].map(element);
+const ancestors = (entry) => (entry.parent ? [...ancestors(entry.parent), entry.parent] : []);
+const linkTo = (page, text, rest) => create("a", { href: addressOf(page), ...rest }, text);
 
-const MAX_RESULTS = 40;
-const MAX_OUTLINE = 80;
-const element = (id) => document.getElementById(id);
-const [tree, results, search, tip] = ["tree", "results", "search", "tip"].map(element);
-
-function create(tag, properties, ...children) {
-  const created = Object.assign(document.createElement(tag), properties);
-  created.append(...children);
-  return created;
-}
-
-const pages = [];
-for (const link of tree.querySelectorAll("a")) {
-  const file = link.getAttribute("href").slice(1);
-  const depth = Number(link.dataset.depth);
-  const parent = pages.findLast((page) => page.depth < depth);
-  pages.push({ link, file, depth, parent, title: link.textContent, article: element(file) });
-  link.style.setProperty("--indent", Math.max(depth - 1, 0));
-  if (parent?.depth) parent.link.ariaExpanded = "false";
-}
-const ancestors = (page) => (page.parent ? [...ancestors(page.parent), page.parent] : []);
-const linkTo = (page, text, rest) => create("a", { href: `#${page.file}`, ...rest }, text);
-
-function addressed() {
-  try {
-    return decodeURIComponent(location.hash.slice(1)).split("/");
-  } catch {
-    return [];
-  }
-}
+all(element("tree"), "a").forEach((link, at) => {
+  const entry = Object.assign(entries[at], { link });
+  link.style.setProperty("--indent", Math.max(entry.depth - 1, 0));
+  if (entry.parent?.depth) entry.parent.link.ariaExpanded = "false";
+});
 
 function showTree(current) {
-  const open = [...ancestors(current), current];
-  const foldsNothing = pages.length <= 30;
-  for (const page of pages) {
-    page.link.hidden = !foldsNothing && page.depth > 1 && !open.includes(page.parent);
-    page.link.ariaCurrent = page === current ? "page" : null;
-    if (page.link.ariaExpanded) page.link.ariaExpanded = String(foldsNothing || open.includes(page));
+  const open = current ? [...ancestors(current), current] : [];
+  const foldsNothing = entries.length <= MOST_ENTRIES_UNFOLDED;
+  for (const entry of entries) {
+    entry.link.hidden = !foldsNothing && entry.depth > 1 && !open.includes(entry.parent);
+    entry.link.ariaCurrent = entry === current ? "page" : null;
+    if (entry.link.ariaExpanded) entry.link.ariaExpanded = String(foldsNothing || open.includes(entry));
   }
-  element("side").classList.remove("open");
 }
 
-function showWaysOnward(current) {
-  element("trail").replaceChildren(...ancestors(current).map((page) => linkTo(page, page.title)));
-  const [previous, next] = [-1, 1].map((step) => pages[pages.indexOf(current) + step]);
+function showWaysOnward(page, part) {
+  const entry = page?.entry;
+  element("trail").replaceChildren(...(entry ? ancestors(entry) : []).map((above) => linkTo(above, above.title)));
+  const tabs = entry?.tabs.length > 1 ? entry.tabs : [];
+  element("tabs").replaceChildren(...tabs.map((tab) => linkTo(tab, tab.tab, { ariaCurrent: tab === page ? "page" : null })));
+  const [previous, next] = [-1, 1].map((step) => entry && entries[entries.indexOf(entry) + step]);
   element("steps").replaceChildren(
     previous ? linkTo(previous, `← ${previous.title}`, { rel: "prev" }) : "",
     next ? linkTo(next, `${next.title} →`, { rel: "next" }) : "",
   );
-  const headings = [...current.article.querySelectorAll("h2, h3")].slice(0, MAX_OUTLINE);
-  const links = headings.map(({ tagName, dataset, textContent }) =>
-    create("a", { href: `#${current.file}/${dataset.anchor}`, className: tagName }, textContent),
-  );
-  element("outline").replaceChildren(links.length ? create("h2", {}, "On this page") : "", ...links);
-}
-
-function show() {
-  const [file, anchor] = addressed();
-  const current = pages.find((page) => page.file === file) ?? pages[0];
-  for (const page of pages) page.article.hidden = page !== current;
-  document.title = `${current.title} · ${document.querySelector(".project").textContent}`;
-  showTree(current);
-  showWaysOnward(current);
-  tip.hidden = true;
-  const heading = anchor && current.article.querySelector(`[data-anchor="${CSS.escape(anchor)}"]`);
-  const [word] = searchWords();
-  const blocks = word ? [...current.article.querySelectorAll("p, li, tr")] : [];
-  const match = blocks.find((block) => block.textContent.toLowerCase().includes(word));
-  if (heading) heading.scrollIntoView();
-  else if (match) match.scrollIntoView({ block: "center" });
-  else scrollTo(0, 0);
-}
-
-function searchWords() {
-  return search.value.toLowerCase().split(/\s+/).filter(Boolean);
-}
-
-function searchableText(article) {
-  const prose = [...article.children].filter((block) => !block.matches("figure, .notice"));
-  const cells = (block) => (block.rows ? [...block.querySelectorAll("th, td")] : [block]);
-  return prose.flatMap(cells).map((block) => block.textContent).join(" ").replace(/\s+/g, " ");
-}
-
-function result(page, word) {
-  const at = page.lower.indexOf(word);
-  const end = at + word.length;
-  const excerpt =
-    at < 0
-      ? [page.text.slice(0, 90)]
-      : [at > 40 ? "…" : "", page.text.slice(Math.max(at - 40, 0), at), create("mark", {}, page.text.slice(at, end)), page.text.slice(end, end + 60)];
-  return create("a", { href: `#${page.file}` }, create("strong", {}, page.title), create("small", {}, ...excerpt, "…"));
-}
-
-function showResults() {
-  const words = searchWords();
-  tree.hidden = words.length > 0;
-  results.hidden = !tree.hidden;
-  if (results.hidden) return;
-  const scored = pages.map((page) => {
-    page.text ??= searchableText(page.article);
-    page.lower ??= page.text.toLowerCase();
-    const uses = (word) => (page.title.toLowerCase().includes(word) ? 100 : 0) + page.lower.split(word, 20).length - 1;
-    return { page, score: Math.min(...words.map(uses)) };
+  const headings = page ? all(part, part.matches(".part") ? "tr.record" : ":is(h2, h3)[data-anchor]") : [];
+  const links = headings.map((place) => {
+    const named = place.cells?.[nameColumn(place.closest("table"))] ?? place;
+    return create("a", { href: addressOf(page, place.dataset.anchor), className: place.tagName }, named.textContent);
   });
-  const best = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  const links = best.slice(0, MAX_RESULTS).map(({ page }) => result(page, words[0]));
-  results.replaceChildren(...(links.length ? links : [create("p", {}, "No page holds all of these words.")]));
+  element("outline").hidden = links.length < 2;
+  element("outline").querySelector("nav").replaceChildren(...links);
+}
+
+/** The outline stands open beside the page where there is room, and folded above it elsewhere. */
+function foldOutline() {
+  element("outline").open = getComputedStyle(element("outline")).position === "fixed";
+}
+
+function openSide(isOpen) {
+  side.classList.toggle("open", isOpen);
+  element("menu").ariaExpanded = String(isOpen);
+}
+
+// Each entry of the history has a number, under which its scroll position and focus are kept.
+const visits = new Map();
+let visit;
+const leave = () => visits.set(visit, { top: scrollY, focus: document.activeElement });
+
+/** `match` holds the block that a search found, and the pattern to highlight in it. */
+function show(match) {
+  const isFirst = visit === undefined;
+  if (!history.state?.visit) history.replaceState({ visit: Math.random() }, "");
+  visit = history.state.visit;
+  const address = decoded(location.hash);
+  const isSource = address.startsWith(SOURCE);
+  const { page, anchor, place } = lookUp(isSource ? "" : address);
+  const target = match?.block ?? place;
+
+  element("source").close();
+  tip.hidden = true;
+  openSide(false);
+  all(document, "article mark").forEach((mark) => mark.replaceWith(...mark.childNodes));
+  document.querySelector(".found")?.classList.remove("found");
+  for (const other of pages) other.article.hidden = other !== page;
+  element("gone").hidden = Boolean(page);
+  element("lost").hidden = !anchor || Boolean(place);
+  all(document, "#gone code, #lost code").forEach((code) => (code.textContent = anchor || address));
+  document.body.className = page?.kind ?? "";
+  const part = page ? reveal(page, target) : element("gone");
+  const title = page ? [part.matches(".part") && part.querySelector("h2")?.textContent, page.title] : ["No such page"];
+  document.title = [...title, document.querySelector(".project").textContent].filter(Boolean).join(" · ");
+  showTree(page?.entry);
+  showWaysOnward(page, part);
+  foldOutline();
+  if (target?.matches("tr") || match?.block) target.classList.add("found");
+  if (match?.block) highlight(match.block, match.pattern);
+
+  const earlier = visits.get(visit) ?? history.state;
+  const isTop = !target || target.matches("h1, .part > h2");
+  if (earlier.top !== undefined) scrollTo(0, earlier.top);
+  else if (isTop) scrollTo(0, 0);
+  else target.scrollIntoView({ block: target.matches("h2, h3, h4, h5, h6") ? "start" : "center" });
+  const wasInPage = earlier.focus?.closest("article") && earlier.focus.getClientRects().length;
+  if (!isFirst || target) focusOn(wasInPage ? earlier.focus : (target ?? page?.article ?? part));
+  if (isSource) showSource(address);
+}
+
+function follow(event) {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  const hash = link.getAttribute("href");
+  if (decoded(hash).startsWith(SOURCE)) return showSource(decoded(hash));
+  leave();
+  const isHere = decoded(hash) === decoded(location.hash) && !link.match;
+  history[isHere ? "replaceState" : "pushState"]({ visit: Math.random() }, "", hash);
+  show(link.match);
+  results.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  if (link.match) link.ariaCurrent = "true";
 }
 
 function explain({ target }) {
@@ -124,18 +120,49 @@ function explain({ target }) {
   tip.style.top = `${fitsBelow ? box.bottom + 8 : box.top - tip.offsetHeight - 8}px`;
 }
 
-addEventListener("hashchange", show);
+function press(event) {
+  const { key, target } = event;
+  if (key === "Escape") tip.hidden = true;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const stops = [search, ...(results.hidden ? [] : all(results, "a"))];
+  const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+  if (step && stops.includes(target)) stops[stops.indexOf(target) + step]?.focus();
+  else if (key === "Enter" && target === search) stops[1]?.click();
+  else if (key === "/" && !target.matches("input")) {
+    element("source").close();
+    search.focus();
+    search.select();
+  } else return;
+  event.preventDefault();
+}
+
+history.scrollRestoration = "manual";
+addEventListener("popstate", () => {
+  leave();
+  show();
+});
+// For a reload, and for the way back from another site.
+addEventListener("beforeunload", () => history.replaceState({ visit, top: scrollY }, ""));
+// Paper cannot be unfolded.
+addEventListener("beforeprint", () => all(document, "footer details, details.notice").forEach((it) => (it.open = true)));
+addEventListener("click", follow);
+addEventListener("click", ({ target }) => target.matches(".canvas img") && target.classList.toggle("zoomed"));
 addEventListener("mouseover", explain);
 addEventListener("focusin", explain);
-addEventListener("click", ({ target }) => target.matches?.(".canvas img") && target.classList.toggle("zoomed"));
-addEventListener("keydown", (event) => {
-  if (event.key === "Escape") tip.hidden = true;
-  if (event.target === search && event.key === "Enter") results.querySelector("a")?.click();
-  if (event.target !== search && event.key === "/") {
-    event.preventDefault();
-    search.focus();
-  }
+addEventListener("keydown", press);
+// A phone changes the height with every scroll, which moves nothing.
+let width = innerWidth;
+addEventListener("resize", () => {
+  if (width === innerWidth) return;
+  width = innerWidth;
+  fitTables(document.querySelector("article:not([hidden])"));
+  foldOutline();
 });
 search.addEventListener("input", showResults);
-element("menu").addEventListener("click", () => element("side").classList.toggle("open"));
+for (const event of ["input", "focus"]) search.addEventListener(event, () => search.value && openSide(true));
+element("menu").addEventListener("click", () => {
+  search.value = "";
+  showResults();
+  openSide(!side.classList.contains("open"));
+});
 show();

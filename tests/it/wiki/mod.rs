@@ -2,6 +2,7 @@
 
 mod agents;
 mod batches;
+mod briefs;
 mod checks;
 mod disagreements;
 mod pages;

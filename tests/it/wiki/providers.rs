@@ -19,7 +19,7 @@ fn with_key(shop: &Sandbox, args: &[&str]) -> Ran {
 
 #[test]
 fn with_no_model_the_message_says_how_to_set_one() {
-    assert!(shop().error(&["generate"]).contains("CODEBRIEF_MODEL"));
+    assert!(shop().error(&["generate", "--generate-glossary"]).contains("CODEBRIEF_MODEL"));
 }
 
 #[test]
