@@ -24,7 +24,12 @@ pub fn run(options: OpenOptions, wiki: Option<PathBuf>) -> Result<()> {
         server.open_early();
         match server.serve((tokio::io::stdin(), tokio::io::stdout())).await {
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
-            service => drop(service.context("no MCP client spoke. An agent starts this command and talks to it")?.waiting().await?),
+            service => drop(
+                service
+                    .context("no MCP client spoke. An agent starts this command and talks to it")?
+                    .waiting()
+                    .await?,
+            ),
         }
         Ok(())
     });

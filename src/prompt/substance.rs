@@ -22,7 +22,9 @@ impl Prompts {
     pub fn substance(&self, module: &ModulePath) -> Option<String> {
         let state = &*self.state;
         let (analysis, session, budget) = (&*state.analysis, &state.session, state.budget);
-        let outline = Outline::uncut(state, module)?;
+        let mut outline = Outline::uncut(state, module)?;
+        // Any stray file changes these counts, such as a log that a CI job leaves in the folder.
+        outline.place.unread.clear();
         let own = outline.components();
         let mut code = Vec::new();
         for excerpts in outline.excerpts.chunk_by(Excerpt::in_same_file(analysis)) {

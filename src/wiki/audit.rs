@@ -7,10 +7,12 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::checks::{self, Checker};
+use super::metadata::{self, Metadata};
 use super::report::StalePage;
+use super::site::Site;
 use super::writer::{Page, Writer};
 use super::{GenerateOptions, page_file, read_ours, record};
-use crate::base::files::{OUTPUT_MARKER, Ownership};
+use crate::base::files::{OUTPUT_MARKER, OutputFolder, Ownership};
 use crate::base::progress::Progress;
 use crate::prompt::Prompts;
 
@@ -50,6 +52,12 @@ pub fn audit(prompts: &Prompts, options: &GenerateOptions) -> Result<Audit> {
     let root = find_wiki(&options.output, options.folder(prompts.session()))?;
     let (options, progress) =
         (GenerateOptions { keep_cut_off: true, ..options.clone() }, Progress::default());
+    let folder = OutputFolder::open_for(&prompts.analysis().root, &root, false)?;
+    let is_whole =
+        read_ours(&folder, &root, metadata::FILE).is_some_and(|text| Metadata::says_complete(&text));
+    if is_whole && !folder.names().any(|name| name.starts_with(record::FOLDER)) {
+        return Ok(audit_without_model(prompts, &options, &folder));
+    }
     let writer = Writer::auditing(prompts, &options, root.clone(), &progress)?;
     let overview = writer.run()?;
     let (folder, report) = writer.finish();
@@ -95,6 +103,23 @@ pub fn audit(prompts: &Prompts, options: &GenerateOptions) -> Result<Audit> {
     }
     audit.stale_pages.sort();
     Ok(audit)
+}
+
+/// A wiki that no model has written in is current while the facts give the same pages.
+fn audit_without_model(prompts: &Prompts, options: &GenerateOptions, folder: &OutputFolder) -> Audit {
+    let site = Site::new(prompts, options, None, folder);
+    let mut audit = Audit::default();
+    for (page, text) in site.pages_from_facts() {
+        audit.pages += 1;
+        let reason = match folder.ownership(page) {
+            Ownership::Absent => "it is not written yet",
+            _ if folder.wrote(page, text) => continue,
+            _ => "the code or the glossary changed; `codebrief generate` mends that with no call",
+        };
+        audit.stale_pages.push(StalePage { page: page.clone(), reason: reason.to_owned() });
+    }
+    audit.stale_pages.sort();
+    audit
 }
 
 fn find_wiki(given: &Path, of_projection: PathBuf) -> Result<PathBuf> {

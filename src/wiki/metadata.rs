@@ -73,6 +73,10 @@ impl Metadata {
         }
     }
 
+    pub fn says_complete(text: &str) -> bool {
+        serde_json::from_str::<Self>(text).is_ok_and(|metadata| metadata.complete)
+    }
+
     /// For a run that wrote no page: it changes no byte.
     pub fn dated_as(self, earlier: &str) -> Self {
         match serde_json::from_str::<Self>(earlier) {

@@ -97,6 +97,11 @@ impl<'a> Site<'a> {
         site
     }
 
+    /// The pages that need no model, each with its file.
+    pub fn pages_from_facts(&self) -> impl Iterator<Item = &(String, String)> {
+        self.files.iter().filter(|(name, _)| name.ends_with(".md"))
+    }
+
     fn add_page(&mut self, page: &Page, text: Option<String>) {
         if !page.delegated.is_empty() {
             // The writer has made this very edit already, so it cannot fail.

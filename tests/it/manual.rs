@@ -115,14 +115,19 @@ fn completions_and_the_man_page_name_the_commands() {
 #[test]
 fn the_page_of_commands_has_each_command_with_its_flags() {
     let (sandbox, page) = (Sandbox::new(&[]), fs::read_to_string(project("docs/commands.md")).unwrap());
-    let (command, flag) = (Regex::new(r"(?m)^  ([a-z][a-z-]+)  ").unwrap(), Regex::new(r"(?m)^(?:  -\w, | {6})(--[a-z-]+)").unwrap());
+    let (command, flag) = (
+        Regex::new(r"(?m)^  ([a-z][a-z-]+)  ").unwrap(),
+        Regex::new(r"(?m)^(?:  -\w, | {6})(--[a-z-]+)").unwrap(),
+    );
     let shared = sandbox.stdout(&["-h"]);
     let has = |text: &str, flag: &str| [' ', '`'].iter().any(|end| text.contains(&format!("`{flag}{end}")));
     let mut absent = Vec::new();
     for name in command.captures_iter(&shared).map(|found| found[1].to_owned()) {
         let row = page.lines().find(|line| line.starts_with(&format!("| [`{name}`]")));
-        absent.extend((row.is_none() && !page.contains(&format!("$ codebrief {name} "))).then(|| name.clone()));
-        for found in flag.captures_iter(&sandbox.stdout(&[&name, "-h"])).filter(|found| &found[1] != "--help") {
+        absent
+            .extend((row.is_none() && !page.contains(&format!("$ codebrief {name} "))).then(|| name.clone()));
+        for found in flag.captures_iter(&sandbox.stdout(&[&name, "-h"])).filter(|found| &found[1] != "--help")
+        {
             let is_shared = flag.captures_iter(&shared).any(|other| other[1] == found[1]);
             let place = row.filter(|_| !is_shared).unwrap_or(&page);
             absent.extend((!has(place, &found[1])).then(|| format!("{name} {}", &found[1])));

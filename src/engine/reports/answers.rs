@@ -104,8 +104,9 @@ impl Display for Assessment {
             let rows = wave.iter().map(|module| {
                 let lists = [("owns", &module.owns, 6), ("needs a bridge to", &module.needs_bridge_to, 2)];
                 let lists = lists.into_iter().filter(|(_, names, _)| !names.is_empty());
-                let lists: String =
-                    lists.map(|(verb, names, most)| format!("\n      {verb} {}", first_of(names, most))).collect();
+                let lists: String = lists
+                    .map(|(verb, names, most)| format!("\n      {verb} {}", first_of(names, most)))
+                    .collect();
                 let (lines, decisions) =
                     (counted(module.lines, "line"), counted(module.decisions, "decision"));
                 (format!("  {}", module.name), format!("{lines}, {decisions}{lists}"))

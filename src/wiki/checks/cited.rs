@@ -119,7 +119,7 @@ fn beside_the_point(
     }
     let best = bearings.iter().map(|it| it.2).min().filter(|&best| best != Bearing::OnTheLines)?;
     let should_be_there = |bearing: Bearing| match bearing {
-        Bearing::InTheRoutine => true,
+        Bearing::Nearby => true,
         Bearing::Landmark | Bearing::None => best > Bearing::Related,
         _ => false,
     };

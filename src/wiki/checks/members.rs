@@ -2,8 +2,8 @@
 
 use super::Fault;
 use super::code::{Code, Unit};
-use super::words::{Words, name_in, property_of, qualified, without_number};
-use crate::facts::{ComponentIndex, ComponentKind, DependencyKind, Lines};
+use super::words::{Words, name_in, property_of, qualified, without_number, words};
+use crate::facts::{ComponentIndex, ComponentKind, Lines};
 use crate::wiki::citation::Sources;
 
 /// What the languages give every class or enum.
@@ -68,23 +68,24 @@ fn may_have(code: &Code<'_>, class: ComponentIndex, member: &str) -> bool {
         || may_inherit_unseen(code, &family) && is_used_on(code, class, member)
 }
 
-/// Whether one of them names more supertypes than the analysis has, or an annotation makes members.
+/// Whether one of them may get members from a library's class or from an annotation. The interfaces
+/// of a class give it none that it does not declare.
 fn may_inherit_unseen(code: &Code<'_>, family: &[ComponentIndex]) -> bool {
-    family.iter().any(|&component| {
-        let (file, declared) = (code.analysis.file_of(component), &code.analysis[component].declared);
-        let text = file.slice(declared.lines);
-        let before_members = declared.members.first().map_or(declared.lines.end, |member| member.lines.start);
-        let head = file.slice(Lines { end: before_members, ..declared.lines });
-        let after_name = head.rsplit_once(declared.name.as_str()).map_or("", |(_, rest)| rest);
-        let has_parent = ["extends", "implements"].iter().any(|word| head.contains(word))
-            || after_name.split('{').next().is_some_and(|rest| rest.contains([':', '(', '<']));
-        let extends_ours = code.analysis[component].edges.iter().any(|edge| {
-            edge.kind == DependencyKind::Extends
-                && code.analysis[edge.target].declared.kind == ComponentKind::Class
-        });
-        has_parent && !extends_ours
-            || file.text.contains("lombok")
-            || !file.profile().has_statements && !text.is_empty()
+    let analysis = code.analysis;
+    let mut types = family.iter().filter(|&&it| analysis[it].declared.kind != ComponentKind::Mapper);
+    types.any(|&component| {
+        let (file, declared) = (analysis.file_of(component), &analysis[component].declared);
+        let first_member = declared.members.first().map_or(declared.lines.end, |member| member.lines.start);
+        let head = file.slice(Lines { end: first_member, ..declared.lines });
+        let supertypes = head.rsplit_once(" extends ").or(head.rsplit_once(':')).map_or("", |(_, rest)| rest);
+        let is_interface =
+            |name: &str| name.strip_prefix('I').is_some_and(|rest| rest.starts_with(char::is_uppercase));
+        let is_unseen = |name: &str| {
+            code.components_called(name).is_empty()
+                && (declared.kind == ComponentKind::Interface || !is_interface(name))
+        };
+        let has_unseen_parent = words(supertypes).next().is_some_and(is_unseen);
+        has_unseen_parent || file.text.contains("lombok") || !file.profile().has_statements
     })
 }
 

@@ -10,6 +10,8 @@ use crate::wiki::citation::Cited;
 
 /// A statement may begin or end this many lines outside a citation of it.
 const SLACK: u32 = 2;
+/// Within a routine, a name this near may belong to the same step.
+const STEP: u32 = 6;
 
 /// How well cited lines bear a name out, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,8 +21,8 @@ pub enum Bearing {
     Around,
     /// It is one step away: a caller, a field of a record on the lines, a store of the component.
     Related,
-    /// It is elsewhere in their routine.
-    InTheRoutine,
+    /// It is a few lines away in their routine, or anywhere in a file that has no routines.
+    Nearby,
     /// A component or a store, which a sentence may name without citing it.
     Landmark,
     None,
@@ -36,7 +38,10 @@ pub struct Passage<'t, 'a> {
     components: Vec<ComponentIndex>,
     on_the_lines: Words,
     around: Words,
-    in_the_routine: Words,
+    /// The lines, with the body of a decision or a routine that they only begin.
+    block: Lines,
+    in_the_block: Words,
+    nearby: Words,
     is_in_routine: bool,
 }
 
@@ -47,15 +52,26 @@ impl<'t, 'a> Passage<'t, 'a> {
         let components = file.map(|file| code.components_at(file, cited.lines)).unwrap_or_default();
         let index = LineIndex::new(&text);
         let mut on_the_lines = Words::of(index.slice(&text, widened(cited.lines, SLACK)));
-        let (mut around, mut in_the_routine) = (Words::of(paths::stem(cited.path)), Words::default());
-        let mut is_in_routine = false;
+        let (mut around, mut nearby) = (Words::of(paths::stem(cited.path)), Words::default());
+        let (mut is_in_routine, mut block) = (false, cited.lines);
         for &component in &components {
             let declared = &code.analysis[component].declared;
             around.add(&declared.name);
             for member in declared.members.iter().filter(|member| overlap(member.lines, cited.lines)) {
                 holders(&declared.members, member).for_each(|holder| around.add(&holder.name));
                 if member.kind == MemberKind::Operation {
-                    in_the_routine.add(index.slice(&text, member.lines));
+                    let Lines { start, end } = widened(cited.lines, STEP);
+                    let step = Lines { start: start.max(member.lines.start), end: end.min(member.lines.end) };
+                    nearby.add(index.slice(&text, step));
+                    let is_its_head = cited.lines.end <= member.lines.start + SLACK
+                        && !code.analysis.is_mainframe(component);
+                    let body = index.slice(&text, Lines { start: cited.lines.start, end: member.lines.end });
+                    let end = if is_its_head {
+                        member.lines.end
+                    } else {
+                        cited.lines.start + block_length(body) - 1
+                    };
+                    block.end = block.end.max(end);
                     is_in_routine = true;
                     let above =
                         index.slice(&text, Lines { start: member.lines.start, end: cited.lines.start });
@@ -74,8 +90,9 @@ impl<'t, 'a> Passage<'t, 'a> {
         let is_heading =
             components.iter().any(|&it| cited.lines.contains(code.analysis[it].declared.lines.start));
         if !is_in_routine && (!has_routines || is_heading) {
-            in_the_routine.add(&text);
+            nearby.add(&text);
         }
+        let in_the_block = Words::of(index.slice(&text, block));
         Some(Self {
             span,
             position,
@@ -84,7 +101,9 @@ impl<'t, 'a> Passage<'t, 'a> {
             components,
             on_the_lines,
             around,
-            in_the_routine,
+            block,
+            in_the_block,
+            nearby,
             is_in_routine,
         })
     }
@@ -99,8 +118,8 @@ impl<'t, 'a> Passage<'t, 'a> {
                 Bearing::Related
             }
             () if self.around.mentions(name) => Bearing::Around,
-            () if self.is_related(checker, name) => Bearing::Related,
-            () if self.in_the_routine.mentions(name) => Bearing::InTheRoutine,
+            () if self.in_the_block.mentions(name) || self.is_related(checker, name) => Bearing::Related,
+            () if self.nearby.mentions(name) => Bearing::Nearby,
             () if is_landmark() => Bearing::Landmark,
             () => Bearing::None,
         }
@@ -108,13 +127,13 @@ impl<'t, 'a> Passage<'t, 'a> {
 
     /// For a value or a keyword, which says something only if the file has it as it is written.
     pub fn bearing_of_literal(&self, checker: &Checker<'_>, literal: &str) -> Option<Bearing> {
-        let lines = LineIndex::new(&self.text).slice(&self.text, widened(self.cited.lines, SLACK));
+        let lines = LineIndex::new(&self.text).slice(&self.text, widened(self.block, SLACK));
         let is_word = words(literal).next() == Some(literal);
         match () {
             () if lines.to_lowercase().contains(&literal.to_lowercase()) => Some(Bearing::OnTheLines),
             () if !self.text.contains(literal) => None,
-            () if is_word => Some(self.bearing(checker, literal).min(Bearing::InTheRoutine)),
-            () => Some(Bearing::InTheRoutine),
+            () if is_word => Some(self.bearing(checker, literal).min(Bearing::Nearby)),
+            () => Some(Bearing::Nearby),
         }
     }
 
@@ -174,7 +193,7 @@ impl<'t, 'a> Passage<'t, 'a> {
     /// Those on the lines, and those in the declarations of the constants and fields that they name.
     pub fn add_numbers(&self, checker: &Checker<'_>, numbers: &mut Numbers) {
         let analysis = checker.code.analysis;
-        numbers.add_text(LineIndex::new(&self.text).slice(&self.text, widened(self.cited.lines, 1)));
+        numbers.add_text(LineIndex::new(&self.text).slice(&self.text, widened(self.block, 1)));
         let used = self.components.iter().flat_map(|&own| &analysis[own].depends_on).map(|tie| tie.target);
         for component in self.components.iter().copied().chain(used) {
             let members = analysis[component].declared.members.iter();
@@ -214,6 +233,20 @@ fn enclosing_lines(text: &str) -> Vec<&str> {
         }
     }
     enclosing
+}
+
+/// The first line of `text` and those that are indented under it, with an `ELSE` and its lines.
+fn block_length(text: &str) -> u32 {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let depth = text.lines().next().map_or(0, indent);
+    let is_inside = |line: &&str| {
+        let is_else = ["ELSE", "else", "} else"].iter().any(|word| line.trim_start().starts_with(word));
+        line.trim().is_empty()
+            || line.starts_with('*')
+            || indent(line) > depth
+            || indent(line) == depth && is_else
+    };
+    text.lines().skip(1).take_while(is_inside).count() as u32 + 1
 }
 
 fn widened(lines: Lines, by: u32) -> Lines {

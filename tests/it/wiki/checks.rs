@@ -46,7 +46,8 @@ const SERVICE: &str = r#"public class OrderService {
 }
 "#;
 
-const MAILER: &str = "public class Mailer {\n    public void sendReceipt() {}\n}\n";
+const MAILER: &str =
+    "public class Mailer implements java.io.Serializable {\n    public void sendReceipt() {}\n}\n";
 
 const POSTING: &str = "       IDENTIFICATION DIVISION.
        PROGRAM-ID. POST01.
@@ -153,6 +154,7 @@ fn each_kind_of_falsehood_is_marked_on_its_sentence() {
         ("`0000-MAIN` rewrites `ACCOUNT-FILE`.", "no write to `ACCOUNT-FILE`"),
         ("`OrderService` inserts into the CUSTOMERS table.", "no write to `CUSTOMERS`"),
         ("It fails with `too many` (`OrderService.java:18`).", "`too many` is not at"),
+        ("It adds to `Mailer.bonusPoints`.", "`Mailer` has no member `bonusPoints`"),
         ("`9100-ACCTFILE-CLOSE` ends it.", "is not in the code"),
     ];
     for (sentence, (written, finding)) in marked(&cases.map(|case| case.0)).iter().zip(cases) {
@@ -174,6 +176,7 @@ fn true_sentences_pass() {
         "`POST /orders/{orderId}/pay` pays, and `GET /shop/orders/7` shows it on `localhost:8080`.",
         "`NIGHTLY` runs `POST01`, which reads `ACCTFILE` and performs `ACCTFILE-CLOSE` (`POST01:13-17`).",
         "`NIGHTLY` reads `BANK.ACCTDATA`.",
+        "`settle` works out a `fee` of 5% (`OrderService.java:6`).",
         "`0000-MAIN` reads `BANK.ACCTDATA` (`POST01.cbl:15`).",
         "The fee grows with `itemCount` (`OrderService.java:10`), and `bonusPoints` is idle.",
         "It keeps 2 things (`OrderService.java:3-4`).",

@@ -29,6 +29,7 @@ fn the_gate_and_the_dry_run_name_each_stale_page_and_why() {
     let (shop, server) = (shop(), ModelServer::start(page));
     assert!(shop.error(&curated(&["check", "--wiki", "docs"])).contains("docs holds no wiki"));
     generate(&shop, &server, &[]);
+    shop.write("ci-report.json", "{}");
     assert_ran(&shop.run(&curated(&["check", "--wiki", "docs"])), 0, "no findings in 5 pages");
 
     edit(&shop, "User.java", "String", "Object");
@@ -132,4 +133,16 @@ fn a_record_of_the_first_release_still_spares_its_call() {
     }
     assert_eq!(check(&system).0, 0);
     assert_ran(&generate(&system, &server, &["--no-cache", "--force"]), 0, "Used 0 calls");
+}
+
+#[test]
+fn a_wiki_that_needs_no_model_is_stale_once_the_facts_differ() {
+    let shop = shop();
+    shop.write("../data.json", json!({"name": "data", "output_artifacts": ["data_dictionary"]}).to_string());
+    shop.stdout(&curated(&["generate", "--projection", "../data.json"]));
+    assert!(shop.error(&curated(&["check", "--wiki", "docs"])).contains("Pass the --projection"));
+    let check = |folder| shop.run(&curated(&["check", "--wiki", folder, "--projection", "../data.json"]));
+    assert_ran(&check("docs"), 0, "The wiki is current");
+    edit(&shop, "Cart.java", "int", "long");
+    assert_ran(&check("docs/data"), 1, "data-dictionary.md: the code or the glossary changed");
 }
