@@ -225,7 +225,8 @@ impl<'a> Walk<'a> {
         let methods = methods_behind(analysis, component, method);
         for &(class, member) in &methods {
             let first = analysis[class].declared.members[member].lines.start;
-            let line = self.overload_at.filter(|(holder, _)| *holder == class).map_or(first, |(_, line)| line);
+            let line =
+                self.overload_at.filter(|(holder, _)| *holder == class).map_or(first, |(_, line)| line);
             let at = (analysis.file_of(class).path.as_str(), line);
             self.push(
                 depth,

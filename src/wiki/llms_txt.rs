@@ -3,6 +3,7 @@
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
+use super::briefs::{Briefing, View};
 use super::markdown;
 use super::site::SitePage;
 use crate::base::text::prose::first_sentence;
@@ -12,7 +13,7 @@ pub const FILE: &str = "llms.txt";
 const UNSAFE_IN_A_LINK: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'%').add(b'?');
 
 /// Lists the pages that are written, each with its first sentence.
-pub fn render(project: &str, pages: &[SitePage]) -> String {
+pub fn render(project: &str, pages: &[SitePage], briefings: &[Briefing]) -> String {
     let mut text = format!("# {}\n", one_line(project));
     let overview = pages.first().filter(|page| page.is_by_model).map(summary).filter(|it| !it.is_empty());
     text.extend(overview.map(|summary| format!("\n> {summary}\n")));
@@ -23,12 +24,20 @@ pub fn render(project: &str, pages: &[SitePage]) -> String {
             text += &format!("\n## {heading}\n\n{lines}");
         }
     }
+    if !briefings.is_empty() {
+        text += "\n## Briefs\n\n";
+        text.extend(briefings.iter().map(|it| link(&it.title, &View::Brief.file(&it.page_file)) + "\n"));
+    }
     text
 }
 
+fn link(title: &str, file: &str) -> String {
+    let title = one_line(title).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    format!("- [{title}]({})", utf8_percent_encode(file, UNSAFE_IN_A_LINK))
+}
+
 fn line(page: &SitePage) -> String {
-    let title = one_line(&page.title).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
-    let link = format!("- [{title}]({})", utf8_percent_encode(&page.file, UNSAFE_IN_A_LINK));
+    let link = link(&page.title, &page.file);
     match summary(page) {
         summary if summary.is_empty() || !page.is_by_model => format!("{link}\n"),
         summary => format!("{link}: {summary}\n"),

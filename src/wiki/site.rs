@@ -198,7 +198,7 @@ impl<'a> Site<'a> {
         .render(&mut report.warnings)?;
         self.files.push(("index.html".into(), viewer));
         let project = self.prompts.masked(&self.prompts.session().settings.project);
-        self.files.push((llms_txt::FILE.into(), llms_txt::render(&project, &self.pages)));
+        self.files.push((llms_txt::FILE.into(), llms_txt::render(&project, &self.pages, &self.briefings)));
         self.add_metadata(report, model, folder);
         report.failures.extend(folder.write_all(&self.files)?.iter().map(ToString::to_string));
         self.remove_obsolete(folder, report)

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::facts::ComponentIndex;
-use crate::facts::logic::Action;
 use crate::facts::dictionary::{AccessRow, Row};
+use crate::facts::logic::Action;
 use crate::glossary::{Band, Category, Entry, Miner, MiningOptions};
 use crate::prompt::Prompts;
 
@@ -73,7 +73,8 @@ impl StoreNames {
             *votes.entry(telling(&store)).or_default().entry(record).or_default() += 1;
         }
         let business = |store: &str, telling: &str| {
-            let reviewed = [store, telling].into_iter().filter_map(|it| glossary.get(it)).find(|it| it.is_reviewed());
+            let reviewed =
+                [store, telling].into_iter().filter_map(|it| glossary.get(it)).find(|it| it.is_reviewed());
             // A job often has the name of the file that it loads.
             let reviewed = reviewed.filter(|it| it.category != Category::Operation);
             let known = || glossary.get(store).filter(|it| is_thing(it)).map(|it| it.business_name.clone());
@@ -82,13 +83,17 @@ impl StoreNames {
                 let reading = miner.read(&telling.replace('.', "-"));
                 (reading.confidence.band() != Band::Red).then_some(reading.business_name)
             };
-            let name = reviewed.map(|it| it.business_name.clone()).or_else(known).or_else(held).or_else(spelled)?;
+            let name =
+                reviewed.map(|it| it.business_name.clone()).or_else(known).or_else(held).or_else(spelled)?;
             (name.replace(' ', ".") != telling).then(|| prompts.masked(&name))
         };
         let names: Vec<_> = stores.iter().map(|&store| business(store, &telling(store))).collect();
         let named = stores.iter().zip(&names).map(|(&store, business)| {
             let has_namesake = names.iter().filter(|other| *other == business).nth(1).is_some();
-            (store.to_owned(), StoreName { telling: telling(store), business: business.clone(), has_namesake })
+            (
+                store.to_owned(),
+                StoreName { telling: telling(store), business: business.clone(), has_namesake },
+            )
         });
         Self(named.collect())
     }
@@ -136,7 +141,9 @@ fn records_held(prompts: &Prompts) -> Vec<(String, String)> {
             for access in accesses {
                 let entries = access.records.iter().filter_map(|record| glossary.get(&record.name));
                 for entry in entries.filter(|it| it.category == Category::Entity && is_thing(it)) {
-                    held.extend(access.stores.iter().map(|store| (store.to_string(), entry.business_name.clone())));
+                    held.extend(
+                        access.stores.iter().map(|store| (store.to_string(), entry.business_name.clone())),
+                    );
                 }
             }
         }

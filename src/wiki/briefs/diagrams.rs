@@ -10,8 +10,6 @@ use crate::grouping::ModulePath;
 /// A call or a screen says more about a module than a shared type or copybook does.
 const CALL_WEIGHT: usize = 10;
 
-const DOTTED: &str = "A dotted arrow leads to a store that is only read.";
-
 /// What depends on what, among the parts of a module and its neighbours.
 pub fn parts(writing: &Writing<'_>, subject: &Subject<'_>) -> String {
     let (analysis, mut chart) = (writing.analysis, Flowchart::default());
@@ -46,7 +44,7 @@ pub fn data(writing: &Writing<'_>, subject: &Subject<'_>) -> String {
             chart.add(code, store(writing, name), line, 1);
         }
     }
-    chart.markdown(writing.prompts, DOTTED)
+    chart.markdown(writing.prompts, "An arrow leads from code to a store that it uses.")
 }
 
 /// The programs, classes, screens and stores of a trace, without the routines between them.
@@ -73,7 +71,7 @@ pub fn flow(writing: &Writing<'_>, steps: &[Step]) -> String {
         }
         callers.push((step.depth, node));
     }
-    chart.markdown(writing.prompts, DOTTED)
+    chart.markdown(writing.prompts, "An arrow leads from code to what it runs, shows or uses.")
 }
 
 /// What stands for a component: itself, the sub-module that holds it, or another module.

@@ -81,7 +81,8 @@ impl Flowchart {
                 kept.push((from, to));
             }
         }
-        let longest = nodes.iter().map(|&node| longest_chain(&kept, &mut vec![node])).max().unwrap_or_default();
+        let longest =
+            nodes.iter().map(|&node| longest_chain(&kept, &mut vec![node])).max().unwrap_or_default();
         let direction = if longest <= MOST_BOXES_ACROSS { "LR" } else { "TD" };
         let mut text = format!("```mermaid\nflowchart {direction}\n");
         for (position, ((shape, _), label)) in self.labels.iter().enumerate() {
@@ -104,6 +105,9 @@ impl Flowchart {
             text += &format!("  n{from} {arrow} n{to}\n");
         }
         text += &format!("```\n\n*{caption}");
+        if kept.iter().any(|ends| !self.solid.contains(ends)) {
+            text += " It is dotted where the code only reads.";
+        }
         if kept.len() < arrows.len() {
             text += &format!(" The picture has room for {} of the {} arrows.", kept.len(), arrows.len());
         }

@@ -50,7 +50,8 @@ impl View {
 
 /// What is written about one module.
 pub struct Briefing {
-    pub module: ModulePath,
+    pub title: String,
+    pub depth: usize,
     pub page_file: String,
     /// Those of its own code.
     pub files: Vec<String>,
@@ -106,7 +107,8 @@ pub fn write(prompts: &Prompts, stores: &StoreNames) -> Vec<Briefing> {
         files.dedup();
         Briefing {
             files,
-            module: subject.path.clone(),
+            title: prompts.masked(if subject.path.is_root() { "Overview" } else { subject.path.name() }),
+            depth: subject.path.depth(),
             page_file: subject.page_file.clone(),
             views: views.filter_map(|(view, text)| Some((view, text?))).collect(),
         }

@@ -116,7 +116,9 @@ fn label(writing: &Writing<'_>, step: &Step) -> String {
     let name = writing.text(&step.name);
     match (step.kind, step.detail) {
         (StepKind::Store, verb) => match writing.stores.business_name(&step.name) {
-            business if business.is_empty() || step.name.eq_ignore_ascii_case(business) => format!("{verb} **{name}**"),
+            business if business.is_empty() || step.name.eq_ignore_ascii_case(business) => {
+                format!("{verb} **{name}**")
+            }
             business => format!("{verb} **{}** ({name})", writing.text(business)),
         },
         (StepKind::Screen, detail) => format!("screen **{name}** ({detail})"),

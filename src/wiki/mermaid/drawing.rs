@@ -18,7 +18,7 @@ const MAX_EDGES: usize = 120;
 /// The limits above bound the work. This catches a layout that never ends.
 const LAYOUT_TIMEOUT: Duration = Duration::from_secs(30);
 /// Raised when the same source gives another picture, so that no cache keeps the old one.
-const EDITION: u32 = 3;
+const EDITION: u32 = 4;
 const THREAD: &str = "diagram";
 const STACK_BYTES: usize = 32 << 20;
 

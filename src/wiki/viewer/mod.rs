@@ -138,16 +138,14 @@ impl<'a> Viewer<'a> {
     /// Parents before their children, then the reference pages.
     fn articles<'b>(&'b self, glossary: &'b str) -> Vec<Article<'b>> {
         let views = |briefing: &'b Briefing, stands_alone: bool| {
-            let module = &briefing.module;
-            let title = self.prompts.masked(if module.is_root() { "Overview" } else { module.name() });
             briefing.views.iter().enumerate().map(move |(position, (view, text))| Article {
                 tab: view.title(),
                 footer: Footer { files: briefing.files.clone(), ..self.edition.clone() },
                 is_first_tab: stands_alone && position == 0,
                 ..Article::new(
                     view.file(&briefing.page_file),
-                    &title,
-                    module.depth(),
+                    &briefing.title,
+                    briefing.depth,
                     Kind::Facts,
                     Some(text),
                 )

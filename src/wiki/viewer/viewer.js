@@ -1,6 +1,7 @@
 // Shows one page at a time, keeps the reader's place, and explains terms.
 
 const MOST_ENTRIES_UNFOLDED = 30;
+const LEAST_DIAGRAM_SCALE = 0.6;
 const [side, search, results, tip] = ["side", "search", "results", "tip"].map(element);
 const ancestors = (entry) => (entry.parent ? [...ancestors(entry.parent), entry.parent] : []);
 const linkTo = (page, text, rest) => create("a", { href: addressOf(page), ...rest }, text);
@@ -43,6 +44,11 @@ function showWaysOnward(page, part) {
 /** The outline stands open beside the page where there is room, and folded above it elsewhere. */
 function foldOutline() {
   element("outline").open = getComputedStyle(element("outline")).position === "fixed";
+}
+
+/** A diagram shrinks to fit only while its text stays legible, and then scrolls. */
+function keepLegible(image) {
+  image.style.setProperty("--least", `${image.naturalWidth * LEAST_DIAGRAM_SCALE}px`);
 }
 
 function openSide(isOpen) {
@@ -165,4 +171,8 @@ element("menu").addEventListener("click", () => {
   showResults();
   openSide(!side.classList.contains("open"));
 });
+for (const image of all(document, ".canvas img")) {
+  if (image.complete) keepLegible(image);
+  else image.addEventListener("load", () => keepLegible(image));
+}
 show();

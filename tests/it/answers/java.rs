@@ -139,7 +139,9 @@ public class Api {
     public void pay(int sum) { till.take(); }
 }"#;
     let till = |package, table| {
-        format!("package shop.{package};\npublic class Till {{ public void take() {{ run(\"DELETE FROM {table} WHERE a = 1\"); }} }}")
+        format!(
+            "package shop.{package};\npublic class Till {{ public void take() {{ run(\"DELETE FROM {table} WHERE a = 1\"); }} }}"
+        )
     };
     let shop = Sandbox::new(&[
         ("shop/Api.java", api),

@@ -95,6 +95,7 @@ fn with_no_model_the_site_has_briefs_traces_rules_and_the_dictionary() {
     assert_holds(&bank, "traces/Posting.md", &trace);
     let rule = ["| Balance \\> Credit limit |", "Over the limit \\| \\<b\\>", "| `POSTING.cbl:18-20` |"];
     assert_holds(&bank, "rules/Posting.md", &rule);
+    assert_holds(&bank, "llms.txt", &["- [Posting](briefs/Posting.md)"]);
     assert_holds(&bank, "data-dictionary.md", &["| ACCT-CREDIT-LIMIT | Credit limit |"]);
     assert_holds(&bank, "data-access.md", &["| BANK.PROD.CUSTDATA.BACKUP | Customer data backup |"]);
     assert_holds(&bank, "data-access.md", &["| BANK.PROD.CUSTDATA.VSAM.KSDS | Customer account |"]);

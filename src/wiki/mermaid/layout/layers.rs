@@ -12,6 +12,9 @@ const BETWEEN_BOXES: f64 = 26.0;
 const BETWEEN_ARROWS: f64 = 16.0;
 /// The room in which an arrow bends, between a layer of boxes and one of labels.
 const BETWEEN_LAYERS: f32 = 26.0;
+/// Layers are drawn apart until the picture is this deep, or as deep as it is broad.
+const ROOMY_DEPTH: f32 = 520.0;
+const MOST_EASING: f32 = 2.0;
 /// Where a loop with no label turns.
 const TURN: Pair = [16.0; 2];
 
@@ -37,6 +40,11 @@ pub struct Placed {
     pub labels: Vec<Option<Area>>,
     /// For each arrow, where it passes each layer between its ends.
     pub bends: Vec<Vec<Pair>>,
+}
+
+/// The axis on which the layers follow each other.
+pub fn axis(direction: Direction) -> usize {
+    usize::from(matches!(direction, Direction::TopDown | Direction::BottomTop))
 }
 
 /// `stub` is the length of the straight piece at each end of an arrow.
@@ -107,12 +115,24 @@ pub fn place(sizes: &Sizes, groups: &Groups, direction: Direction, stub: f32) ->
             None => None,
         });
     }
+    placed.ease_bends(axis(direction));
     placed.make_room_for(&sizes.titles);
     placed.move_to_margin();
     Some(placed)
 }
 
 impl Placed {
+    /// Between a few broad layers, arrows would run so steeply that they merge.
+    fn ease_bends(&mut self, along: usize) {
+        let extent = |axis: usize| {
+            let centres = || self.boxes.iter().map(|area| area.centre[axis]);
+            centres().fold(f32::MIN, f32::max) - centres().fold(f32::MAX, f32::min)
+        };
+        let mut scale: Pair = [1.0; 2];
+        scale[along] = (extent(1 - along).min(ROOMY_DEPTH) / extent(along).max(1.0)).clamp(1.0, MOST_EASING);
+        self.shift(|[x, y]| [x * scale[0], y * scale[1]]);
+    }
+
     /// Pulls the picture apart just inside a group's top and sides, which brings nothing closer.
     fn make_room_for(&mut self, titles: &[Pair]) {
         for (group, &[width, height]) in titles.iter().enumerate() {

@@ -3,7 +3,7 @@
 //! The renderer measures each box and paints the result. Between the two, [`layers`] places the
 //! boxes and the labels as Mermaid does, and [`routes`] draws each arrow through the gaps.
 
-mod feet;
+mod ends;
 mod groups;
 mod layers;
 mod routes;
@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use mermaid_rs_renderer::layout::{DiagramData, TextBlock};
 use mermaid_rs_renderer::{
-    DiagramKind, Direction, Edge, EdgeLayout, EdgeStyle, Graph, Layout, LayoutConfig, Node, NodeLayout,
+    DiagramKind, Edge, EdgeLayout, EdgeStyle, Graph, Layout, LayoutConfig, Node, NodeLayout,
     NodeShape, SubgraphLayout, Theme, compute_layout,
 };
 
@@ -108,7 +108,7 @@ pub fn of(mut graph: Graph, theme: &Theme, config: &LayoutConfig) -> Option<Layo
         placed: &placed,
         arrows: &sizes.arrows,
         is_pointed: nodes.iter().map(|node| is_pointed(node.shape)).collect(),
-        along: usize::from(matches!(graph.direction, Direction::TopDown | Direction::BottomTop)),
+        along: layers::axis(graph.direction),
         stub,
     };
     let edge = |(number, (edge, own_label)): (usize, (&Edge, Option<TextBlock>))| {
@@ -146,8 +146,8 @@ pub fn of(mut graph: Graph, theme: &Theme, config: &LayoutConfig) -> Option<Layo
         }
     };
     let mut edges: Vec<_> = graph.edges.iter().zip(labels).enumerate().map(edge).collect();
-    let feet: Vec<_> = edges.iter_mut().flat_map(feet::take_from).collect();
-    edges.extend(feet);
+    let strokes: Vec<_> = edges.iter_mut().flat_map(ends::take_from).collect();
+    edges.extend(strokes);
     let subgraphs =
         groups.all.iter().zip(titles).zip(&placed.groups).map(|((group, title), area)| SubgraphLayout {
             label: group.subgraph.label.clone(),
