@@ -55,11 +55,11 @@ pub fn take_from(edge: &mut EdgeLayout) -> Vec<EdgeLayout> {
         points,
         label: None,
         start_label: None,
- end_label: None,
- arrow_start: false,
- arrow_end: false,
- start_decoration: None,
- end_decoration: None,
+        end_label: None,
+        arrow_start: false,
+        arrow_end: false,
+        start_decoration: None,
+        end_decoration: None,
         style: EdgeStyle::Solid,
         ..edge.clone()
     };

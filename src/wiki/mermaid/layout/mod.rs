@@ -12,8 +12,8 @@ use std::collections::BTreeMap;
 
 use mermaid_rs_renderer::layout::{DiagramData, TextBlock};
 use mermaid_rs_renderer::{
-    DiagramKind, Edge, EdgeLayout, EdgeStyle, Graph, Layout, LayoutConfig, Node, NodeLayout,
-    NodeShape, SubgraphLayout, Theme, compute_layout,
+    DiagramKind, Edge, EdgeLayout, EdgeStyle, Graph, Layout, LayoutConfig, Node, NodeLayout, NodeShape,
+    SubgraphLayout, Theme, compute_layout,
 };
 
 use groups::Groups;
