@@ -45,6 +45,9 @@ pub const VERSION_OVERLAP: f32 = 0.85;
 pub const EXAMPLE_BY_HAND: f32 = 1.5;
 /// Multiplied by the placement's confidence.
 pub const EXAMPLE_UNCONFIRMED: f32 = 0.5;
+/// The pull of its present module on unconfirmed code, times the confidence. Without it, the first module
+/// to get examples would take the code of those that have only a name.
+pub const STAYING: f32 = 0.06;
 /// What a unit passes on of the pull that reaches it.
 pub const PASSED_ON: f32 = 0.85;
 /// What widely used code holds back of that from its users.
@@ -79,6 +82,8 @@ pub const DOUBT: f32 = 0.025;
 pub const SURE: f32 = 0.8;
 /// The confidence from which code is offered to follow a move.
 pub const FOLLOW_CONFIDENCE: f32 = 0.5;
+/// The share of its links that must lead to the moved code.
+pub const FOLLOW_LINKS: f32 = 0.1;
 /// The confidence in another module from which code looks misplaced.
 pub const MISPLACED_CONFIDENCE: f32 = 0.9;
 
@@ -123,6 +128,8 @@ pub const LEAST_TOP_SHARE: f32 = 0.006;
 pub const LEAST_THIN_TOP_SHARE: f32 = 0.015;
 pub const LEAST_ONE_FILE_SHARE: f32 = 0.06;
 pub const LEAST_SCREEN_SHARE: f32 = 0.008;
+/// A tiny part joins no top module that has less than this share of its links.
+pub const FAINT_LINK: f32 = 0.02;
 /// The least share of its parent for a child module.
 pub const LEAST_CHILD_SHARE: f32 = 0.02;
 
@@ -168,10 +175,9 @@ pub const SUBJECTS_COVER: f32 = 0.25;
 pub const DECISIVE_SHARE: f32 = 0.4;
 /// A community is named for one subject if this share of its units have it.
 pub const SUBJECT_SHARE: f32 = 0.6;
-/// Plain modularity favours a few large communities; readers want somewhat more.
-pub const TOP_RESOLUTION: f32 = 1.5;
-/// Used in its place where that gives too many top modules.
-pub const COARSE_RESOLUTION: f32 = 1.0;
+/// Plain modularity favours a few large communities; readers want more. Each is tried in turn while
+/// there are too many top modules. The first is for developers of a large code base alone.
+pub const TOP_RESOLUTIONS: [f32; 3] = [2.2, 1.5, 1.0];
 /// Code is shared if this share of the other modules use it, and its own makes less than
 /// `OWN_USE` of the use.
 pub const SHARED_BY: f32 = 0.4;

@@ -117,10 +117,20 @@ impl Code<'_> {
         let keys: Vec<_> = members.iter().map(|&member| self.units[member].key()).collect();
         let find =
             |resolution: f32| grouped(members, &communities(graph, &keys, scale.fineness * resolution));
-        let mut groups = find(if scale.is_top { weights::TOP_RESOLUTION } else { 1.0 });
-        let sizeable = groups.iter().filter(|members| !scale.is_tiny(members)).count();
-        if scale.is_top && sizeable as f32 > weights::MOST_TOP_MODULES * scale.fineness {
-            groups = find(weights::COARSE_RESOLUTION);
+        let is_large_and_flat =
+            self.options.style == GroupingStyle::Structure && scale.is_over_budget(members);
+        let resolutions: &[f32] = match (scale.is_top, is_large_and_flat) {
+            (false, _) => &[1.0],
+            (true, false) => &weights::TOP_RESOLUTIONS[1..],
+            (true, true) => &weights::TOP_RESOLUTIONS,
+        };
+        let mut groups = Vec::new();
+        for &resolution in resolutions {
+            groups = find(resolution);
+            let sizeable = groups.iter().filter(|members| !scale.is_tiny(members)).count();
+            if sizeable as f32 <= weights::MOST_TOP_MODULES * scale.fineness {
+                break;
+            }
         }
         groups.into_iter().map(|members| Part::new(Label::Topic, members)).collect()
     }
@@ -180,7 +190,7 @@ impl Code<'_> {
     }
 
     /// Gives each tiny part, the smallest first, to the part that it is most linked to. Those with no
-    /// links are gathered in one. `graph` is that of `members`.
+    /// links, or at the top only faint ones, are gathered in one. `graph` is that of `members`.
     fn absorb_tiny(
         &self,
         mut parts: Vec<Part>,
@@ -206,7 +216,12 @@ impl Code<'_> {
             let has_room = |other: usize| {
                 scale.is_top || tokens[other] > scale.budget || tokens[other] + tokens[at] <= scale.budget
             };
-            let options = links.take().into_iter().filter(|&(other, _)| other != at && has_room(other));
+            let links = links.take();
+            let all: f32 = links.iter().map(|(_, weight)| weight).sum();
+            let least = if scale.is_top { weights::FAINT_LINK * all } else { 0.0 };
+            let options = links
+                .into_iter()
+                .filter(|&(other, weight)| other != at && weight >= least && has_room(other));
             let pulls = options.map(|(other, weight)| (other, weight / parts[other].members.len() as f32));
             let heir = best(pulls).map(|(other, _)| other);
             let Some(heir) = heir.or(unlinked.filter(|&other: &usize| !parts[other].members.is_empty()))

@@ -98,6 +98,11 @@ impl<'a, 'b> Namer<'a, 'b> {
         let owner = if within.is_empty() { parent } else { &within };
 
         let mut own = match &draft.part.label {
+            // No word of its code describes a folder of folders, even if its own name is dull or taken.
+            Label::Folder(name) if !parent.is_empty() && !draft.children.is_empty() => {
+                let plain = [joined(parent, &self.read_surely(name)), joined(parent, "Main")];
+                folder(name).into_iter().chain(plain).collect()
+            }
             Label::Folder(name) => Vec::from_iter(folder(name)),
             Label::Folders(names) => {
                 let names: Vec<_> = names.iter().filter_map(folder).collect();
@@ -120,7 +125,7 @@ impl<'a, 'b> Namer<'a, 'b> {
                 let own_folder = self.own_folder(&draft.part.members).filter(|_| parent.is_empty());
                 let name = own_folder.and_then(|name| self.folder_name(name, prefixes));
                 let name = name.or_else(|| self.by_actions(topic, &inherited));
-                let is_coded = units().all(|unit| unit.is_mainframe);
+                let is_coded = inherited.is_empty() && units().all(|unit| unit.is_mainframe);
                 Vec::from_iter(
                     name.or_else(|| (!is_coded && !owner.is_empty()).then(|| joined(owner, "Core"))),
                 )

@@ -156,7 +156,8 @@ impl Topic {
         };
         let adds = |other: Word| self.share(|title| title.contains(&other) && !title.contains(&first));
         let unlike = || others.iter().copied().filter(|&other| !vocabulary.are_akin(first, other));
-        let second = best(unlike().map(|other| (other, adds(other))));
+        let second =
+            best(unlike().filter(|&other| !vocabulary.is_layer(other)).map(|other| (other, adds(other))));
         let second = second.filter(|&(_, share)| {
             !is_one_subject
                 && covered(first) < weights::MOST
@@ -166,7 +167,11 @@ impl Topic {
         let mut headings = Vec::from_iter(second.map(|(other, _)| (usual(first), Some(usual(other)))));
         headings.extend([(usual(first), None), (Phrase::One(first), None)]);
         headings.extend(self.commonest_pair(first, is_name).map(|(pair, _)| (pair, None)));
-        headings.extend(unlike().map(|other| (Phrase::One(first), Some(Phrase::One(other)))));
+        headings.extend(
+            unlike()
+                .filter(|&other| !vocabulary.is_layer(other))
+                .map(|other| (Phrase::One(first), Some(Phrase::One(other)))),
+        );
         headings
     }
 

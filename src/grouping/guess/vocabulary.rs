@@ -102,7 +102,7 @@ impl<'a> Vocabulary<'a> {
             .for_each(|(word, _)| *word = united[*word]);
     }
 
-    /// Mainframe members have eight letters for a name, so their comment speaks for them.
+    /// Mainframe members have eight letters for a name, so their comment or their screen's speaks for them.
     pub fn wording(&mut self, analysis: &'a Analysis, unit: &'a Unit, folders: &Folders<'a>) -> Wording {
         let lead = &analysis[unit.lead].declared;
         let counts = self.counts(analysis, unit);
@@ -112,6 +112,12 @@ impl<'a> Vocabulary<'a> {
             title = self.first_phrase(&lead.doc, |_, word| counts.contains_key(&word));
             if title.is_empty() {
                 title = self.first_phrase(&lead.doc, |this, word| this.features.is_in_code(this.text(word)));
+            }
+        }
+        let screens = unit.components.iter().map(|&component| &analysis[component].declared);
+        for screen in screens.filter(|screen| screen.kind == ComponentKind::Map && is_english(&screen.doc)) {
+            if title.is_empty() {
+                title = self.first_phrase(&screen.doc, |_, word| counts.contains_key(&word));
             }
         }
         // Prose ends a phrase on its subject, "monthly sales report"; a name starts with it.

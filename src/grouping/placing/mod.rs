@@ -142,18 +142,27 @@ impl<'a> Placer<'a> {
     }
 
     /// The code that would follow these components, which a person has just placed, to their modules.
-    /// What was placed by hand, is accepted or is caught by a pattern never follows.
+    /// Only code that is well linked to them follows, and none that was placed by hand, is accepted or is
+    /// caught by a pattern.
     pub fn followers(&self, placed: &[ComponentIndex]) -> Vec<(ComponentIndex, Fit)> {
-        let mut is_near = vec![false; self.likeness.units.len()];
-        for unit in placed.iter().filter_map(|&component| self.likeness.unit_of(component)) {
-            is_near[unit] = true;
-            self.likeness.graph.neighbours(unit).for_each(|(other, _)| is_near[other] = true);
+        let graph = &self.likeness.graph;
+        let mut units: Vec<_> =
+            placed.iter().filter_map(|&component| self.likeness.unit_of(component)).collect();
+        units.sort_unstable();
+        units.dedup();
+        let mut nearness = vec![0.0_f32; graph.size()];
+        for unit in units {
+            nearness[unit] = 1.0;
+            graph
+                .neighbours(unit)
+                .for_each(|(other, weight)| nearness[other] += weight / graph.degree(other));
         }
+        let is_similar = |component: &ComponentIndex| {
+            self.likeness.unit_of(*component).is_some_and(|unit| nearness[unit] >= weights::FOLLOW_LINKS)
+        };
         let may_follow = |component: &ComponentIndex| match self.standings[component.0 as usize] {
             Some((_, Standing::Unconfirmed(_))) => true,
-            Some((_, Standing::Listed)) => {
-                self.likeness.unit_of(*component).is_some_and(|unit| is_near[unit])
-            }
+            Some((_, Standing::Listed)) => is_similar(component),
             _ => false,
         };
         let candidates: Vec<_> = self.analysis.indices().filter(may_follow).collect();
@@ -169,7 +178,7 @@ impl<'a> Placer<'a> {
             (is_target[module] && is_elsewhere && confidence >= weights::FOLLOW_CONFIDENCE)
                 .then(|| (component, self.fit(&field, component, module, confidence)))
         };
-        candidates.par_iter().filter_map(follow).collect()
+        candidates.par_iter().filter(|component| is_similar(component)).filter_map(follow).collect()
     }
 
     /// Those of these components that would clearly fit better in another module, with that module.
@@ -235,7 +244,13 @@ impl<'a> Placer<'a> {
             pulls.push(tally.take());
             is_example.push(!examples.is_empty());
             if examples.is_empty() && !moving.is_empty() {
-                free.push((number, self.hints.of(number)));
+                let mut hints = self.hints.of(number);
+                if let Some((module, Standing::Unconfirmed(confidence))) =
+                    self.standings[unit.lead.0 as usize]
+                {
+                    hints.push((module, weights::STAYING * confidence.share()));
+                }
+                free.push((number, hints));
             }
         }
         spread(self.likeness, &mut pulls, &free, self.is_open.len());

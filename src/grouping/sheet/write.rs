@@ -38,11 +38,16 @@ pub fn sheet(analysis: &Analysis, placement: &Placement) -> Table<'static> {
             placement.modules[position..].iter().take_while(|other| other.path.is_within(&placed.path));
         let origins = within.flat_map(|other| other.module.origins.values());
         let spans = all.iter().flat_map(|&component| &analysis[component].spans);
-        let entry_points = all.iter().flat_map(|&component| &analysis[component].declared.entry_points);
+        let entry_points = all.iter().map(|&component| &analysis[component].declared).flat_map(|declared| {
+            declared.entry_points.iter().map(|entry| match entry.name.is_empty() {
+                true => format!("{entry} in {}", declared.name),
+                false => entry.to_string(),
+            })
+        });
         rows.push(vec![
             exported.module.clone(),
             exported.purpose.clone(),
-            listed(entry_points.map(ToString::to_string).collect()),
+            listed(entry_points.collect()),
             listed(data(analysis, &all)),
             all.len().to_string(),
             spans.map(|span| span.end + 1 - span.start).sum::<u32>().to_string(),

@@ -55,7 +55,12 @@ pub fn content(shared: &Shared) -> Content {
         (Action::Save, "saves the session"),
         (Action::Generate, "writes the wiki"),
     ];
-    step("Then".to_owned(), &then);
+    let projection = shared
+        .query(query::Status)
+        .projection
+        .is_none()
+        .then_some((Action::Projection, "says who the pages are for"));
+    step("Then".to_owned(), &projection.into_iter().chain(then).collect::<Vec<_>>());
     Content::document("Start", shared.query(query::Status).settings.project.clone(), page)
 }
 

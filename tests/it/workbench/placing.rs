@@ -80,3 +80,17 @@ fn scattered_letters_are_not_marked_beside_a_whole_match() {
     let mut terminal = open(&sandbox, &[]);
     terminal.press("/").type_text("optin").press("enter *").see("1 marked");
 }
+
+#[test]
+fn only_code_that_is_like_the_moved_code_is_offered_to_follow() {
+    let sandbox = Sandbox::new(&[]);
+    for (name, field) in [("Order", ""), ("OrderPage", "Order"), ("Refund", ""), ("RefundPage", "Refund")] {
+        let field = if field.is_empty() { String::new() } else { format!("{field} it;") };
+        sandbox.write(&format!("{name}.java"), format!("class {name} {{ {field} }}"));
+    }
+    sandbox.write("../tree.json", r#"{"Orders": {}, "Back": {}}"#);
+    let mut terminal = open(&sandbox, &["--load-grouping", "../tree.json", "--place-new"]);
+    terminal.find("Refund").press("m").answer("Back").see("1 could follow");
+    terminal.press("F").see("1 component moved").save_and_quit();
+    assert_eq!(outline(&sandbox), ["Orders: Order OrderPage", "Back: Refund RefundPage"]);
+}
