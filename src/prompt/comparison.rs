@@ -13,6 +13,7 @@ use super::prompts::State;
 use super::vocabulary::Reach;
 use super::{Pages, PromptId, Prompts, locked};
 use crate::base::progress::Progress;
+use crate::grouping::ModulePath;
 
 /// The prompts that differ between two states, in the order of `ids`; removed ones come last.
 #[derive(Clone, Debug, Default)]
@@ -149,7 +150,18 @@ impl<'a> EarlierState<'a> {
 /// The prompt in `old` that `id` in `new` continues: the same one, or that of the module before it
 /// was renamed or nested. Quick enough for a key press.
 pub fn counterpart(old: &Prompts, new: &Prompts, id: &PromptId) -> Option<PromptId> {
-    let renamed = || old.placement().renamed_from(new.placement(), &id.module);
+    let renamed = || {
+        old.placement().renamed_from(new.placement(), &id.module).or_else(|| same_code(old, new, &id.module))
+    };
     let module = if old.state.layout().with_prompt(&id.module).is_some() { &id.module } else { renamed()? };
     Some(PromptId { module: module.clone(), part: id.part }).filter(|id| old.state.has(id))
+}
+
+/// A module that is gone and listed just the same code. A tree that was edited as a file has no ids to
+/// follow a module by.
+fn same_code<'a>(old: &'a Prompts, new: &Prompts, module: &ModulePath) -> Option<&'a ModulePath> {
+    let listed = &new.placement().get(module)?.module.components;
+    let mut gone =
+        old.placement().modules.iter().filter(|it| !listed.is_empty() && it.module.components == *listed);
+    gone.find(|it| new.placement().get(&it.path).is_none()).map(|it| &it.path)
 }

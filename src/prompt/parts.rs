@@ -46,8 +46,8 @@ impl Cutter {
     pub fn plan(&self, analysis: &Analysis, components: &[ComponentIndex], room: usize) -> Plan {
         let size = |excerpts: &[Excerpt]| excerpts.iter().map(|excerpt| excerpt.tokens).sum::<usize>();
         let whole: Arc<[Excerpt]> = components.iter().map(|&it| Excerpt::whole(analysis, it)).collect();
-        // Line numbers never double the code, so a small module need not be abridged to be planned.
-        if size(&whole) <= room / 2 {
+        // Line numbers add less than a quarter, so a smaller module need not be abridged to be planned.
+        if size(&whole) <= room / 5 * 4 {
             return Plan::Whole(whole);
         }
         let excerpts: Vec<_> = whole.iter().flat_map(|&excerpt| self.cut(analysis, excerpt)).collect();

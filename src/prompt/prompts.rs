@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::comparison::Digest;
@@ -126,7 +127,19 @@ impl Prompts {
     /// Parts before their module, children before parents, and the overview last.
     pub fn ids(&self) -> Vec<PromptId> {
         let layout = self.state.layout();
-        layout.subtree(ROOT).into_iter().flat_map(|node| self.of_module(&layout.nodes[node].path)).collect()
+        layout
+            .subtree(ROOT)
+            .into_par_iter()
+            .flat_map_iter(|node| self.of_module(&layout.nodes[node].path))
+            .collect()
+    }
+
+    /// The prompt that has this name. Only its own module is cut into parts to find it.
+    pub fn named(&self, name: &str) -> Option<PromptId> {
+        let modules = self.state.layout().nodes.iter().map(|node| &node.path);
+        let likely =
+            modules.filter(|module| name.starts_with(&self.name(&PromptId::page(ModulePath::clone(module)))));
+        likely.flat_map(|module| self.of_module(module)).find(|id| self.name(id) == name)
     }
 
     /// A module's parts, then its page. Empty if it has no prompt.

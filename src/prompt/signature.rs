@@ -1,20 +1,18 @@
 //! A component or a member in one line, for prompts that use it without showing its code.
 
 use super::quoting::one_line;
-use crate::base::text::prose::first_sentence;
+use crate::base::text::prose::purpose;
 use crate::facts::{Analysis, ComponentIndex, ComponentKind, Lines, Member, MemberKind};
 
 /// The most allowed values shown for one field or enum.
 pub const MAX_VALUES: usize = 12;
 const MAX_CHARS: usize = 200;
 
-/// The first sentence of a component's comment.
+/// The first sentence of a component's comment, unless that only repeats its name.
 pub fn summary(analysis: &Analysis, component: ComponentIndex) -> String {
-    let doc = &analysis[component].declared.doc;
-    // Tags such as `@author` say nothing of the code.
-    let lines = doc.trim().lines().take_while(|line| !line.is_empty() && !line.starts_with('@'));
-    let paragraph = one_line(&lines.collect::<Vec<_>>().join(" ").replace("<p>", " ").replace("</p>", " "));
-    clipped(first_sentence(&paragraph).trim_end())
+    let declared = &analysis[component].declared;
+    let paragraph = declared.doc.trim().split("\n\n").next().unwrap_or_default();
+    clipped(purpose(&one_line(&paragraph.replace("<p>", " ").replace("</p>", " ")), &declared.name))
 }
 
 /// The signature of a component that is itself a function.

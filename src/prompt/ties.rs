@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::memo::Memo;
 use super::signature::summary;
-use crate::facts::{Analysis, ComponentIndex, EntryKind};
+use crate::facts::{Analysis, ComponentIndex, ComponentKind, EntryKind};
 
 const MAX_COMPONENTS: usize = 40;
 const MAX_STORES: usize = 40;
@@ -21,7 +21,7 @@ pub struct Ties<'a> {
     reached: Vec<Reached<'a>>,
     stores: Vec<SharedStore<'a>>,
     /// What the mainframe members that are named here are for, since their names do not say.
-    pub purposes: Vec<Purpose<'a>>,
+    pub purposes: Vec<Purpose>,
     is_cut: bool,
 }
 
@@ -44,14 +44,14 @@ struct Way<'a> {
 #[derive(Serialize)]
 struct SharedStore<'a> {
     name: &'a str,
-    writers: Vec<&'a str>,
+    writers: Vec<String>,
     /// Only for a store that this code writes.
-    readers: Vec<&'a str>,
+    readers: Vec<String>,
 }
 
 #[derive(Serialize)]
-pub struct Purpose<'a> {
-    name: &'a str,
+pub struct Purpose {
+    name: String,
     summary: String,
 }
 
@@ -96,7 +96,8 @@ impl<'a> Ties<'a> {
                 let mut others = users.iter().copied().filter(|it| is_allowed(it) && is_outside(it));
                 let shown: Vec<_> = others.by_ref().take(MAX_USERS).collect();
                 named.extend(&shown);
-                shown.iter().map(name).chain(others.next().map(|_| "others")).collect::<Vec<_>>()
+                let names = shown.iter().map(|&other| told_apart(analysis, other));
+                names.chain(others.next().map(|_| "others".to_owned())).collect::<Vec<_>>()
             };
             let writers = others(&users.writers);
             let readers = if is_written { others(&users.readers) } else { Vec::new() };
@@ -108,7 +109,8 @@ impl<'a> Ties<'a> {
         let used = own.iter().flat_map(|&it| &analysis[it].depends_on).map(|tie| tie.target);
         used.for_each(|used| _ = named.remove(&used));
         let coded = named.into_iter().filter(|other| is_outside(other) && analysis.is_mainframe(*other));
-        let purposes = coded.map(|other| Purpose { name: name(&other), summary: summary(analysis, other) });
+        let purposes = coded
+            .map(|other| Purpose { name: told_apart(analysis, other), summary: summary(analysis, other) });
         ties.purposes = purposes.filter(|it| !it.summary.is_empty()).take(MAX_PURPOSES).collect();
         ties
     }
@@ -126,6 +128,17 @@ pub fn may_name<'a>(
     move |other| {
         callers.contains(&other)
             || analysis[other].data_access.iter().any(|access| stores.contains_key(access.store.as_str()))
+    }
+}
+
+/// A job often has the name of its program or of its file.
+fn told_apart(analysis: &Analysis, component: ComponentIndex) -> String {
+    let declared = &analysis[component].declared;
+    match declared.kind {
+        ComponentKind::Job | ComponentKind::Procedure => {
+            format!("{} {}", declared.kind.as_str(), declared.name)
+        }
+        _ => declared.name.to_string(),
     }
 }
 

@@ -330,3 +330,17 @@ fn a_renamed_neighbour_is_a_minor_change() {
         serde_json::from_str(&shop.run(&["diff", ".", ".codebrief/renamed", "--json"]).stdout).unwrap();
     assert_eq!([&names["changed"], &names["minor"]], [&json!(["overview", "Web"]), &json!(["Web"])]);
 }
+
+#[test]
+fn a_module_that_was_lifted_in_the_file_is_renamed_and_not_replaced() {
+    let shop = shop();
+    let module = |id: &str| json!({"components": [id]});
+    let [orders, web] = ["ejb/src/Order.java::Order", "web/src/Page.java::Page"].map(module);
+    shop.write("../tree.json", json!({"Shop": {"children": {"Orders": orders, "Web": web}}}).to_string());
+    shop.stdout(&["save", "--session", "nested", "--load-grouping", "../tree.json"]);
+    let names = shop.run(&["diff", ".codebrief/nested", ".codebrief/default", "--json"]).stdout;
+    assert_eq!(
+        serde_json::from_str::<Value>(&names).unwrap()["renamed"],
+        json!([{"from": "Shop/Orders", "to": "Orders"}, {"from": "Shop/Web", "to": "Web"}])
+    );
+}

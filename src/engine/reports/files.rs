@@ -95,7 +95,7 @@ pub fn write_glossary(workspace: &Workspace, file: &Path, part: GlossaryPart) ->
 pub fn prompts_named(workspace: &Workspace, name: Option<&str>) -> Result<Vec<PromptId>> {
     let prompts = workspace.prompts();
     let Some(name) = name else { return Ok(prompts.ids()) };
-    let module = match prompts.ids().into_iter().find(|id| prompts.name(id) == name) {
+    let module = match prompts.named(name) {
         Some(id) if id.part.is_some() => return Ok(vec![id]),
         Some(id) => id.module,
         None => find_module(workspace, name)?,
