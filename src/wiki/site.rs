@@ -180,7 +180,10 @@ impl<'a> Site<'a> {
     ) -> Result<()> {
         let written =
             self.pages.iter().filter(|page| page.is_by_model).filter_map(|page| page.text.as_deref());
-        let views = self.briefings.iter().flat_map(|it| &it.views).map(|(_, text)| text.as_str());
+        let room = viewer::Room::among(&self.briefings);
+        let views = self.briefings.iter().flat_map(|briefing| {
+            briefing.views.iter().map(|(view, text)| room.part_of(&view.file(&briefing.page_file), text))
+        });
         let sources = written.chain(views).flat_map(markdown::diagrams).map(|(_, source)| source).collect();
         let drawings = mermaid::draw_all(sources, self.diagram_cache.as_ref(), progress);
         ensure!(!progress.is_cancelled(), ModelError::Cancelled);
@@ -191,6 +194,7 @@ impl<'a> Site<'a> {
             options: self.options,
             pages: &self.pages,
             briefings: &self.briefings,
+            room: &room,
             edition: &self.edition(report),
             drawings: &drawings,
             findings: &report.findings,

@@ -208,8 +208,9 @@ impl Renderer<'_> {
         let code = code_block(source);
         match self.drawings.get(source) {
             Some(Ok(svg)) => format!(
-                "<figure><div class=\"canvas\"><img alt=\"Diagram\" src=\"data:image/svg+xml,{}\"></div>\
+                "<figure><div class=\"canvas\"><img alt=\"Diagram\"{} src=\"data:image/svg+xml,{}\"></div>\
                  <details><summary>Diagram source</summary>{code}</details></figure>",
+                lazy_size(svg).unwrap_or_default(),
                 utf8_percent_encode(svg, UNSAFE_IN_DATA_URL)
             ),
             Some(Err(cause)) => format!(
@@ -223,4 +224,11 @@ impl Renderer<'_> {
 
 fn code_block(code: &str) -> String {
     format!("<pre><code>{}</code></pre>", HtmlEscape(code))
+}
+
+/// With its size known, a picture can wait until it is looked at, and moves nothing when it comes.
+fn lazy_size(svg: &str) -> Option<String> {
+    let (root, _) = svg.split_once('>')?;
+    let size = |name: &str| root.split_once(&format!(" {name}=\""))?.1.split('"').next()?.parse::<f32>().ok();
+    Some(format!(" loading=\"lazy\" width=\"{:.0}\" height=\"{:.0}\"", size("width")?, size("height")?))
 }

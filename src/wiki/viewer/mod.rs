@@ -8,6 +8,7 @@ mod concepts;
 mod doubts;
 mod html;
 mod listings;
+mod room;
 mod terms;
 
 use minijinja::{Environment, context};
@@ -25,6 +26,7 @@ use crate::prompt::Prompts;
 use doubts::Doubt;
 use html::{Renderer, Text};
 use listings::Wanted;
+pub use room::Room;
 use terms::Terms;
 
 const TEMPLATE: &str = include_str!("viewer.html");
@@ -46,6 +48,7 @@ pub struct Viewer<'a> {
     pub options: &'a GenerateOptions,
     pub pages: &'a [SitePage],
     pub briefings: &'a [Briefing],
+    pub room: &'a Room,
     /// The commit of the briefings.
     pub edition: &'a Footer,
     pub drawings: &'a Drawings,
@@ -123,6 +126,7 @@ impl<'a> Viewer<'a> {
         let (written, others): (Vec<_>, Vec<_>) =
             wanted.into_iter().zip(&articles).partition(|(_, article)| article.kind == Kind::Written);
         let wanted = written.into_iter().chain(others).map(|(wanted, _)| wanted).collect();
+        warnings.extend(self.room.warning());
         let listings = listings::of(prompts, &sources, wanted, warnings);
 
         // No page can hold the hash of itself, so none can know this.
@@ -132,23 +136,24 @@ impl<'a> Viewer<'a> {
         let (pages, listings) = (minijinja::value::Serde(&articles), minijinja::value::Serde(&listings));
         let values =
             context! { project, projection, nonce, pages, listings, style => STYLE, script => SCRIPT };
-        Ok(Environment::new().render_named_str("viewer.html", TEMPLATE, values)?)
+        // Escaping a slash guards nothing, and paths are full of them.
+        Ok(Environment::new().render_named_str("viewer.html", TEMPLATE, values)?.replace("&#x2f;", "/"))
     }
 
     /// Parents before their children, then the reference pages.
     fn articles<'b>(&'b self, glossary: &'b str) -> Vec<Article<'b>> {
         let views = |briefing: &'b Briefing, stands_alone: bool| {
-            briefing.views.iter().enumerate().map(move |(position, (view, text))| Article {
-                tab: view.title(),
-                footer: Footer { files: briefing.files.clone(), ..self.edition.clone() },
-                is_first_tab: stands_alone && position == 0,
-                ..Article::new(
-                    view.file(&briefing.page_file),
-                    &briefing.title,
-                    briefing.depth,
-                    Kind::Facts,
-                    Some(text),
-                )
+            briefing.views.iter().enumerate().map(move |(position, (view, text))| {
+                let file = view.file(&briefing.page_file);
+                let shown = self.room.part_of(&file, text);
+                let article = Article::new(file, &briefing.title, briefing.depth, Kind::Facts, Some(shown));
+                Article {
+                    tab: view.title(),
+                    footer: Footer { files: briefing.files.clone(), ..self.edition.clone() },
+                    is_first_tab: stands_alone && position == 0,
+                    is_shortened: article.is_shortened || shown.len() < text.len(),
+                    ..article
+                }
             })
         };
         let mut articles = Vec::new();

@@ -46,11 +46,6 @@ function foldOutline() {
   element("outline").open = getComputedStyle(element("outline")).position === "fixed";
 }
 
-/** A diagram shrinks to fit only while its text stays legible, and then scrolls. */
-function keepLegible(image) {
-  image.style.setProperty("--least", `${image.naturalWidth * LEAST_DIAGRAM_SCALE}px`);
-}
-
 function openSide(isOpen) {
   side.classList.toggle("open", isOpen);
   element("menu").ariaExpanded = String(isOpen);
@@ -171,8 +166,8 @@ element("menu").addEventListener("click", () => {
   showResults();
   openSide(!side.classList.contains("open"));
 });
-for (const image of all(document, ".canvas img")) {
-  if (image.complete) keepLegible(image);
-  else image.addEventListener("load", () => keepLegible(image));
+// A diagram shrinks to fit only while its text stays legible, and then scrolls.
+for (const image of all(document, ".canvas img[width]")) {
+  image.style.setProperty("--least", `${image.getAttribute("width") * LEAST_DIAGRAM_SCALE}px`);
 }
 show();

@@ -147,7 +147,7 @@ fn a_run_with_no_model_keeps_the_pages_that_were_paid_for() {
     shop.write("User.java", "class User { String usrNm; int usrAge; }");
     assert_ran(&without_model(&shop, &["--no-model"]), 1, "2 still to write");
     assert_eq!(shop.read("docs/Users.md"), before);
-    assert_holds(&shop, "index.html", &["id=\"Users.md\"", "id=\"briefs&#x2f;Users.md\""]);
+    assert_holds(&shop, "index.html", &["id=\"Users.md\"", "id=\"briefs/Users.md\""]);
 }
 
 #[test]

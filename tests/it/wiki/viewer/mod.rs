@@ -70,7 +70,7 @@ fn a_page_names_its_files_and_a_commit_that_committing_the_site_does_not_change(
     };
     let site = || {
         bank.stdout(&curated(&["generate", "--no-source"]));
-        bank.read("docs/index.html").replace("&#x2f;", "/")
+        bank.read("docs/index.html")
     };
     for command in ["init -q", "remote add origin https://example.com/a/b.git", "add .", "commit -qm code"] {
         git(command);
