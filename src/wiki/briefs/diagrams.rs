@@ -65,11 +65,16 @@ pub fn flow(writing: &Writing<'_>, steps: &[Step]) -> String {
             _ => Node::named(Shape::Code, &step.name),
         };
         if let Some((_, caller)) = callers.last() {
-            // With no weights, what comes first in the trace stays.
+            // What leads to a write stays, and after that what comes first in the trace.
             let line = if step.detail == "read" { Line::Dotted } else { Line::Solid };
             chart.add(caller.clone(), node.clone(), line, 0);
         }
         callers.push((step.depth, node));
+        if step.kind == StepKind::Store && step.detail != "read" {
+            for pair in callers.windows(2) {
+                chart.add(pair[0].1.clone(), pair[1].1.clone(), Line::Solid, 1);
+            }
+        }
     }
     chart.markdown(writing.prompts, "An arrow leads from code to what it runs, shows or uses.")
 }

@@ -41,7 +41,7 @@ const SCRIPT: &str = concat!(
 );
 
 /// A table of every field in a million lines would stall the browser.
-const MAX_PAGE_BYTES: usize = 2_000_000;
+const MAX_PAGE_BYTES: usize = 4_000_000;
 
 pub struct Viewer<'a> {
     pub prompts: &'a Prompts,

@@ -18,7 +18,9 @@ impl Room {
         let (mut free, mut left_out) = (MOST_BYTES, HashSet::new());
         for wanted in [View::Brief, View::Rules, View::Traces] {
             for briefing in briefings {
-                let Some((_, text)) = briefing.views.iter().find(|(view, _)| *view == wanted) else { continue };
+                let Some((_, text)) = briefing.views.iter().find(|(view, _)| *view == wanted) else {
+                    continue;
+                };
                 match free.checked_sub(text.len()) {
                     Some(rest) => free = rest,
                     None => drop(left_out.insert(wanted.file(&briefing.page_file))),
@@ -35,7 +37,8 @@ impl Room {
 
     pub fn warning(&self) -> Option<String> {
         let pages = counted(self.left_out.len(), "page");
-        (!self.left_out.is_empty()).then(|| format!("the viewer has no room for {pages}, and links to the Markdown"))
+        (!self.left_out.is_empty())
+            .then(|| format!("the viewer has no room for {pages}, and links to the Markdown"))
     }
 }
 

@@ -133,7 +133,7 @@ fn the_module_data_and_flow_diagrams_follow_the_facts() {
     let flow = arrows(&bank.read("docs/traces/Posting.md"));
     assert_eq!(
         flow[..4],
-        ["NIGHTLY --> STEP1", "STEP1 --> POSTING", "POSTING --> Customer account", "POSTING --> LETTERS"]
+        ["NIGHTLY --> STEP1", "STEP1 --> POSTING", "POSTING --> Customer account", "NIGHTLY --> STEP2"]
     );
     assert!(!bank.read("docs/index.html").contains("class=\"undrawn\""));
 }

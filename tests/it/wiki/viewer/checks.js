@@ -116,7 +116,7 @@ async function onPhone() {
 
 async function inDarkMode() {
   await typeAddress("Posting.md/flow");
-  await one(".canvas img").decode();
+  await Object.assign(one(".canvas img"), { loading: "eager" }).decode();
   const isDark = (color) => color.match(/\d+/g).slice(0, 3).every((channel) => channel < 60);
   check(isDark(getComputedStyle(one(".canvas")).backgroundColor), "a diagram's frame is dark");
   check(getComputedStyle(one(".canvas img")).filter.includes("invert(1)"), "a diagram is dark");
