@@ -256,7 +256,7 @@ fn stored_in(analysis: &Analysis, site: Site) -> Option<&str> {
 }
 
 /// A field's name, and those of the methods through which other classes reach it.
-fn with_accessors(field: &str) -> [String; 4] {
+pub(super) fn with_accessors(field: &str) -> [String; 4] {
     let mut letters = field.chars();
     let rest: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
     [field.to_owned(), format!("set{rest}"), format!("get{rest}"), format!("is{rest}")]

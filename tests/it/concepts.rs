@@ -343,7 +343,9 @@ fn notes_on_a_layout_or_its_history_define_nothing() {
 #[test]
 fn a_bare_column_is_named_for_its_only_table_and_its_binary_copy_is_a_spelling() {
     let program = "IDENTIFICATION DIVISION.\nPROGRAM-ID. XQ3.\nDATA DIVISION.\nWORKING-STORAGE SECTION.
-        01 DB2-TONNAGE-INT PIC S9(9) COMP.";
+        01 DB2-TONNAGE-INT PIC S9(9) COMP.
+        PROCEDURE DIVISION.
+        EXEC SQL UPDATE VESSEL SET TONNAGE = :DB2-TONNAGE-INT END-EXEC.";
     let port = Sandbox::new(&[
         (
             "port.ddl",
@@ -362,4 +364,44 @@ fn a_columns_two_letters_stand_for_its_whole_table() {
     let port =
         Sandbox::new(&[("port.ddl", "CREATE TABLE VESSEL_GRADE (VE_NAME CHAR(9), VESSEL_NAME CHAR(9));")]);
     assert_eq!(names(&entries(&port), ["VE_NAME", "VESSEL_NAME"]), ["Vessel grade name", "Vessel name"]);
+}
+
+#[test]
+fn a_field_that_is_also_a_column_is_stored_though_its_record_looks_like_a_report_line() {
+    let program = "IDENTIFICATION DIVISION.\nPROGRAM-ID. XQ4.\nDATA DIVISION.\nFILE SECTION.\nFD SETTINGS.
+        01 SETTINGS-REC.
+        05 BANNER PIC X(9) VALUE 'Welcome'.
+        05 SURCHARGE PIC 9(3).";
+    let shop =
+        Sandbox::new(&[("A.cbl", &cobol(program)), ("z.ddl", "CREATE TABLE FARE (SURCHARGE INTEGER);")]);
+    assert_eq!(names(&entries(&shop), ["SURCHARGE"]), ["Fare surcharge"]);
+}
+
+#[test]
+fn a_class_does_not_define_every_field_with_its_general_word() {
+    let shop = Sandbox::new(&[
+        ("NameEntity.java", "/** Used as the input of a request. */\nclass NameEntity { }"),
+        ("Vendor.java", "@Entity class Vendor { @Column String name; }"),
+    ]);
+    assert_eq!(entries(&shop)["name"]["definition"], "");
+}
+
+#[test]
+fn a_programs_own_status_is_not_the_stored_one() {
+    let bank = bank();
+    let program = "IDENTIFICATION DIVISION.\nPROGRAM-ID. XQ5.\nDATA DIVISION.\nWORKING-STORAGE SECTION.
+        01 WS-ACCOUNT-STATUS PIC XX.
+        88 WS-ACCOUNT-EOF VALUE '10'.";
+    bank.write("XQ5.cbl", cobol(program));
+    assert_eq!(concept(&bank, "ACCT-STATUS")["values"], json!(["ACCT-FRZN"]));
+}
+
+#[test]
+fn a_term_prompt_shows_a_fields_use_through_its_accessors() {
+    let shop = Sandbox::new(&[
+        ("Fare.java", "class Fare {\n int surcharge;\n public int getSurcharge() { return 0; }\n}"),
+        ("Till.java", "class Till {\n void add(Fare fare) {\n  total += fare.getSurcharge();\n }\n}"),
+    ]);
+    let prompt = shop.stdout(&["prompt", "--term", "surcharge"]);
+    assert!(prompt.contains("total += fare.getSurcharge();"), "{prompt}");
 }

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use crate::facts::{Analysis, ComponentIndex};
 use crate::glossary::declarations::{declarations, has_name, is_comment};
+use crate::glossary::term_facts::with_accessors;
 use crate::glossary::{Concept, Qualified, components_using};
 
 const MAX_COMPONENTS: usize = 12;
@@ -15,7 +16,7 @@ const MAX_LINE_BYTES: usize = 160;
 /// With fewer words a line is a scrap of a statement, and more tell no more.
 const LINE_WORDS: std::ops::RangeInclusive<usize> = 3..=8;
 /// Lines that only pass a name on.
-const PLUMBING: [&str; 5] = ["import ", "using ", "this.", "public ", "@"];
+const PLUMBING: [&str; 7] = ["import ", "using ", "this.", "public ", "private ", "protected ", "@"];
 
 /// The fullest lines of the code in scope that use a concept, of its main spelling first.
 pub fn usage(
@@ -24,11 +25,12 @@ pub fn usage(
     in_scope: impl Fn(ComponentIndex) -> bool,
 ) -> Vec<String> {
     let mut lines = IndexSet::new();
-    for entry in concept.spellings.iter().take(MAX_SPELLINGS) {
+    let spellings = || concept.spellings.iter().take(MAX_SPELLINGS).map(|entry| entry.identifier.clone());
+    let accessors = spellings().flat_map(|field| with_accessors(&field).into_iter().skip(1));
+    for name in spellings().chain(accessors.filter(|name| analysis.names.find(name).is_some())) {
         if lines.len() < MAX_LINES {
-            let users =
-                components_using(analysis, &entry.identifier).into_iter().filter(|&user| in_scope(user));
-            lines.extend(lines_using(analysis, &entry.identifier, users));
+            let users = components_using(analysis, &name).into_iter().filter(|&user| in_scope(user));
+            lines.extend(lines_using(analysis, &name, users));
         }
     }
     lines.into_iter().take(MAX_LINES).collect()
@@ -52,7 +54,9 @@ fn lines_using(
             lines.extend(using.map(|(_, line)| line.split_whitespace().collect::<Vec<_>>().join(" ")));
         }
     }
-    let words = |line: &String| line.split(' ').count().min(*LINE_WORDS.end());
+    let words = |line: &String| {
+        line.split([' ', '.', '(']).filter(|word| !word.is_empty()).count().min(*LINE_WORDS.end())
+    };
     lines.retain(|line| LINE_WORDS.contains(&words(line)) && line.len() <= MAX_LINE_BYTES);
     lines.sort_by_cached_key(|line| Reverse(words(line)));
     lines
@@ -64,5 +68,12 @@ fn uses(line: &str, name: &str) -> bool {
     may_have
         && has_name(line, name)
         && !is_comment(line)
+        && !lists_parameters(line)
         && !PLUMBING.iter().any(|start| line.starts_with(start))
+}
+
+/// Part of a method's signature: `Order order, Payment payment,`.
+fn lists_parameters(line: &str) -> bool {
+    let is_parameter = |part: &str| part.split_whitespace().count() == 2 && !part.contains(['(', '=', '-']);
+    line.split(',').filter(|part| is_parameter(part)).count() >= 2
 }

@@ -1,6 +1,6 @@
 //! What kind of thing a declaration is.
 
-use crate::facts::{Analysis, ComponentKind, Member, MemberKind};
+use crate::facts::{Analysis, ComponentKind, FILLER, Member, MemberKind};
 use crate::glossary::declarations::Site;
 use crate::glossary::entry::Category;
 
@@ -45,15 +45,30 @@ pub fn is_on_screen(analysis: &Analysis, site: Site) -> bool {
 
 /// The outermost group that holds a member, which is itself if none does.
 pub fn record_of(analysis: &Analysis, site: Site) -> Site {
-    let holder = |site: &Site| Some(Site { member: Some(site.member(analysis)?.parent?), ..*site });
-    let most = analysis[site.component].declared.members.len() + 1;
-    std::iter::successors(Some(site), holder).take(most).last().unwrap_or(site)
+    holders(analysis, site).last().unwrap_or(site)
+}
+
+/// Likewise, but for stored data the outermost group that is stored: a program may write one part
+/// of its working storage.
+pub fn stored_record_of(analysis: &Analysis, site: Site) -> Site {
+    let is_stored =
+        |site: &Site| site.member(analysis).is_some_and(|member| member.is_stored || member.name == FILLER);
+    if !site.member(analysis).is_some_and(|member| member.is_stored) {
+        return record_of(analysis, site);
+    }
+    holders(analysis, site).take_while(is_stored).last().unwrap_or(site)
+}
+
+/// A member, and then the groups that hold it.
+fn holders(analysis: &Analysis, site: Site) -> impl Iterator<Item = Site> {
+    let holder = move |site: &Site| Some(Site { member: Some(site.member(analysis)?.parent?), ..*site });
+    std::iter::successors(Some(site), holder).take(analysis[site.component].declared.members.len() + 1)
 }
 
 /// The name of a column's table, or of the outermost group that holds a field.
 pub fn record_or_table(analysis: &Analysis, site: Site) -> &str {
     match analysis[site.component].declared.kind {
         ComponentKind::Table => &analysis[site.component].declared.name,
-        _ => record_of(analysis, site).name(analysis),
+        _ => stored_record_of(analysis, site).name(analysis),
     }
 }

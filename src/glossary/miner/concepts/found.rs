@@ -219,6 +219,7 @@ fn sole_owner(reader: Reader, group: &[&Spelling]) -> Option<String> {
     let stored = group.iter().filter(|spelling| spelling.standing == Standing::Stored);
     let sites = stored.flat_map(|spelling| &reader.survey.names().all[spelling.declared].sites);
     let sites = sites.filter(|site| site.member(analysis).is_some_and(|member| member.is_stored));
+    let sites = sites.filter(|&&site| record_or_table(analysis, site) != site.name(analysis));
     let records: FxHashSet<&str> = sites.map(|&site| record_or_table(analysis, site)).collect();
     if records.len() > MOST_RECORDS {
         return None;

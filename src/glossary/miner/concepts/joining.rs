@@ -115,7 +115,7 @@ impl<'a> Groups<'a> {
             groups.above[at] = match (spelling.is_mainframe, spelling.category) {
                 // Two programs with one description are still two programs.
                 (true, Category::Operation) => at,
-                _ if spelling.words.is_empty() => at,
+                _ if spelling.words.is_empty() || spelling.is_switch => at,
                 // Not every record's date is the same date, and a program's own may be any.
                 (true, _) if spelling.is_generic() && spelling.standing != Standing::Stored => at,
                 (true, _) if spelling.is_generic() && !spelling.dropped_prefix.is_empty() => {
@@ -171,6 +171,7 @@ impl<'a> Groups<'a> {
             let spelling = &self.spellings[at];
             let rest = &spelling.words_after_prefix[..];
             let target = match spelling.category {
+                Category::Field if !spelling.is_mainframe && spelling.words.iter().all(|word| is_generic(word)) => None,
                 Category::Field if !spelling.is_mainframe => self.named(Category::Entity, &spelling.words),
                 Category::Field
                     if (1..rest.len()).any(|end| self.named(Category::Entity, &rest[..end]).is_some()) =>
@@ -238,7 +239,7 @@ impl<'a> Groups<'a> {
                 endings.entry(&words[start..]).and_modify(|only| *only = None).or_insert(Some(at));
             }
         }
-        for at in others.into_iter().filter(|&at| !spellings[at].is_generic()) {
+        for at in others.into_iter().filter(|&at| !spellings[at].is_generic() && !spellings[at].is_switch) {
             if let Some(&Some(target)) = endings.get(&spellings[at].words[..])
                 && !spellings[at].is_narrower_than(&spellings[target])
             {

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::standing::{Features, Standing, VARYING_PART, is_noise, is_plumbing, level_of};
-use crate::facts::{ComponentKind, Member, MemberKind};
+use super::standing::{Features, Standing, VARYING_PART, is_noise, is_plumbing, level_of, record_to_judge};
+use crate::facts::{Analysis, ComponentKind, Member, MemberKind};
 use crate::glossary::declarations::Site;
 use crate::glossary::entry::{Category, Confidence};
 use crate::glossary::miner::hints::Hint;
@@ -46,6 +46,9 @@ pub struct Spelling {
     /// Whether the whole identifier went into the name.
     pub is_unprefixed: bool,
     pub is_declared_once: bool,
+    /// Whether it is a program's own status with conditions of its own. Its words then do not make
+    /// it the stored status: `WS-ACCOUNT-STATUS` may tell how reading the account went.
+    pub is_switch: bool,
     /// How many components mention it.
     pub users: usize,
     pub definition: Option<Hint>,
@@ -79,21 +82,23 @@ impl Spelling {
         let name = shown.join(" ");
         let qualifier = match category {
             Category::Operation => String::new(),
-            _ => take_records_role(&mut shown, site.owners(analysis).filter(|_| is_mainframe))
-                .unwrap_or_else(|| take_qualifier(&mut shown)),
+            _ => {
+                let role = take_records_role(&mut shown, site.owners(analysis).filter(|_| is_mainframe));
+                format!("{} {}", role.unwrap_or_default(), take_qualifier(&mut shown)).trim().to_owned()
+            }
         };
         let words = words_to_compare(&shown);
-        let is_on_screen = declared.sites.iter().any(|&site| kinds::is_on_screen(analysis, site))
-            && !declared
-                .sites
-                .iter()
-                .any(|&site| analysis[site.component].declared.kind == ComponentKind::Table);
+        let is_in_table =
+            declared.sites.iter().any(|&site| analysis[site.component].declared.kind == ComponentKind::Table);
+        let is_on_screen =
+            !is_in_table && declared.sites.iter().any(|&site| kinds::is_on_screen(analysis, site));
         let features = Features {
             site,
             category,
             words: &words,
             is_container,
-            is_in_passing_record: passing_records.contains(&kinds::record_of(analysis, site)),
+            is_in_passing_record: !is_in_table
+                && passing_records.contains(&record_to_judge(analysis, site)),
             is_on_screen,
             is_defined: read.definition.is_some(),
             is_readable: read.confidence.value() as f32 >= chance::READABLE,
@@ -108,11 +113,14 @@ impl Spelling {
         let dropped = unprefixed.strip_suffix(read.stem).unwrap_or_default();
         let kept_prefix = prefixes.of_record(read.stem).filter(|_| is_mainframe && words.len() > 2);
         let after_prefix = kept_prefix.map(|(_, rest)| reader.read(rest).business_name).unwrap_or_default();
+        let standing = features.standing(analysis);
+        let is_status = words.last().is_some_and(|word| ["flag", "status"].contains(&word.as_str()));
         Some(Self {
             declared: position,
             site,
             category,
-            standing: features.standing(analysis),
+            standing,
+            is_switch: is_mainframe && standing == Standing::Copy && is_status && has_values(analysis, site),
             name,
             core: sentence(shown.iter().copied()),
             words,
@@ -163,6 +171,11 @@ fn plain(word: &str) -> Word {
     plain_words(word).join(" ").into()
 }
 
+fn has_values(analysis: &Analysis, site: Site) -> bool {
+    let next = site.member.and_then(|at| analysis[site.component].declared.members.get(at as usize + 1));
+    next.is_some_and(|next| next.kind == MemberKind::Value && next.parent == site.member)
+}
+
 fn width(member: &Member) -> Option<u64> {
     let data =
         member.data.as_ref().filter(|data| data.usage.is_empty() && member.kind == MemberKind::Field)?;
@@ -184,10 +197,12 @@ fn drop_format(shown: &mut Vec<&str>, member: Option<&Member>) {
     shown.truncate(shown.len() - dropped);
 }
 
-/// A program's own whole number in binary, as it keeps one to pass to a database.
+/// A whole number in binary, as a program keeps one to pass to a database.
 fn is_binary_copy(member: &Member) -> bool {
-    let is_binary = member.data.as_ref().is_some_and(|data| data.level > 0 && !data.usage.is_empty());
-    is_binary && !member.is_stored && !member.type_name.contains(['V', 'v'])
+    let usage = member.data.as_ref().filter(|data| data.level > 0).map_or("", |data| &data.usage);
+    let is_binary =
+        usage.starts_with("BINARY") || usage.starts_with("COMP") && !usage.ends_with(['1', '2', '3']);
+    is_binary && !member.type_name.contains(['V', 'v'])
 }
 
 /// "Account record 2" is an account. Says whether there were such words.
@@ -210,7 +225,7 @@ fn names_something(words: &[&str]) -> bool {
 fn take_records_role<'a>(shown: &mut Vec<&str>, mut owners: impl Iterator<Item = &'a str>) -> Option<String> {
     let [_, role @ ("update" | "input" | "output"), rest @ ..] = &shown[..] else { return None };
     let is_of_record =
-        names_something(rest) && owners.any(|owner| lower_pieces(owner).any(|word| word == *role));
+        (rest.len() > 1 || names_something(rest)) && owners.any(|owner| lower_pieces(owner).any(|word| word == *role));
     is_of_record.then(|| shown.remove(1).to_owned())
 }
 

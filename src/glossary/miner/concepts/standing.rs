@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::text::words::{is_filler, is_technical};
-use crate::facts::{Analysis, ComponentKind, Member, MemberKind};
+use crate::facts::{Analysis, ComponentKind, FILLER, Member, MemberKind};
 use crate::glossary::declarations::Site;
 use crate::glossary::entry::Category;
 use crate::glossary::miner::kinds::{self, category};
@@ -105,17 +105,28 @@ pub fn passing_records(analysis: &Analysis) -> FxHashSet<Site> {
     let mut records = FxHashSet::default();
     for component in analysis.indices() {
         let members = (0..).zip(&analysis[component].declared.members);
-        let marks = members.filter(|(_, member)| marks_passing_record(member));
-        records.extend(marks.map(|(at, _)| kinds::record_of(analysis, Site { component, member: Some(at) })));
+        for (at, member) in members.filter(|(_, member)| marks_passing_record(member)) {
+            // A heading is often a filler, which does not count as stored.
+            let holder = member.parent.filter(|_| member.name == FILLER).unwrap_or(at);
+            records.insert(record_to_judge(analysis, Site { component, member: Some(holder) }));
+        }
     }
     records
 }
 
-/// Whether a data item is part of such a record.
+/// The lines of a report stand together in one item, which passes as a whole. A part of an item
+/// that is named as a record stands for itself.
+pub fn record_to_judge(analysis: &Analysis, site: Site) -> Site {
+    let stored = kinds::stored_record_of(analysis, site);
+    let is_named_so = ["-REC", "-RECORD"].iter().any(|end| stored.name(analysis).ends_with(end));
+    if is_named_so { stored } else { kinds::record_of(analysis, site) }
+}
+
+/// Whether a data item is part of a passing record.
 pub fn is_in_passing_record(analysis: &Analysis, site: Site) -> bool {
-    let Some(first) = kinds::record_of(analysis, site).member else { return false };
+    let Some(first) = record_to_judge(analysis, site).member else { return false };
     let members = &analysis[site.component].declared.members[first as usize..];
-    let parts = members[1..].iter().take_while(|member| member.parent.is_some());
+    let parts = members[1..].iter().take_while(|member| member.parent.is_some_and(|parent| parent >= first));
     members[0].data.is_some() && members[..1].iter().chain(parts).any(marks_passing_record)
 }
 
@@ -177,7 +188,11 @@ impl Features<'_> {
             None if component.members.iter().any(|member| member.is_stored) => (Standing::Stored, true),
             None => {
                 let is_thing = self.tells() && !self.ends_in(is_only_technical);
-                (Standing::Shared, !self.ends_in(is_role) && (is_thing || self.is_defined))
+                (
+                    Standing::Shared,
+                    !self.ends_in(is_role)
+                        && (is_thing || self.is_defined && !self.words.iter().all(|word| is_generic(word))),
+                )
             }
             Some(member) if is_mainframe => self.of_data_item(analysis, member),
             Some(member) if member.is_stored => (Standing::Stored, true),
