@@ -171,7 +171,11 @@ impl<'a> Groups<'a> {
             let spelling = &self.spellings[at];
             let rest = &spelling.words_after_prefix[..];
             let target = match spelling.category {
-                Category::Field if !spelling.is_mainframe && spelling.words.iter().all(|word| is_generic(word)) => None,
+                Category::Field
+                    if !spelling.is_mainframe && spelling.words.iter().all(|word| is_generic(word)) =>
+                {
+                    None
+                }
                 Category::Field if !spelling.is_mainframe => self.named(Category::Entity, &spelling.words),
                 Category::Field
                     if (1..rest.len()).any(|end| self.named(Category::Entity, &rest[..end]).is_some()) =>

@@ -97,8 +97,7 @@ impl Spelling {
             category,
             words: &words,
             is_container,
-            is_in_passing_record: !is_in_table
-                && passing_records.contains(&record_to_judge(analysis, site)),
+            is_in_passing_record: !is_in_table && passing_records.contains(&record_to_judge(analysis, site)),
             is_on_screen,
             is_defined: read.definition.is_some(),
             is_readable: read.confidence.value() as f32 >= chance::READABLE,
@@ -224,8 +223,8 @@ fn names_something(words: &[&str]) -> bool {
 /// `CARD-UPDATE-RECORD` is the card's expiry date.
 fn take_records_role<'a>(shown: &mut Vec<&str>, mut owners: impl Iterator<Item = &'a str>) -> Option<String> {
     let [_, role @ ("update" | "input" | "output"), rest @ ..] = &shown[..] else { return None };
-    let is_of_record =
-        (rest.len() > 1 || names_something(rest)) && owners.any(|owner| lower_pieces(owner).any(|word| word == *role));
+    let is_of_record = (rest.len() > 1 || names_something(rest))
+        && owners.any(|owner| lower_pieces(owner).any(|word| word == *role));
     is_of_record.then(|| shown.remove(1).to_owned())
 }
 
