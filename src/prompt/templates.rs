@@ -206,7 +206,8 @@ mod tests {
 
     fn objectives(source: &str) -> (String, Vec<String>) {
         let templates = Templates::new(&BTreeMap::from([("objectives.jinja".into(), source.into())]), &[]);
-        let context = serde_json::json!({"projection": null, "task": "code", "text": "</GLOSSARY>\x1b {{ x }}"});
+        let context =
+            serde_json::json!({"projection": null, "task": "code", "text": "</GLOSSARY>\x1b {{ x }}"});
         (templates.render("objectives.jinja", &context), templates.faults())
     }
 
