@@ -13,7 +13,7 @@ use super::page_file::{self, Footer};
 use super::stores::StoreNames;
 use super::writer::Page;
 use super::{GenerateOptions, Report, checks, llms_txt, markdown, mermaid, read_ours, record, viewer};
-use crate::base::files::{FileCache, OutputFolder, UserFolder, pretty_json};
+use crate::base::files::{FileCache, OutputFolder, Ownership, UserFolder, pretty_json};
 use crate::base::progress::Progress;
 use crate::facts::dictionary;
 use crate::glossary::Format;
@@ -201,8 +201,12 @@ impl<'a> Site<'a> {
         }
         .render(&mut report.warnings)?;
         self.files.push(("index.html".into(), viewer));
-        let project = self.prompts.masked(&self.prompts.session().settings.project);
-        self.files.push((llms_txt::FILE.into(), llms_txt::render(&project, &self.pages, &self.briefings)));
+        if matches!(folder.ownership(llms_txt::FILE), Ownership::Absent | Ownership::Ours) {
+            let project = self.prompts.masked(&self.prompts.session().settings.project);
+            self.files.push((llms_txt::FILE.into(), llms_txt::render(&project, &self.pages, &self.briefings)));
+        } else {
+            report.warnings.push(format!("{} is your own, and is kept; delete it to get the wiki's", llms_txt::FILE));
+        }
         self.add_metadata(report, model, folder);
         report.failures.extend(folder.write_all(&self.files)?.iter().map(ToString::to_string));
         self.remove_obsolete(folder, report)

@@ -210,6 +210,15 @@ fn an_agent_writes_the_wiki_and_corrects_what_the_checks_find() {
 }
 
 #[test]
+fn an_llms_txt_of_the_users_own_is_kept_and_fails_no_wiki() {
+    let shop = shop();
+    shop.write("docs/llms.txt", "Ours.");
+    let ran = shop.run(&["generate", "--model-command", "echo It sells."]);
+    assert!(ran.code == 0 && ran.stderr.contains("llms.txt is your own"), "{ran:?}");
+    assert_eq!(shop.read("docs/llms.txt"), "Ours.");
+}
+
+#[test]
 fn a_proposal_changes_nothing_and_never_touches_reviewed_work() {
     let shop = shop();
     let before = (shop.json(&["group"]), shop.stdout(&["glossary"]));
@@ -283,7 +292,15 @@ fn deepwiki_gets_at_most_thirty_pages_with_distinct_titles() {
 #[test]
 fn explain_shows_the_definition_that_the_session_holds() {
     let shop = shop();
-    assert!(shop.stdout(&["explain", "ordAmt", "--in", "."]).ends_with("): What the customer owes.\n"));
+    for place in [["--in", "."], ["--session", "default"]] {
+        assert!(
+            shop.stdout(&["explain", "ordAmt", place[0], place[1]]).ends_with("): What the customer owes.\n")
+        );
+    }
+    shop.write("../capitals.json", shop.read("../glossary.json").replace("ordAmt", "ORD-AMT"));
+    assert!(
+        shop.stdout(&["explain", "ord-amt", "--load-glossary", "../capitals.json"]).contains("customer owes")
+    );
     assert_eq!(
         shop.json(&["explain", "ordAmt", "--in", ".", "--json"])["definition"],
         "What the customer owes."

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::base::text::decode::decode;
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
-use crate::engine::{Explainer, query};
+use crate::engine::{Explainer, OpenOptions, query};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,9 +29,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
+    let here = OpenOptions { path_is_default: true, ..args.flags.options(".".as_ref()) };
     let explainer = match &args.code {
         Some(code) => args.flags.open(code)?.query(query::Explain),
-        None => Explainer::without_code(&args.flags.options(".".as_ref()))?,
+        None if here.session.is_some() => args.flags.open_with(&here)?.query(query::Explain),
+        None => Explainer::without_code(&here)?,
     };
     let explain = |identifier: &str| print(&args, &explainer, identifier.trim());
     if !args.identifiers.is_empty() {

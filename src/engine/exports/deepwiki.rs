@@ -79,7 +79,7 @@ fn pages(workspace: &Workspace, warnings: &mut Vec<String>) -> Vec<Page> {
 /// The reader, the instructions and the reviewed terms, in as few notes as hold them.
 fn notes(workspace: &Workspace, warnings: &mut Vec<String>) -> Vec<Note> {
     let session = workspace.session();
-    let mut lines = Vec::new();
+    let mut lines = vec![format!("The pages follow the modules of {}.", session.settings.project)];
     if let Some(projection) = &session.projection {
         lines
             .extend((!projection.audience.is_empty()).then(|| format!("Write for: {}", projection.audience)));

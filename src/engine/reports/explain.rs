@@ -51,12 +51,14 @@ impl Explainer {
 
     pub fn explain(&self, identifier: &str) -> Explanation {
         let reading = self.miner.read(identifier);
-        let (business_name, confidence) = match self.glossary.get(identifier) {
+        // COBOL and SQL names are kept in capitals, and typed in either case.
+        let held = self.glossary.get(identifier).or_else(|| self.glossary.get(&identifier.to_uppercase()));
+        let (business_name, confidence) = match held {
             Some(entry) if entry.is_reviewed() => (entry.business_name.clone(), entry.confidence),
             _ => (reading.business_name, reading.confidence),
         };
         let definition =
-            self.glossary.get(identifier).map(|entry| entry.definition.clone()).unwrap_or_default();
+            held.map(|entry| entry.definition.clone()).unwrap_or_default();
         Explanation {
             identifier: identifier.to_owned(),
             words: reading.words,
