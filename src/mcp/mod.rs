@@ -16,8 +16,15 @@ use rmcp::service::ServerInitializeError;
 
 use crate::engine::{OpenOptions, Watched};
 
-/// Serves until the client closes its end. `wiki` is the wiki's folder, if not `docs` in the source folder.
-pub fn run(options: OpenOptions, wiki: Option<PathBuf>) -> Result<()> {
+#[derive(Clone)]
+pub struct WikiChoices {
+    /// If not `docs` in the source folder.
+    pub folder: Option<PathBuf>,
+    pub no_source: bool,
+}
+
+/// Serves until the client closes its end.
+pub fn run(options: OpenOptions, wiki: WikiChoices) -> Result<()> {
     let server = tools::Server::new(Watched::new(options)?, wiki);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(async {

@@ -1,6 +1,5 @@
 //! The tools as an agent sees them. The comments on the arguments are part of what it reads.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
@@ -11,7 +10,7 @@ use rmcp::{ServerHandler, tool, tool_handler, tool_router};
 use serde::Deserialize;
 
 use super::paging::{ANSWER_PAGE, PageNumber, page_of};
-use super::{answers, writing};
+use super::{WikiChoices, answers, writing};
 use crate::engine::{AgentChange, AgentProposal, GenerateOptions, Watched, Workspace, query};
 
 const INSTRUCTIONS: &str = "Answers about this code base from its team's module tree and glossary, with a \
@@ -21,7 +20,7 @@ const INSTRUCTIONS: &str = "Answers about this code base from its team's module 
 #[derive(Clone)]
 pub struct Server {
     watched: Arc<Mutex<Watched>>,
-    wiki: Option<PathBuf>,
+    wiki: WikiChoices,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -108,7 +107,7 @@ struct NewPlace {
 }
 
 impl Server {
-    pub fn new(watched: Watched, wiki: Option<PathBuf>) -> Self {
+    pub fn new(watched: Watched, wiki: WikiChoices) -> Self {
         Self { watched: Arc::new(Mutex::new(watched)), wiki }
     }
 
@@ -128,8 +127,11 @@ impl Server {
         let result = tokio::task::spawn_blocking(move || {
             let mut watched = watched.lock().unwrap_or_else(PoisonError::into_inner);
             let workspace = watched.current()?;
-            let output = wiki.unwrap_or_else(|| workspace.query(query::Status).root.join("docs"));
-            work(workspace, &GenerateOptions { output, ..GenerateOptions::default() })
+            let output = wiki.folder.unwrap_or_else(|| workspace.query(query::Status).root.join("docs"));
+            work(
+                workspace,
+                &GenerateOptions { output, no_source: wiki.no_source, ..GenerateOptions::default() },
+            )
         });
         match result.await.map_err(anyhow::Error::from).and_then(|result| result) {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),

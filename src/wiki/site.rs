@@ -203,9 +203,12 @@ impl<'a> Site<'a> {
         self.files.push(("index.html".into(), viewer));
         if matches!(folder.ownership(llms_txt::FILE), Ownership::Absent | Ownership::Ours) {
             let project = self.prompts.masked(&self.prompts.session().settings.project);
-            self.files.push((llms_txt::FILE.into(), llms_txt::render(&project, &self.pages, &self.briefings)));
+            self.files
+                .push((llms_txt::FILE.into(), llms_txt::render(&project, &self.pages, &self.briefings)));
         } else {
-            report.warnings.push(format!("{} is your own, and is kept; delete it to get the wiki's", llms_txt::FILE));
+            report
+                .warnings
+                .push(format!("{} is your own, and is kept; delete it to get the wiki's", llms_txt::FILE));
         }
         self.add_metadata(report, model, folder);
         report.failures.extend(folder.write_all(&self.files)?.iter().map(ToString::to_string));

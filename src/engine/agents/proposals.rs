@@ -49,7 +49,7 @@ pub struct WaitingProposal {
 
 /// A proposal, checked against the session.
 enum Plan {
-    Term { before: Entry, after: Entry },
+    Term { before: Box<Entry>, after: Box<Entry> },
     Move { entries: Vec<Occurrence>, to: ModulePath },
 }
 
@@ -94,7 +94,7 @@ impl AgentChange {
                 let is_new =
                     after.business_name != entry.business_name || after.definition != entry.definition;
                 ensure!(is_new, "{} reads so already.", entry.identifier);
-                Ok(Plan::Term { before: entry.clone(), after })
+                Ok(Plan::Term { before: entry.clone().into(), after: after.into() })
             }
             Self::Placement { code, module } => {
                 let (prompts, to) = (workspace.prompts(), workspace.session().tree.find(module)?);
@@ -163,7 +163,7 @@ pub fn take(workspace: &mut Workspace, proposal: &AgentProposal) -> Result<Outco
             let identifier = after.identifier.clone();
             edit(workspace, format!("Took the agent's wording of {identifier}"), |session| {
                 let earlier = session.glossary.clone();
-                session.glossary.put(after);
+                session.glossary.put(*after);
                 session.glossary.spread_edits_since(&earlier, Spellings::Linked);
                 Ok(Some(Edited::Term(identifier)))
             })?

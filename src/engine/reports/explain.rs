@@ -57,8 +57,7 @@ impl Explainer {
             Some(entry) if entry.is_reviewed() => (entry.business_name.clone(), entry.confidence),
             _ => (reading.business_name, reading.confidence),
         };
-        let definition =
-            held.map(|entry| entry.definition.clone()).unwrap_or_default();
+        let definition = held.map(|entry| entry.definition.clone()).unwrap_or_default();
         Explanation {
             identifier: identifier.to_owned(),
             words: reading.words,
