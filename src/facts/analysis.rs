@@ -75,6 +75,7 @@ impl Analysis {
 
     /// Sorts the facts, and works out everything that is derived from them.
     pub fn derive(&mut self) {
+        self.drop_banners();
         self.components.par_iter_mut().enumerate().for_each(|(index, component)| {
             component.edges.retain(|edge| edge.target.0 as usize != index);
             component.edges.sort_by(|a, b| (&a.place, a.target, a.kind).cmp(&(&b.place, b.target, b.kind)));
@@ -97,6 +98,20 @@ impl Analysis {
         self.names.index_users(&mentions);
         self.unresolved.sort_by(|a, b| (a.from, a.line, &a.name).cmp(&(b.from, b.line, &b.name)));
         self.unresolved.dedup();
+    }
+
+    /// A comment that stands word for word on much of the code is the project's banner, and describes none of it.
+    fn drop_banners(&mut self) {
+        const FEWEST_COPIES: usize = 12;
+        const ONE_IN: usize = 20;
+        let mut copies = FxHashMap::<&str, usize>::default();
+        let docs = self.components.iter().map(|component| component.declared.doc.as_str());
+        docs.filter(|doc| !doc.is_empty()).for_each(|doc| *copies.entry(doc).or_default() += 1);
+        copies.retain(|_, count| *count >= FEWEST_COPIES.max(self.components.len() / ONE_IN));
+        let banners: Vec<String> = copies.into_keys().map(str::to_owned).collect();
+        for component in self.components.iter_mut().filter(|it| banners.contains(&it.declared.doc)) {
+            component.declared.doc.clear();
+        }
     }
 
     /// The folder's own name.

@@ -333,3 +333,20 @@ fn build_units_that_carry_a_subject_are_the_modules_and_many_are_joined_by_their
     assert_eq!((found.len(), found["Payment"].len()), (12, 10), "{found:?}");
     assert_eq!(found["Invoice"], ["Invoice", "Starter"]);
 }
+
+#[test]
+fn a_banner_on_every_program_names_no_module_and_is_no_purpose() {
+    let code = Sandbox::new(&[]);
+    for prefix in ["RA", "RB"] {
+        for number in 0..6 {
+            let call = if number > 0 { format!("    CALL '{prefix}0'.") } else { String::new() };
+            let text = program(&format!("{prefix}{number}"), "01 RECEIPT-COUNT PIC 9.", &call);
+            code.write(
+                &format!("{prefix}{number}.cbl"),
+                format!("      * Function: standard receipt software\n{text}"),
+            );
+        }
+    }
+    let sheet = code.stdout(&["group", "--projection", "cobol", "--format", "csv"]).to_lowercase();
+    assert!(sheet.contains("ra0") && !sheet.contains("receipt"), "{sheet}");
+}
