@@ -72,7 +72,13 @@ impl<'a> Code<'a> {
                 || file.profile().ignores_case && name.contains(char::is_uppercase)
                 || unit.routine.is_none() && paths::name(&file.path) == name
         };
-        self.units.get(&name.to_lowercase()).into_iter().flatten().copied().filter(is_spelt_so).collect()
+        let namesakes = self.units.get(&name.to_lowercase()).into_iter().flatten();
+        let mut units: Vec<_> = namesakes.copied().filter(is_spelt_so).collect();
+        // Where there is a class `Order`, that name does not mean the table `ORDER` as well.
+        if name.contains(char::is_lowercase) && units.iter().any(|&unit| self.name(unit) == name) {
+            units.retain(|&unit| self.name(unit) == name);
+        }
+        units
     }
 
     pub fn components_called(&self, name: &str) -> Vec<ComponentIndex> {
