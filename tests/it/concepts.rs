@@ -140,6 +140,7 @@ fn dropped_letters_are_restored_and_words_are_left_alone() {
         ("WRHS-NM", "Warehouse name"),
         ("MERCHANT-CATAGORY", "Merchant category"),
         ("availabilities", "Availabilities"),
+        ("dunningLevel", "Dunning level"),
         ("CARD-EXP-DATE", "Card expiration date"),
     ];
     let lines =

@@ -38,6 +38,8 @@ const MOST_RESTORATIONS: usize = 8;
 /// Three letters fit too many rare words to guess from.
 const RAREST_FOR_FEW_LETTERS: u8 = 13;
 const SHORTEST_MISSPELLING: usize = 6;
+/// A word that the list lacks is likelier than a slip in a very rare one.
+const RAREST_MISSPELLED: u8 = 15;
 const LONGEST_SHORT_FORM: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -146,6 +148,7 @@ fn misspelled(text: &str) -> Vec<Restored> {
         let corrected: CompactString = parts.iter().copied().collect();
         if let Some((word, known)) =
             listed_word(&corrected).filter(|(word, _)| *word != text && word.bytes().any(is_vowel))
+            && (known.rarity <= RAREST_MISSPELLED || is_record_word(word))
         {
             found.push(Restored { word, cost: word_cost(word, known) + cost::MISSPELLING });
         }
