@@ -86,7 +86,7 @@ fn queries(workspace: &Workspace) {
     let fields: Vec<_> = members.filter(|member| member.kind == MemberKind::Field).collect();
     let modules = workspace.prompts().ids();
     let mut times: [Vec<Duration>; 5] = Default::default();
-    for _ in 0..100 {
+    for _ in 0..50 {
         let field = random.choice(&fields).map_or("", |field| &field.name);
         let start = random.choice(components).map_or("", |component| component.id.as_str());
         timed(&mut times[0], || workspace.uses(field));
@@ -123,7 +123,7 @@ fn keys(workspace: Workspace) -> Result<()> {
         for _ in 0..repeats {
             for key in untimed.split_whitespace() {
                 let (key, presses) = if key == "any" { ("down", random.usize(..modules)) } else { (key, 1) };
-                (0..presses).try_for_each(|_| workbench.press(key))?;
+                workbench.press_times(key, presses)?;
             }
             measured.split_whitespace().try_for_each(|key| timed(&mut times, || workbench.press(key)))?;
         }

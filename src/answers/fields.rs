@@ -57,24 +57,40 @@ impl Wanted {
 
 /// The components that mention a name, in any of the ways in which code spells a use of it.
 pub fn mentioning(analysis: &Analysis, name: &str) -> BTreeSet<ComponentIndex> {
-    let (first, rest) = name.split_at_checked(1).unwrap_or_default();
-    let (capitalised, upper) = (first.to_uppercase() + rest, name.to_uppercase());
-    let accessors = ["get", "set", "is"].map(|verb| format!("{verb}{capitalised}"));
+    let upper = name.to_uppercase();
     let on_screen = ["I", "O"].map(|direction| format!("{upper}{direction}"));
-    let spellings = [name.to_owned(), name.to_lowercase(), upper, capitalised]
-        .into_iter()
-        .chain(accessors)
-        .chain(on_screen);
-    let names = spellings.filter_map(|spelling| analysis.names.find(&spelling));
+    let spellings = [name.to_owned(), name.to_lowercase(), upper, capitalised(name)];
+    users_of(analysis, spellings.into_iter().chain(accessors(name)).chain(on_screen))
+}
+
+fn capitalised(name: &str) -> String {
+    let (first, rest) = name.split_at_checked(1).unwrap_or_default();
+    first.to_uppercase() + rest
+}
+
+fn accessors(field: &str) -> [String; 3] {
+    ["get", "set", "is"].map(|verb| format!("{verb}{}", capitalised(field)))
+}
+
+fn users_of(analysis: &Analysis, spellings: impl IntoIterator<Item = String>) -> BTreeSet<ComponentIndex> {
+    let names = spellings.into_iter().filter_map(|spelling| analysis.names.find(&spelling));
     names.flat_map(|name| analysis.names.users(name)).copied().collect()
 }
 
 /// The code that can see a member: for a copybook's, every program that copies it.
-pub fn seeing(analysis: &Analysis, member: MemberIndex) -> BTreeSet<ComponentIndex> {
+pub fn seeing(analysis: &Analysis, member: MemberIndex) -> Vec<ComponentIndex> {
     if !analysis.is_mainframe(member.component) {
-        return mentioning(analysis, &analysis[member].name).into_iter().chain([member.component]).collect();
+        let (class, field) = (member.component, &analysis[member]);
+        let declaration = analysis.file_of(class).slice(field.lines).split(['=', '{']).next().unwrap_or_default();
+        let is_private = declaration.split_whitespace().any(|word| word == "private");
+        let users = match is_private {
+            true => users_of(analysis, accessors(&field.name)),
+            false => mentioning(analysis, &field.name),
+        };
+        // The class comes first, in case a limit ends the search.
+        return [class].into_iter().chain(users.into_iter().filter(|&user| user != class)).collect();
     }
-    with_copiers(analysis, [member.component])
+    Vec::from_iter(with_copiers(analysis, [member.component]))
 }
 
 /// These components, and the programs into which any of them is copied.

@@ -32,6 +32,11 @@ impl Headless {
     /// Takes in the background work that has ended, presses a key that is named as in the config file,
     /// and draws the frame.
     pub fn press(&mut self, key: &str) -> Result<()> {
+        self.press_times(key, 1)
+    }
+
+    /// Draws one frame, after the last press.
+    pub fn press_times(&mut self, key: &str, times: usize) -> Result<()> {
         while self.workbench.jobs.holds_input()
             && let Some(reply) = self.replies.blocking_recv()
         {
@@ -42,7 +47,7 @@ impl Headless {
         while let Ok(reply) = self.replies.try_recv() {
             self.workbench.receive(reply);
         }
-        self.workbench.take_input(&mut VecDeque::from([Event::Key(KeyEvent::new(key.code, key.modifiers))]));
+        self.workbench.take_input(&mut VecDeque::from(vec![Event::Key(KeyEvent::new(key.code, key.modifiers)); times]));
         self.terminal.draw(|frame| self.workbench.draw(frame.buffer_mut()))?;
         self.workbench.jobs.launch();
         Ok(())

@@ -4,12 +4,14 @@
 //! record is moved, written to a file, or passed as an argument or a COMMAREA under another layout.
 
 mod position;
+mod programs;
 mod ways_in;
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 
 use indexmap::IndexMap;
 use position::{Position, Within};
+use programs::{MOST_LINES, Programs};
 use serde::Serialize;
 
 use super::business_data::operands;
@@ -79,6 +81,7 @@ struct Chain {
 
 struct Search<'a> {
     analysis: &'a Analysis,
+    programs: &'a Programs<'a>,
     pending: VecDeque<(Place, Chain)>,
     seen: HashSet<Place>,
     /// What has been opened for all programs: declarations, columns, and positions in stores.
@@ -96,8 +99,10 @@ struct Search<'a> {
 
 pub fn impact(analysis: &Analysis, wanted: &[Wanted]) -> Impact {
     let declarations: Vec<_> = wanted.iter().flat_map(|it| it.declarations(analysis)).collect();
+    let programs = &Programs::new(analysis);
     let mut search = Search {
         analysis,
+        programs,
         pending: VecDeque::new(),
         seen: HashSet::new(),
         shared: HashSet::new(),
@@ -119,19 +124,21 @@ pub fn impact(analysis: &Analysis, wanted: &[Wanted]) -> Impact {
     while search.seen.len() < MAX_PLACES
         && let Some((place, chain)) = search.pending.pop_front()
     {
-        if let Some(logic) = analysis.logic(place.program) {
+        if let Some(logic) = programs.logic(place.program) {
             search.visit(&logic, &place, &chain);
         }
     }
+    let entry_points = ways_in::entry_points(programs, search.code);
     let mentioning = wanted.iter().flat_map(|it| mentioning(analysis, &it.name));
     let notes = [
         unfollowed_languages(analysis, mentioning).map(|note| note + "."),
         (!search.pending.is_empty())
             .then(|| format!("The search stopped after {MAX_PLACES} places, so there is more.")),
+        programs.is_cut.get().then(|| format!("The search stopped after reading {MOST_LINES} lines, so there is more.")),
     ];
     Impact {
         fields: search.fields.into_values().collect(),
-        entry_points: ways_in::entry_points(analysis, search.code),
+        entry_points,
         components: search.components.iter().map(|&it| analysis[it].id.clone()).collect(),
         notes: notes.into_iter().flatten().collect(),
         ..search.impact
@@ -175,11 +182,12 @@ impl Search<'_> {
 
     /// A declaration is the same field in every program that sees it.
     fn share(&mut self, member: MemberIndex, direction: Direction, chain: &Chain) {
+        let programs = self.programs;
         if !self.shared.insert((member, direction)) {
             return;
         }
         for program in seeing(self.analysis, member) {
-            let Some(logic) = self.analysis.logic(program) else { continue };
+            let Some(logic) = programs.logic(program) else { continue };
             let declared = logic.variables.iter().filter(|(_, it)| it.declaration == Some(member));
             for (variable, _) in
                 declared.filter(|(_, it)| !is_attribute(&it.name, &self.analysis[member].name))
@@ -195,6 +203,7 @@ impl Search<'_> {
 
     /// A column, with its host variables in every program.
     fn column(&mut self, column: Wanted, chain: &Chain) {
+        let programs = self.programs;
         let analysis = self.analysis;
         if !self.columns.insert(column.clone()) {
             return;
@@ -226,7 +235,7 @@ impl Search<'_> {
             self.code.extend(methods.map(|it| {
                 (program, it.map(|it| declared.members[it as usize].name.clone()).unwrap_or_default())
             }));
-            let Some(logic) = analysis.logic(program) else { continue };
+            let Some(logic) = programs.logic(program) else { continue };
             for (statement, access) in
                 data_access(&logic).filter(|(_, it)| it.stores.iter().any(|it| column.may_be_in(it)))
             {
@@ -317,6 +326,7 @@ impl Search<'_> {
     }
 
     fn follow(&mut self, logic: &Logic, place: &Place, statement: &Statement, chain: &Chain) {
+        let programs = self.programs;
         use Direction::{Backward, Forward, Neither};
         let (program, variables) = (place.program, &logic.variables);
         let (forward, backward) = (place.direction != Backward, place.direction != Forward);
@@ -378,7 +388,7 @@ impl Search<'_> {
                         continue;
                     };
                     for (target, called) in
-                        call.targets.iter().filter_map(|&it| Some((it, self.analysis.logic(it)?)))
+                        call.targets.iter().filter_map(|&it| Some((it, programs.logic(it)?)))
                     {
                         if let Some(parameter) = called.parameters.get(position) {
                             self.arrive(
@@ -413,10 +423,11 @@ impl Search<'_> {
 
     /// From a parameter to the argument in its position, in every caller.
     fn follow_to_callers(&mut self, logic: &Logic, place: &Place, chain: &Chain) {
+        let programs = self.programs;
         for (position, parameter) in logic.parameters.iter().enumerate() {
             let Some(within) = place.position.find_in(&logic.variables, parameter) else { continue };
             for &caller in &self.analysis[place.program].used_by {
-                let Some(calling) = self.analysis.logic(caller) else { continue };
+                let Some(calling) = programs.logic(caller) else { continue };
                 for statement in calling.statements() {
                     if let Action::Call(call) = &statement.action
                         && call.targets.contains(&place.program)
@@ -438,6 +449,7 @@ impl Search<'_> {
 
     /// From a record to the same position in the records that others read from or write to its store.
     fn follow_to_store(&mut self, logic: &Logic, place: &Place, access: &StoreAccess, chain: &Chain) {
+        let programs = self.programs;
         let (analysis, variables) = (self.analysis, &logic.variables);
         for column in access.columns.iter().filter(|it| {
             it.host
@@ -472,7 +484,7 @@ impl Search<'_> {
             }
             let users =
                 analysis.indices().filter(|&it| analysis[it].data_access.iter().any(|it| it.store == store));
-            for (program, logic) in users.filter_map(|it| Some((it, analysis.logic(it)?))) {
+            for (program, logic) in users.filter_map(|it| Some((it, programs.logic(it)?))) {
                 for (statement, other) in data_access(&logic).filter(|(_, other)| {
                     other.stores.contains(store)
                         && (is_read || other.operation == Operation::Read)

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use compact_str::CompactString;
 
-use crate::facts::logic::Action;
-use crate::facts::{Analysis, ComponentIndex, DependencyKind};
+use super::programs::Programs;
+use crate::facts::logic::{Action, Expression};
+use crate::facts::{ComponentIndex, DependencyKind};
 
 /// A program, or one method of a class. The name is empty for the whole.
 pub type Code = (ComponentIndex, CompactString);
 
 /// The entry points of this code or, where it has none, of its nearest callers.
-pub fn entry_points(analysis: &Analysis, code: BTreeSet<Code>) -> BTreeSet<String> {
+pub fn entry_points(programs: &Programs, code: BTreeSet<Code>) -> BTreeSet<String> {
+    let analysis = programs.analysis;
     let (mut pending, mut seen, mut found) = (Vec::from_iter(code), BTreeSet::new(), BTreeSet::new());
     while let Some((component, method)) = pending.pop() {
         let declared = &analysis[component].declared;
@@ -22,7 +24,7 @@ pub fn entry_points(analysis: &Analysis, code: BTreeSet<Code>) -> BTreeSet<Strin
         let entries: Vec<_> =
             entries.filter(|it| method.is_empty() || it.handler.is_empty() || it.handler == method).collect();
         if entries.is_empty() {
-            pending.extend(callers(analysis, component, &method));
+            pending.extend(callers(programs, component, &method));
         }
         for entry in entries {
             let name = if entry.name.is_empty() { &declared.name } else { &entry.name };
@@ -32,7 +34,8 @@ pub fn entry_points(analysis: &Analysis, code: BTreeSet<Code>) -> BTreeSet<Strin
     found
 }
 
-fn callers(analysis: &Analysis, class: ComponentIndex, method: &str) -> Vec<Code> {
+fn callers(programs: &Programs, class: ComponentIndex, method: &str) -> Vec<Code> {
+    let analysis = programs.analysis;
     if method.is_empty() {
         return analysis[class].used_by.iter().map(|&user| (user, CompactString::default())).collect();
     }
@@ -41,10 +44,10 @@ fn callers(analysis: &Analysis, class: ComponentIndex, method: &str) -> Vec<Code
         .iter()
         .filter(|it| matches!(it.kind, DependencyKind::Extends | DependencyKind::Pairs));
     let classes: Vec<_> = supertypes.map(|edge| edge.target).chain([class]).collect();
-    let is_call = |action: &Action| matches!(action, Action::Call(call) if call.targets.iter().any(|it| classes.contains(it)) && call.name.to_string().trim_matches('\'') == method);
+    let is_call = |action: &Action| matches!(action, Action::Call(call) if call.targets.iter().any(|it| classes.contains(it)) && matches!(&call.name, Expression::Text(name) if name == method));
     let mut callers = Vec::new();
     for &user in analysis.names.find(method).map_or(&[][..], |name| analysis.names.users(name)) {
-        let Some(logic) = analysis.logic(user) else { continue };
+        let Some(logic) = programs.logic(user) else { continue };
         let calling =
             logic.routines.iter().filter(|routine| routine.statements().any(|it| is_call(&it.action)));
         callers.extend(calling.map(|routine| (user, routine.name.clone())));
