@@ -27,6 +27,8 @@ const STEPS: &[(&str, &str, &str, u32)] = &[
     ("tab ctrl-u", "amount that must be set aside", "set aside", 25),
     ("ctrl-u", "sum set aside for the unpaid part of a claim", "of a claim", 15),
     ("enter", "", "Edited rsvAmt", 35),
+    ("1 home down t", "", "Brief · Claim", 25),
+    ("3 end", "", "Rules (", 35),
     ("1 /", "RsvCalc", "Source · RsvCalc", 15),
     ("enter esc m", "", "Move RsvCalc to", 20),
     ("enter", "", "Moved RsvCalc", 30),

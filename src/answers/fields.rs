@@ -81,7 +81,8 @@ fn users_of(analysis: &Analysis, spellings: impl IntoIterator<Item = String>) ->
 pub fn seeing(analysis: &Analysis, member: MemberIndex) -> Vec<ComponentIndex> {
     if !analysis.is_mainframe(member.component) {
         let (class, field) = (member.component, &analysis[member]);
-        let declaration = analysis.file_of(class).slice(field.lines).split(['=', '{']).next().unwrap_or_default();
+        let declaration =
+            analysis.file_of(class).slice(field.lines).split(['=', '{']).next().unwrap_or_default();
         let is_private = declaration.split_whitespace().any(|word| word == "private");
         let users = match is_private {
             true => users_of(analysis, accessors(&field.name)),

@@ -47,7 +47,13 @@ impl Headless {
         while let Ok(reply) = self.replies.try_recv() {
             self.workbench.receive(reply);
         }
-        self.workbench.take_input(&mut VecDeque::from(vec![Event::Key(KeyEvent::new(key.code, key.modifiers)); times]));
+        self.workbench.take_input(&mut VecDeque::from(vec![
+            Event::Key(KeyEvent::new(
+                key.code,
+                key.modifiers
+            ));
+            times
+        ]));
         self.terminal.draw(|frame| self.workbench.draw(frame.buffer_mut()))?;
         self.workbench.jobs.launch();
         Ok(())

@@ -134,7 +134,10 @@ pub fn impact(analysis: &Analysis, wanted: &[Wanted]) -> Impact {
         unfollowed_languages(analysis, mentioning).map(|note| note + "."),
         (!search.pending.is_empty())
             .then(|| format!("The search stopped after {MAX_PLACES} places, so there is more.")),
-        programs.is_cut.get().then(|| format!("The search stopped after reading {MOST_LINES} lines, so there is more.")),
+        programs
+            .is_cut
+            .get()
+            .then(|| format!("The search stopped after reading {MOST_LINES} lines, so there is more.")),
     ];
     Impact {
         fields: search.fields.into_values().collect(),

@@ -26,7 +26,9 @@ impl<'a> Programs<'a> {
 
     pub fn logic(&self, component: ComponentIndex) -> Option<Arc<Logic>> {
         let read = || {
-            if self.analysis.file_of(component).profile().has_statements && !self.analysis.is_mainframe(component) {
+            if self.analysis.file_of(component).profile().has_statements
+                && !self.analysis.is_mainframe(component)
+            {
                 let lines = self.analysis[component].declared.lines;
                 self.is_cut.set(self.lines.get() > MOST_LINES);
                 self.lines.set(self.lines.get() + lines.end.saturating_sub(lines.start) as usize);
