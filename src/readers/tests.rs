@@ -104,9 +104,9 @@ fn clues_come_from_types_columns_and_labels() {
     let clues: Vec<_> =
         clues.map(|clue| format!("{} {:?} {}", clue.identifier, clue.kind, clue.text)).collect();
     let expected = [
-        "A Column A",
         "bal Column BALANCE",
         "conn Type Connection",
+        "A Column A",
         "bal Label Cash balance",
         "fnm Label Full name",
     ];
