@@ -3,8 +3,10 @@
 use super::terminal::Terminal;
 use super::{command, open, shop};
 
+/// Without the day of a review, which would date the snapshot.
 fn text(screen: &vt100::Screen) -> String {
-    screen.rows(0, screen.size().1.get()).map(|row| row.trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+    let rows: Vec<_> = screen.rows(0, screen.size().1.get()).map(|row| row.trim_end().to_owned()).collect();
+    regex::Regex::new(r"\d{4}-\d\d-\d\d").unwrap().replace_all(&rows.join("\n"), "YYYY-MM-DD").into_owned()
 }
 
 #[test]
