@@ -75,7 +75,7 @@ impl<'a> Document<'a> {
     fn read(analysis: &Analysis, path: &'a str, budget: usize, tidy: fn(&str) -> String) -> Option<Self> {
         let whole = tidy(&analysis.read_other(path).ok()?);
         let text = tokens::prefix(&whole, budget).to_owned();
-        (!text.is_empty()).then(|| Self { path, is_cut: text.len() < whole.len(), text })
+        (!text.is_empty()).then_some(Self { path, is_cut: text.len() < whole.len(), text })
     }
 }
 

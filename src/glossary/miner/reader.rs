@@ -441,10 +441,9 @@ impl Interpretation<'_, '_> {
             // A description that became the name still defines the identifier.
             let named = if self.named_by.is_some() { &name[..written] } else { &name };
             let defines = |comment: &&Hint| {
-                !comment.is_pasted
-                    && !comment.is_partial
-                    && !comments::only_introduces(&comment.words)
-                    && !(is_data_item && comments::is_about_layout(&comment.words))
+                let describes_layout = is_data_item && comments::is_about_layout(&comment.words);
+                let is_empty = comments::only_introduces(&comment.words) || describes_layout;
+                !(comment.is_pasted || comment.is_partial || is_empty)
                     && comments::agreement(&comment.words, named) != Agreement::Echoes
             };
             self.definition = comments.find(defines).cloned();
