@@ -26,11 +26,19 @@ impl Wording<'_> {
         // Every class has an id and a name, so a field alone would not say whose it is.
         let needs_class = declaration
             .is_some_and(|it| it.component != self.component && !self.analysis.is_mainframe(it.component));
+        let is_bare_value = variables[index].kind == VariableKind::Constant && self.fixed_values(field).is_empty();
         match self.names.and_then(|names| names(declared, record)) {
             Some(name) if needs_class && variables[index].kind == VariableKind::Field => {
                 let owner = self.names.and_then(|names| names(class, "")).unwrap_or_else(|| class.to_owned());
-                let says_whose = name.to_lowercase().contains(&owner.to_lowercase());
+                let says_whose = {
+                    let (name, owner) = (name.to_lowercase(), owner.to_lowercase());
+                    name.contains(&owner) || name.split(' ').next() == owner.split(' ').next()
+                };
                 if says_whose { name } else { format!("{name} of {owner}") }
+            }
+            // The name of a value may be a wrong guess, and a rule must give the actual one.
+            Some(name) if is_bare_value && !name.eq_ignore_ascii_case(&declared.replace('_', " ")) => {
+                format!("{name} [{declared}]")
             }
             Some(name) => name,
             None if needs_class => format!("{class}.{}", field.name),

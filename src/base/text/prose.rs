@@ -8,14 +8,16 @@ pub fn first_sentence(text: &str) -> &str {
     text.match_indices(". ").map(|(at, _)| at).find(is_end).map_or(text, |at| &text[..=at])
 }
 
-/// The first sentence of a comment on `name`, without its tags. Empty if it only repeats the name.
+/// The first sentence of a comment on `name`, without its tags. Empty if it only repeats the name,
+/// or is a reminder.
 pub fn purpose<'a>(comment: &'a str, name: &str) -> &'a str {
     const FRAME: [&str; 6] = ["the", "a", "an", "class", "interface", "enum"];
     let untagged = if comment.starts_with('@') { "" } else { comment.split(" @").next().unwrap_or(comment) };
     let (sentence, name) = (first_sentence(untagged).trim(), name.to_lowercase());
     let mut words = sentence.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
     let says_more = words.any(|word| !name.contains(&word) && !FRAME.contains(&word.as_str()));
-    if says_more { sentence } else { "" }
+    let is_reminder = ["TODO", "FIXME", "XXX"].iter().any(|mark| sentence.starts_with(mark));
+    if says_more && !is_reminder { sentence } else { "" }
 }
 
 /// What legal notices say, in lower case. Each is marked with whether a notice may open with it. The
@@ -66,5 +68,11 @@ mod tests {
     fn a_description_may_mention_a_legal_word() {
         assert!(is_licence("/* (c) 1999 Acme */") && is_licence("Acme. Copyright 1999, all rights reserved"));
         assert!(!is_licence("Prices a warranty") && !is_licence("Shows the copyright of a book"));
+    }
+
+    #[test]
+    fn a_reminder_is_no_purpose() {
+        assert_eq!(purpose("TODO move this elsewhere.", "Ledger"), "");
+        assert_eq!(purpose("Keeps the books. TODO tidy up.", "Ledger").trim_end_matches('.'), "Keeps the books");
     }
 }

@@ -158,7 +158,7 @@ fn a_rule_names_a_fields_class_in_the_glossarys_words_and_only_where_it_must() {
     let claims = crate::sandbox::project("sessions/claims");
     let rules = Sandbox::new(&[]).json(&["business-rules", claims.to_str().unwrap(), "--json"]);
     let conditions = rows(&rules, &["when"]);
-    for expected in ["Claim status <> Approved", "Payment amount > Case reserve of Claim"] {
+    for expected in ["Claim status <> Approved [APR]", "Payment amount > Case reserve of Claim"] {
         assert!(conditions.iter().any(|it| it == expected), "{conditions:?}");
     }
 }
