@@ -73,8 +73,10 @@ impl Jobs {
         self.started += 1;
         let (sender, work) = (self.sender.clone(), job.work);
         self.queued.push(Box::new(move || {
+            let work = || work(workspace, &progress);
+            let result = caught(|| if shown.is_some() { work() } else { at_low_priority(work) });
             // Sending fails only once the workbench has closed.
-            let _ = sender.send(Reply { shown, result: caught(|| work(workspace, &progress)) });
+            let _ = sender.send(Reply { shown, result });
         }));
         Ok(())
     }
@@ -118,6 +120,19 @@ impl Jobs {
         }
         true
     }
+}
+
+/// Work that nobody waits for gets threads of its own, so that a key press neither queues behind it
+/// in the shared pool nor competes with it for a core.
+fn at_low_priority<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let lower = |_| {
+        // SAFETY: the call takes no pointer. Only on Linux does it leave the other threads alone.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            libc::nice(10);
+        }
+    };
+    rayon::ThreadPoolBuilder::new().start_handler(lower).build()?.install(work)
 }
 
 /// Turns a panic into an error, so that a fault in a job costs no edits.

@@ -26,7 +26,8 @@ impl Wording<'_> {
         // Every class has an id and a name, so a field alone would not say whose it is.
         let needs_class = declaration
             .is_some_and(|it| it.component != self.component && !self.analysis.is_mainframe(it.component));
-        let is_bare_value = variables[index].kind == VariableKind::Constant && self.fixed_values(field).is_empty();
+        let is_bare_value =
+            variables[index].kind == VariableKind::Constant && self.fixed_values(field).is_empty();
         match self.names.and_then(|names| names(declared, record)) {
             Some(name) if needs_class && variables[index].kind == VariableKind::Field => {
                 let owner = self.names.and_then(|names| names(class, "")).unwrap_or_else(|| class.to_owned());

@@ -73,6 +73,9 @@ mod tests {
     #[test]
     fn a_reminder_is_no_purpose() {
         assert_eq!(purpose("TODO move this elsewhere.", "Ledger"), "");
-        assert_eq!(purpose("Keeps the books. TODO tidy up.", "Ledger").trim_end_matches('.'), "Keeps the books");
+        assert_eq!(
+            purpose("Keeps the books. TODO tidy up.", "Ledger").trim_end_matches('.'),
+            "Keeps the books"
+        );
     }
 }
