@@ -223,8 +223,6 @@ pub enum ClueKind {
     Label,
     /// The column or table that stores it.
     Column,
-    /// The other field of a `MOVE` or an assignment.
-    Moved,
     /// The type of a parameter or local variable.
     Type,
     /// The name or description that a descriptor or annotation gives it.

@@ -82,14 +82,9 @@ impl ComponentBuilder {
 
     /// Notes that `to` gets a value from `from`.
     pub fn flow(&mut self, from: Operand, to: &str, kind: FlowKind, line: u32) {
-        if !self.known_flows.insert((from.clone(), to.into(), kind)) {
-            return;
+        if self.known_flows.insert((from.clone(), to.into(), kind)) {
+            self.unit.flows.push(ValueFlow { from, to: to.into(), kind, line });
         }
-        if let (Operand::Variable(from), FlowKind::Copy | FlowKind::ByName) = (&from, kind) {
-            self.clue(to, ClueKind::Moved, from, line);
-            self.clue(from, ClueKind::Moved, to, line);
-        }
-        self.unit.flows.push(ValueFlow { from, to: to.into(), kind, line });
     }
 
     pub fn define(&mut self, target: Target, name: &str) {

@@ -40,7 +40,8 @@ fn programs_mention_the_field_with_or_without_the_generated_copybook() {
         let mentioned =
             ["RATE", "RATEO", "RATEL", "RATEC"].map(|name| analysis.is_mentioned_by(name, "MAIN"));
         assert_eq!(mentioned, [true, false, false, true]);
-        assert_eq!(analysis.clues_of("MAIN", ClueKind::Moved), ["RATE: LN-RT", "LN-RT: RATE"]);
+        let ends = analysis.flows.iter().map(|flow| [flow.from, flow.to].map(|it| analysis.names.text(it)));
+        assert_eq!(ends.collect::<Vec<_>>(), [["LN-RT", "RATE"]]);
         assert_eq!(analysis.targets_of("MAIN"), ["LOANS"]);
     }
 }
