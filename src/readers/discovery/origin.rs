@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::facts::paths;
 
 /// Why a file is set aside unless the user asks for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Foreign {
     Vendored,
     Minified,

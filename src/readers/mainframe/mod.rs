@@ -29,7 +29,6 @@ mod statements;
 mod tests;
 
 use compact_str::CompactString;
-use serde::{Deserialize, Serialize};
 
 use super::token;
 use crate::facts::{Declaration, LanguageProfile, Lines};
@@ -42,7 +41,7 @@ pub use invariants::check_scanners;
 pub use link::link;
 pub(super) use restated_map::restated_map;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Cobol,
     Jcl,
@@ -111,7 +110,7 @@ impl Language {
 }
 
 /// What one file says by itself.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Scanned {
     /// In source order, with distinct names. Each becomes a component.
     pub declarations: Vec<Declaration>,

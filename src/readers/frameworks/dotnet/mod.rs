@@ -7,7 +7,6 @@ mod hosting;
 mod pages;
 mod sets;
 
-use super::data;
 use super::scan::Scan;
 use super::system::System;
 use crate::readers::found::Found;
@@ -73,7 +72,7 @@ fn scan_code(mut scan: Scan<'_, '_>) -> Wiring {
         "nitOfWork",
         "ession",
     ]) {
-        scan.read_calls(|method| data::mode_of(method).is_some());
+        scan.read_calls();
         sets::scan(&mut scan);
     }
     scan.wiring

@@ -43,7 +43,7 @@ pub fn scan<'t>(out: &mut Outline<'t>, root: Node<'t>) -> Wiring {
     if uses_stores
         || scan.wiring.classes.iter().any(|class| !class.annotations.0.is_empty() || !class.fields.is_empty())
     {
-        scan.read_calls(|method| data::mode_of(method).is_some());
+        scan.read_calls();
         queries::scan(&mut scan);
         spring_web::scan_views(&mut scan);
         router_functions::scan(&mut scan);

@@ -2,6 +2,7 @@
 
 use super::Scan;
 use super::expressions::{Call, is_class, own_field, peeled};
+use crate::readers::frameworks::data::mode_of;
 use crate::readers::syntax::Node;
 use crate::readers::wiring::MethodCall;
 
@@ -15,13 +16,13 @@ pub fn suggests_store(name: &str) -> bool {
 
 impl<'t> Scan<'_, 't> {
     /// Records the calls on fields and on whatever is named like a store, and those calls to the
-    /// object itself that `is_wanted` by their names. The classes must have been read.
-    pub fn read_calls(&mut self, is_wanted: fn(&str) -> bool) {
+    /// object itself that are named like a repository's methods. The classes must have been read.
+    pub fn read_calls(&mut self) {
         for call in Call::all_in(self.root) {
             let is_kept = match call.receiver.map(peeled) {
                 _ if matches!(call.name, "createNamedQuery" | "getNamedQuery") => true,
                 Some(receiver) => self.may_be_store(receiver),
-                None => is_wanted(call.name),
+                None => mode_of(call.name).is_some(),
             };
             if is_kept {
                 let recorded = self.method_call(call);
