@@ -75,7 +75,7 @@ fn needs_blank(file: &SourceFile, before: &str, next: char) -> bool {
 
 /// The class of each byte, by the grammar that read the file.
 fn parsed_classes(file: &SourceFile) -> Option<Vec<Class>> {
-    let language = languages::by_extension(&file.path).find(|language| language.name == file.language)?;
+    let language = languages::of(file)?;
     syntax::with_tree(language, &file.text, |root| {
         let mut classes = vec![Class::Code; file.text.len()];
         for node in root.descendants() {

@@ -25,6 +25,7 @@ mod parsed;
 mod pipeline;
 mod plain;
 mod reading;
+mod regexes;
 mod sql;
 mod syntax;
 mod tables;

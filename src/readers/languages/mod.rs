@@ -23,7 +23,7 @@ mod typescript;
 use super::frameworks::mybatis;
 use super::java_ee::pages;
 use super::syntax::Language;
-use crate::facts::paths;
+use crate::facts::{SourceFile, paths};
 
 /// Where two languages share an extension, the first that claims a file reads it.
 pub static ALL: &[&Language] = &[
@@ -54,6 +54,11 @@ pub fn by_extension(path: &str) -> impl Iterator<Item = &'static Language> {
     ALL.iter()
         .copied()
         .filter(move |language| language.extensions.split(' ').any(|it| it.eq_ignore_ascii_case(extension)))
+}
+
+/// The language that read `file`, if tree-sitter did.
+pub fn of(file: &SourceFile) -> Option<&'static Language> {
+    by_extension(&file.path).find(|language| language.name == file.language)
 }
 
 pub fn has_source_extension(path: &str) -> bool {

@@ -14,6 +14,7 @@ use crate::readers::frameworks::dotnet::{self, Directive};
 use crate::readers::linking::{Binding, CodeFile, Import, Links, Origin, Reference};
 use crate::readers::markup::{self, Blanked};
 use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
+use crate::readers::regexes::pattern;
 
 pub static RAZOR: Language = Language {
     name: "razor",
@@ -34,10 +35,6 @@ const VIEWS: &str = "#view";
 
 /// What a block of members opens with. It takes the place of `@code {` and the byte before.
 const CLASS: &str = "class c{";
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 fn without_comments(text: &str) -> String {
     let (mut kept, mut from) = (Blanked::new(text), 0);

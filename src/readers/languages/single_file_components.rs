@@ -13,6 +13,7 @@ use crate::facts::{ComponentKind, DependencyKind, MemberKind, Place, paths};
 use crate::readers::linking::{Binding, Reference, Role};
 use crate::readers::markup::{self, Blanked};
 use crate::readers::syntax::{Holder, Language, Node, Outline};
+use crate::readers::regexes::pattern;
 
 pub static VUE: Language = Language {
     name: "vue",
@@ -29,10 +30,6 @@ pub static SVELTE: Language = Language { name: "svelte", extensions: "svelte", .
 
 /// Vue's components by their names, for those that are used with no import.
 const COMPONENTS: &str = "#component";
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 /// The comments, scripts and styles, each with the code of a script.
 fn blocks(text: &str) -> impl Iterator<Item = (Range<usize>, Option<Range<usize>>)> {

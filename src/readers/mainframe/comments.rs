@@ -6,13 +6,10 @@ use regex::Regex;
 
 use crate::base::text::prose::starts_licence;
 use crate::facts::Lines;
+use crate::readers::regexes::pattern;
 
 /// A remark is cut after this many lines.
 const LONGEST_REMARK: usize = 8;
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 static PURPOSE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(

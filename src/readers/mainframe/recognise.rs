@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 
 use super::Language;
+use crate::readers::regexes::statement_pattern;
 
 /// Only this much of a file is searched.
 const SAMPLE_BYTES: usize = 32 * 1024;
@@ -65,41 +66,36 @@ pub fn language(path: &str, text: &str) -> Option<Language> {
     }
 }
 
-fn pattern(source: &str) -> Regex {
-    let mut builder = RegexBuilder::new(source);
-    builder.case_insensitive(true).multi_line(true).unicode(false).build().expect("the pattern is valid")
-}
-
 /// Whether the sample holds a statement that only this language has.
 fn is(language: Language, sample: &str) -> bool {
     static JCL: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
+        statement_pattern(
             r"(?-i)^//([\w@#$]+ +JOB( |$)|[A-Z0-9@#$.]* +(EXEC +[A-Z&]|PROC( *$| +\w+=)|DD +(\*|[A-Z]+=)|SET +\w+=|INCLUDE +MEMBER=))",
         )
     });
-    static BMS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\w@#$]* +DFHM(SD|DI|DF) "));
+    static BMS: LazyLock<Regex> = LazyLock::new(|| statement_pattern(r"^[\w@#$]* +DFHM(SD|DI|DF) "));
     static CSD: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^ *DEF(INE)? +(TRANSACTION|PROGRAM|FILE|MAPSET) *\([\w@#$]+\)"));
+        LazyLock::new(|| statement_pattern(r"^ *DEF(INE)? +(TRANSACTION|PROGRAM|FILE|MAPSET) *\([\w@#$]+\)"));
     static SQL: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(concat!(
+        statement_pattern(concat!(
             r"^[ \t]*(CREATE\s+([!-~]+\s+){0,3}(TABLE|VIEW|INDEX|PROC(EDURE)?|FUNCTION|TRIGGER|PACKAGE|TYPE\s+BODY)",
             r"|ALTER\s+(TABLE|PROC(EDURE)?|FUNCTION)|PACKAGE\s+(BODY\s+)?[\w.$]+\s+[AI]S",
             r"|(PROCEDURE|FUNCTION|TRIGGER)\s+[\w.$]+\s*(\([\s!-:<-~]*\))?(\s*RETURN\s+\w+)?\s*([AI]S|BEFORE|AFTER))\s",
         ))
     });
     static QUERY: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^[ \t]*(SELECT\b[\s!-:<-~]*\sFROM|UPDATE\s[\s!-:<-~]*\sSET|DELETE\s+FROM|MERGE\s+INTO)\s")
+        statement_pattern(r"^[ \t]*(SELECT\b[\s!-:<-~]*\sFROM|UPDATE\s[\s!-:<-~]*\sSET|DELETE\s+FROM|MERGE\s+INTO)\s")
     });
     // A script that loads rows is data, which stays out of prompts.
-    static ROWS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bVALUES\s*\(|\bFROM\s+STDIN\b"));
+    static ROWS: LazyLock<Regex> = LazyLock::new(|| statement_pattern(r"\bVALUES\s*\(|\bFROM\s+STDIN\b"));
     static NATURAL: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(concat!(
+        statement_pattern(concat!(
             r"^(\d{4})?[ \t]*(DEFINE +DATA( +(LOCAL|PARAMETER|GLOBAL|INDEPENDENT)\b| *$)|END-(DEFINE|FIND|DECIDE)\b|CALLNAT +['#]",
             r"|DEFINE +SUBROUTINE +[\w#-]+ *$|/?\* *>Natural Source Header|DB: *\d+ +FILE: *\d+)",
         ))
     });
     static COBOL: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(concat!(
+        statement_pattern(concat!(
             r"^([ -~]{6})?[ \t]*(PROGRAM-ID *\.|(IDENTIFICATION|ID|PROCEDURE) +DIVISION *(\.|USING)",
             r"|\d\d? +[\w:()-]+\s+((COMP[\w-]*|REDEFINES +[\w-]+)\s+)?PIC(TURE)? +(IS +)?[-+$*SX9AZNGV]",
             r"|88 +[\w-]+ +VALUES? |EXEC +(SQL|CICS)\b|END-(IF|EVALUATE|PERFORM)\b",

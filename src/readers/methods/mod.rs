@@ -21,7 +21,7 @@ pub struct Methods;
 impl LogicReader for Methods {
     fn read(&self, analysis: &Analysis, component: ComponentIndex) -> Option<Logic> {
         let file = Some(analysis.file_of(component)).filter(|file| file.profile().has_statements)?;
-        let language = languages::by_extension(&file.path).find(|language| language.name == file.language)?;
+        let language = languages::of(file)?;
         let lines = analysis[component].declared.lines;
         syntax::with_tree(language, &file.text, |root| {
             let mut scope = Scope::new(analysis, component);

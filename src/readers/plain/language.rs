@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use linguist::DetectedLanguage;
 use linguist_types::LanguageType;
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use crate::facts::{LanguageProfile, paths};
 use crate::readers::mainframe;
+use crate::readers::regexes::statement_pattern;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Language {
@@ -133,19 +134,10 @@ impl Language {
 
     fn of_member(sample: &str) -> Option<Self> {
         static SIGNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
-            let compiled = |sign: &str| {
-                let mut builder = RegexBuilder::new(sign);
-                builder
-                    .case_insensitive(true)
-                    .multi_line(true)
-                    .unicode(false)
-                    .build()
-                    .expect("the pattern is valid")
-            };
             MAINFRAME
                 .iter()
                 .filter(|it| !it.2.is_empty())
-                .map(|&(name, _, sign)| (name, compiled(sign)))
+                .map(|&(name, _, sign)| (name, statement_pattern(sign)))
                 .collect()
         });
         // A note that quotes code starts with prose.

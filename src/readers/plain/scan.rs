@@ -13,6 +13,7 @@ use crate::facts::lines::LineIndex;
 use crate::facts::{Access, Declaration, DependencyKind, EntryKind, EntryPoint, Lines, Place, paths};
 use crate::readers::mainframe::{self, Comments};
 use crate::readers::sql;
+use crate::readers::regexes::pattern;
 
 /// A word that may be the name of another component.
 #[derive(Debug, Serialize, Deserialize)]
@@ -33,10 +34,6 @@ pub struct Scanned {
 
 /// The opening comment is looked for in this many lines.
 const HEAD_LINES: u32 = 60;
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 pub fn scan(language: Language, path: &str, text: &str) -> Scanned {
     static MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)\bOPTIONS *\([\w ,]*\bMAIN\b"));

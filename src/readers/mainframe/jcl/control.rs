@@ -49,11 +49,14 @@ pub fn is_control(program: Option<&str>, dd_name: &str, data: &[&str]) -> bool {
     let dd_name = dd_name.rsplit('.').next().unwrap_or(dd_name);
     let is_control_file =
         matches!(dd_name, "SYSIN" | "SYSTSIN" | "TOOLIN" | "SYSLIN" | "DFSPARM") || dd_name.ends_with("CNTL");
-    let is_comment = |line: &&str| ["*", "/*", "--"].iter().any(|mark| line.trim_start().starts_with(mark));
     let first_word = data.iter().copied().filter(|line| !is_comment(line)).flat_map(options).next();
     let starts_with_command = first_word.is_some_and(|(word, _)| VERBS.contains(upper(word).as_str()));
     program.is_none_or(|program| COMMANDED.contains(program))
         && (is_control_file && starts_with_command || dd_name == "SYMNAMES")
+}
+
+fn is_comment(line: &str) -> bool {
+    ["*", "/*", "--"].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 /// The lines, less the commands that give a password and the rows that SQL inserts.
@@ -87,8 +90,6 @@ impl Commands {
     pub fn read<'a>(utility: &str, lines: impl Iterator<Item = &'a str>) -> Self {
         let (mut commands, mut defined, mut previous, mut expects_name) =
             (Self::default(), None, CompactString::default(), false);
-        let is_comment =
-            |line: &&str| ["*", "/*", "--"].iter().any(|mark| line.trim_start().starts_with(mark));
         for (word, value) in lines.filter(|line| !is_comment(line)).flat_map(options) {
             let (word, value) = (upper(word), upper(value));
             match word.as_str() {

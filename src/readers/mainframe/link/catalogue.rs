@@ -5,7 +5,7 @@ use std::ops::Index;
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
-use crate::facts::{Analysis, ComponentIndex, ComponentKind, DependencyKind, FileIndex};
+use crate::facts::{Analysis, ComponentIndex, ComponentKind, DependencyKind, FileIndex, paths};
 use crate::readers::mainframe::builder::member_name;
 use crate::readers::mainframe::facts::{BindingKind, Facts, Target, Unit};
 
@@ -33,11 +33,8 @@ impl Catalogue {
         files.sort_by_key(|(file, _)| *file);
         let mut catalogue = Self::default();
         for (file, facts) in files {
-            let first = analysis.components.partition_point(|component| component.file < file);
-            let in_file =
-                (first as u32..).zip(&analysis.components[first..]).take_while(|(_, it)| it.file == file);
             let by_name: FxHashMap<_, _> =
-                in_file.map(|(index, it)| (&it.declared.name, ComponentIndex(index))).collect();
+                analysis.components_in(file).map(|index| (&analysis[index].declared.name, index)).collect();
             let units_in_file = facts.units.len();
             for unit in facts.units {
                 let Some(&component) = by_name.get(&unit.name) else { continue };
@@ -103,9 +100,7 @@ impl Catalogue {
         let key = (target, name.into());
         let candidates = self.by_member_name.get(&key).or_else(|| self.by_other_name.get(&key))?;
         let next = candidates.partition_point(|&unit| unit < position);
-        let shared_folders = |&unit: &usize| {
-            self.units[unit].path.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count()
-        };
+        let shared_folders = |&unit: &usize| paths::closeness(&self.units[unit].path, path);
         candidates[next.saturating_sub(1)..].iter().take(2).copied().max_by_key(shared_folders)
     }
 

@@ -8,10 +8,7 @@ use super::catalogue::Catalogue;
 use crate::facts::{Analysis, ComponentIndex, DependencyKind, Edge, Lines, Place, Unresolved};
 use crate::readers::found::{Fact, Found};
 use crate::readers::mainframe::builder::upper;
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
+use crate::readers::regexes::pattern;
 
 pub fn link(catalogue: &Catalogue, analysis: &Analysis, found: &mut Found) {
     static LIBRARY: LazyLock<Regex> =
