@@ -2,8 +2,7 @@
 
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashSet;
-
-use crate::facts::Operand;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Token {
@@ -45,6 +44,20 @@ impl Token {
             "" if !self.text.is_empty() => "' '".into(),
             text => format_compact!("'{text}'"),
         }
+    }
+}
+
+/// A name as a statement gives it: written out, or in a variable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Operand {
+    Literal(CompactString),
+    Variable(CompactString),
+}
+
+impl Operand {
+    pub fn text(&self) -> &str {
+        let (Self::Literal(text) | Self::Variable(text)) = self;
+        text
     }
 }
 

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::facts::logic::FlowKind;
 use crate::facts::{ColumnUse, Lines};
-pub use crate::facts::{Mode, Operand};
+pub use crate::facts::Mode;
+pub use crate::readers::token::Operand;
 
 /// What a file refers to, kept until all files are read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
