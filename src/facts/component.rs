@@ -53,7 +53,7 @@ pub struct Component {
     pub spans: Vec<Lines>,
     /// An estimate of the tokens in [`Analysis::code`](super::Analysis::code).
     pub tokens: u32,
-    /// The identifiers in its code, comments aside, sorted by id.
+    /// The identifiers in its code, comments aside, sorted by [`NameId`](super::NameId).
     pub mentions: Vec<Mention>,
     /// One for each place where it names another component, sorted by place.
     pub edges: Vec<Edge>,
@@ -101,7 +101,7 @@ pub enum ComponentKind {
     Struct,
     Type,
     Function,
-    /// A file with code and no declarations.
+    /// A file with code and no declarations, or one that no parser reads.
     #[default]
     File,
     /// A JSP, JSF or Razor page, or a Vue or Svelte component.
@@ -169,7 +169,7 @@ pub struct Member {
     pub parent: Option<u32>,
     /// Whether it is stored or shown: a column, a record's field, a screen field.
     pub is_stored: bool,
-    /// Layout and values, for mainframe data.
+    /// Layout and values, for mainframe data and SQL columns.
     pub data: Option<Box<DataItem>>,
 }
 
@@ -203,7 +203,7 @@ pub struct DataItem {
     pub offset: Option<u64>,
     /// The bytes in one occurrence.
     pub length: Option<u64>,
-    /// The literals of an 88 level or a `VALUE` clause.
+    /// The literals of an 88 level, a `VALUE` clause or a column's `CHECK`.
     pub values: Vec<String>,
 }
 

@@ -34,13 +34,13 @@ pub enum DependencyKind {
     /// The target defines or maps a table that it uses.
     Data,
     Uses,
-    /// It reads a file that the target writes.
+    /// It reads a data set or a queue that the target writes.
     SharesData,
     /// It builds the target or makes it known to the system: a compile job, a CICS resource definition.
     Installs,
     /// From an interface to a class that implements it.
     ImplementedBy,
-    /// Code that no parser reads holds the target's name.
+    /// It holds the target's name, and one of the two is code that no parser reads.
     Mentions,
 }
 
@@ -101,7 +101,7 @@ pub struct Unresolved {
 }
 
 impl Unresolved {
-    /// Follows the name of a variable that holds the target.
+    /// Ends `name` where the target is in a variable of unknown value: `WS-PGM (variable)`.
     pub const VARIABLE: &str = "(variable)";
 
     /// Whether the target is not known at all, as opposed to known and absent.

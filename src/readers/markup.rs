@@ -50,7 +50,7 @@ pub fn between(text: &str, open: &str, close: &str) -> impl Iterator<Item = Rang
 }
 
 /// Where the bracket at `open` is closed, or else the end of the text. Brackets count for nothing
-/// in a string or after `//` on their line.
+/// in a string or after `// ` on their line.
 pub fn closing_bracket(text: &str, open: usize) -> usize {
     let bytes = text.as_bytes();
     let closer = match bytes[open] {

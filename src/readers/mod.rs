@@ -1,9 +1,12 @@
 //! Reads a source folder into components, their members and their dependencies.
 //!
 //! `discovery` lists the files. Each is read by itself (`reading`), by one of the `languages` over
-//! the shared `syntax` walker or by a `mainframe` scanner, or comes from the `cache`. `assembly`
-//! then joins the files, with `linking` to turn the names that they use into dependencies and
-//! `frameworks` to find routes, beans and data access.
+//! the shared `syntax` walker, by a `mainframe` scanner or as `plain` code, or comes from the `cache`.
+//! `assembly` then joins the files, with `linking` to turn the names that they use into dependencies
+//! and `frameworks` to find routes, beans and data access.
+//!
+//! Three parts run later, on the text that the analysis holds: `methods` builds the statements of Java
+//! and C#, `abridging` shortens code for prompts, and `bare` strips it for comparison.
 
 mod abridging;
 mod assembly;

@@ -11,7 +11,7 @@ use crate::facts::{
 /// `files` are those whose data access came from SQL strings and mappings.
 pub fn link(analysis: &Analysis, files: impl Iterator<Item = FileIndex>) -> Found {
     let mut tables = FxHashMap::<CompactString, Vec<ComponentIndex>>::default();
-    // JPQL names the entity where SQL names the table.
+    // JPQL that `frameworks` did not recognise was read as SQL, so its "tables" are entities.
     let mut entities = FxHashMap::<CompactString, (ComponentIndex, CompactString)>::default();
     for index in analysis.indices() {
         let declared = &analysis[index].declared;

@@ -22,7 +22,7 @@ pub enum Kind {
     Symbol,
     /// The full stop that ends a COBOL sentence.
     Period,
-    /// A picture string, or the text between `==` and `==`.
+    /// A picture string, the text between `==` and `==`, or what parentheses hold in NATURAL's `DEFINE DATA`.
     Verbatim,
 }
 

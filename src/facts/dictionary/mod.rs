@@ -1,5 +1,5 @@
-//! Reference tables for any language: the data dictionary, the entry points and routes, and which program reads
-//! and writes which file. Each is a list of typed rows that can be written as Markdown or CSV.
+//! Reference tables for any language: the data dictionary, the entry points, the routes, the data access
+//! and the edges. Each is a list of typed rows, and all but the edges can be written as Markdown or CSV.
 
 mod data;
 mod edges;

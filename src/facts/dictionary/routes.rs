@@ -20,7 +20,7 @@ pub struct RouteRow<'a> {
     pub line: u32,
 }
 
-/// One row for each verb and path that these components answer, tests aside, sorted by path.
+/// One row for each verb and route that these components answer, tests aside, sorted by route.
 pub fn route_rows<'a>(analysis: &'a Analysis, components: &[ComponentIndex]) -> Vec<RouteRow<'a>> {
     let mut rows = Vec::new();
     for &index in components.iter().filter(|&&index| !analysis[index].declared.is_test) {

@@ -65,7 +65,7 @@ pub struct AccessRow<'a> {
     pub columns: BTreeMap<UseRole, BTreeSet<&'a str>>,
 }
 
-/// One row for each file or table and each of these components that uses it, sorted by store.
+/// One row for each file, table or queue and each of these components that uses it, sorted by store.
 pub fn access_rows<'a>(analysis: &'a Analysis, components: &[ComponentIndex]) -> Vec<AccessRow<'a>> {
     let mut rows = Vec::new();
     for component in components.iter().map(|&index| &analysis[index]).filter(|it| !it.declared.is_test) {

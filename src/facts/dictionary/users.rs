@@ -26,7 +26,7 @@ pub fn of_members(analysis: &Analysis, owner: ComponentIndex) -> Vec<BTreeSet<Co
     users
 }
 
-/// Sorted, and each once.
+/// The names of these components, tests aside. Sorted, and each once.
 pub fn names(analysis: &Analysis, components: impl IntoIterator<Item = ComponentIndex>) -> Vec<&str> {
     let declared = components.into_iter().map(|index| &analysis[index].declared).filter(|it| !it.is_test);
     Vec::from_iter(declared.map(|it| it.name.as_str()).collect::<BTreeSet<_>>())

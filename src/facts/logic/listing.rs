@@ -1,4 +1,5 @@
-//! A program's logic as indented text, one statement to a line.
+//! A program's logic as indented text, one statement to a line. No command prints it: the tests of
+//! the parsers compare it, through `internals::list_statements`.
 
 use std::fmt::{self, Write};
 

@@ -41,7 +41,7 @@ pub enum RoutineKind {
     Main,
     Section,
     Paragraph,
-    /// It runs only when it is performed.
+    /// A NATURAL subroutine or a method. Control never falls into or out of it.
     Subroutine,
 }
 

@@ -15,7 +15,7 @@ pub struct Span {
 
 #[derive(Clone, Debug)]
 pub struct Statement {
-    /// As the source has it: `MOVE`, `CICS READ`, `SQL UPDATE`.
+    /// As the source has it: `MOVE`, `CICS READ`, `SQL UPDATE`. In a method, a word such as `if` or `call`.
     pub verb: CompactString,
     /// With its branches.
     pub span: Span,
@@ -68,7 +68,7 @@ pub struct Label {
     pub routine: Option<usize>,
 }
 
-/// What is left.
+/// What an exit leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     /// One turn of a loop, or all of it.
@@ -77,7 +77,7 @@ pub enum Exit {
     Routine,
     Section,
     Program,
-    /// The program, with an abnormal end.
+    /// The program, with an abnormal end, or a method with a `throw`.
     Failure,
     /// The program goes back to its last screen with the message in `reads`: `REINPUT`.
     Retry,
@@ -96,7 +96,7 @@ pub struct Call {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallKind {
-    /// Control comes back: `CALL`, `LINK`, `CALLNAT`.
+    /// Control comes back: `CALL`, `LINK`, `CALLNAT`, a call of a method.
     Program,
     /// An external NATURAL subroutine.
     Subroutine,

@@ -1,5 +1,5 @@
-//! A component's code without what tells a reader nothing. No statement is ever left out, and every
-//! line that stays keeps its number.
+//! A component's code without what tells a reader nothing. No statement is left out but those of
+//! trivial getters and setters, and every line that stays keeps its number.
 
 mod accessors;
 mod doc_comments;

@@ -17,8 +17,8 @@ pub const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".codebriefignore"
 pub struct IgnoreRules(Vec<Arc<Gitignore>>);
 
 impl IgnoreRules {
-    /// The rules of the folders above `root`, up to its repository's root. A folder that they
-    /// ignore as a whole was still asked for, so they do not apply to it.
+    /// The rules of the folders above `root`, up to its repository's root or else to just below the
+    /// home folder. If they ignore `root` as a whole they do not apply, since it was still asked for.
     pub fn above(root: &Path) -> Self {
         let home = std::env::home_dir();
         let folders: Vec<&Path> = match root.ancestors().position(|folder| folder.join(".git").exists()) {

@@ -108,7 +108,7 @@ fn says_generated(header: &str) -> bool {
     header.contains("generated") && (forbids_edits || PHRASE.is_match(header))
 }
 
-/// The comment lines before the first declaration, short of a documentation comment that follows imports.
+/// The comments and the `package` line that open a file, up to its first import or other code.
 fn header(text: &str) -> impl Iterator<Item = &str> {
     let starts = |line: &str, marks: &[&str]| marks.iter().any(|mark| line.starts_with(mark));
     let lines = text.lines().take(60).map(str::trim).filter(|line| !line.is_empty());

@@ -1,4 +1,5 @@
-//! The walk over the folders, on all cores. It follows no link and opens nothing but ignore files.
+//! The walk over the folders, on all cores. It follows no link, and opens nothing but ignore files and
+//! the lists of codebrief's own output.
 
 use std::collections::HashSet;
 use std::fs::{self, DirEntry};

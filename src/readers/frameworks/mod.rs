@@ -1,7 +1,7 @@
 //! What frameworks do by annotation and convention: routes, listeners, beans and data access.
 //!
 //! Each is read in two steps. While a file is parsed, its language's `scan` records the file's
-//! [`Wiring`](super::wiring::Wiring). Once all files are linked, [`read`] resolves the names in
+//! [`Wiring`](super::wiring::Wiring). Once all files are read, [`read`] resolves the names in
 //! that wiring, through a [`System`], and returns facts.
 
 mod data;

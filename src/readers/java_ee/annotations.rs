@@ -58,7 +58,7 @@ pub fn read_class<'t>(out: &mut Outline<'t>, class: Node<'t>, name: Node<'t>, ho
     }
 }
 
-/// Whether the field or the getter `member` is kept in a database.
+/// Whether `member` is a field that JPA keeps in a database.
 pub fn is_stored(member: Node<'_>) -> bool {
     let is_mapped = |class| annotation(class, &["Entity", "Embeddable", "MappedSuperclass"]).is_some();
     member.kind() == "field_declaration"

@@ -1,6 +1,7 @@
-//! The ties that a Java EE container makes by name: annotations, deployment descriptors and pages.
+//! The dependencies that a Java EE container makes by name: annotations, deployment descriptors and pages.
 //!
-//! Beans and URLs are entered in registries, which are scopes that any file can look into.
+//! Beans and the URLs of Struts actions are entered in registries, which are scopes that any file can
+//! look into. A link to a servlet or a controller is matched later, in `frameworks::jvm::links`.
 
 pub mod annotations;
 pub mod descriptors;

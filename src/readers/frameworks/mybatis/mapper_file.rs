@@ -9,7 +9,7 @@ use crate::readers::syntax::{Holder, Language, Node, Outline};
 use crate::readers::wiring::{Mapper, SqlPart, Statement, Wiring};
 use crate::readers::{markup, xml};
 
-/// No grammar parses it: the one that it names sees only its comments.
+/// [`read`] parses the XML. A `Language` must have a grammar, so Java's is given the comments alone.
 pub static MAPPER: Language = Language {
     extensions: "xml",
     claims: |_, text| {

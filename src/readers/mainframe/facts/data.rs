@@ -43,7 +43,7 @@ pub struct Item {
     pub redefines: CompactString,
     /// The text that it holds at the start.
     pub value: CompactString,
-    /// Whether it is a record of the file section.
+    /// Whether it is stored: an item of the file section, a table's host structure or a NATURAL view.
     pub is_record: bool,
 }
 

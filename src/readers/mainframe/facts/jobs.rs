@@ -54,6 +54,7 @@ pub struct StepFile {
     /// The control statements that follow it in the stream.
     pub commands: Vec<CompactString>,
     pub line: u32,
-    /// Whether the job chooses what is in it. Otherwise a catalogued procedure does.
+    /// Whether the job chooses what is in it. Otherwise a catalogued procedure does, which only
+    /// `link::jobs` can tell.
     pub is_named_by_job: bool,
 }

@@ -28,7 +28,7 @@ pub struct Unit {
     pub defines: Vec<(Target, CompactString)>,
     pub references: Vec<Reference>,
     pub accesses: Vec<Access>,
-    /// The first of each that is alike.
+    /// Of several with the same ends and kind, only the first.
     pub flows: Vec<ValueFlow>,
     /// A variable, and the parts that it is put together from. An unknown part is a variable with no name.
     pub joins: Vec<(CompactString, Vec<Operand>)>,

@@ -139,7 +139,7 @@ impl Catalogue {
         self.find(from, Target::Copybook, name).or_else(program)
     }
 
-    /// The unit that a reference leads to, and the tie that it makes.
+    /// The unit that a reference leads to, and the kind of edge that it makes.
     pub fn resolve(&self, from: usize, target: Target, name: &str) -> Option<(usize, DependencyKind)> {
         let unit = match target {
             Target::Transaction => {

@@ -37,7 +37,7 @@ pub struct Renaming {
     pub member: u32,
     pub first: CompactString,
     pub last: CompactString,
-    /// Its record ends with the last of these.
+    /// How many items come before it. Its record ends with the last of them.
     pub items_before: usize,
 }
 

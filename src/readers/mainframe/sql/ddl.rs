@@ -17,7 +17,8 @@ pub struct Schema<'a> {
     by_name: FxHashMap<CompactString, usize>,
     /// Each column's member number, by table and name.
     columns: FxHashMap<(usize, CompactString), u32>,
-    /// What statements say of tables that are defined elsewhere.
+    /// What statements say of tables that are defined elsewhere. It is kept only for a file that
+    /// defines no table and no routine.
     pub loose: ComponentBuilder,
 }
 
