@@ -13,8 +13,8 @@ use crate::readers::found::{Fact, Found};
 use crate::readers::frameworks::dotnet::{self, Directive};
 use crate::readers::linking::{Binding, CodeFile, Import, Links, Origin, Reference};
 use crate::readers::markup::{self, Blanked};
-use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 use crate::readers::regexes::pattern;
+use crate::readers::syntax::{Holder, Language, Mark, Node, Outline};
 
 pub static RAZOR: Language = Language {
     name: "razor",

@@ -12,8 +12,8 @@ use crate::facts::lines::LineIndex;
 use crate::facts::{ComponentKind, DependencyKind, MemberKind, Place, paths};
 use crate::readers::linking::{Binding, Reference, Role};
 use crate::readers::markup::{self, Blanked};
-use crate::readers::syntax::{Holder, Language, Node, Outline};
 use crate::readers::regexes::pattern;
+use crate::readers::syntax::{Holder, Language, Node, Outline};
 
 pub static VUE: Language = Language {
     name: "vue",

@@ -84,7 +84,9 @@ fn is(language: Language, sample: &str) -> bool {
         ))
     });
     static QUERY: LazyLock<Regex> = LazyLock::new(|| {
-        statement_pattern(r"^[ \t]*(SELECT\b[\s!-:<-~]*\sFROM|UPDATE\s[\s!-:<-~]*\sSET|DELETE\s+FROM|MERGE\s+INTO)\s")
+        statement_pattern(
+            r"^[ \t]*(SELECT\b[\s!-:<-~]*\sFROM|UPDATE\s[\s!-:<-~]*\sSET|DELETE\s+FROM|MERGE\s+INTO)\s",
+        )
     });
     // A script that loads rows is data, which stays out of prompts.
     static ROWS: LazyLock<Regex> = LazyLock::new(|| statement_pattern(r"\bVALUES\s*\(|\bFROM\s+STDIN\b"));

@@ -12,8 +12,8 @@ use super::Language;
 use crate::facts::lines::LineIndex;
 use crate::facts::{Access, Declaration, DependencyKind, EntryKind, EntryPoint, Lines, Place, paths};
 use crate::readers::mainframe::{self, Comments};
-use crate::readers::sql;
 use crate::readers::regexes::pattern;
+use crate::readers::sql;
 
 /// A word that may be the name of another component.
 #[derive(Debug, Serialize, Deserialize)]

@@ -9,9 +9,9 @@ pub use jobs::{JobStatement, Step, StepFile, Symbols};
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+pub use crate::facts::Mode;
 use crate::facts::logic::FlowKind;
 use crate::facts::{ColumnUse, Lines};
-pub use crate::facts::Mode;
 pub use crate::readers::token::Operand;
 
 /// What a file refers to, kept until all files are read.
