@@ -5,6 +5,8 @@
 
 mod position;
 mod programs;
+mod statements;
+mod stores;
 mod ways_in;
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
@@ -14,15 +16,11 @@ use position::{Position, Within};
 use programs::{MOST_LINES, Programs};
 use serde::Serialize;
 
-use super::business_data::operands;
 use super::fields::{
     Wanted, columns_of, declared_line, is_attribute, mentioning, seeing, unfollowed_languages,
 };
-use crate::facts::logic::{
-    Action, Expression, Field, FlowKind, Logic, MemberIndex, Operation, Statement, StoreAccess,
-    VariableIndex, VariableKind, Variables,
-};
-use crate::facts::{Analysis, ComponentId, ComponentIndex, ComponentKind, Mode, UseRole};
+use crate::facts::logic::{Field, Logic, MemberIndex, Statement, VariableIndex, VariableKind, Variables};
+use crate::facts::{Analysis, ComponentId, ComponentIndex, ComponentKind};
 
 /// The search stops after this many places, and a note says so.
 const MAX_PLACES: usize = 20_000;
@@ -115,7 +113,7 @@ pub fn impact(analysis: &Analysis, wanted: &[Wanted]) -> Impact {
         impact: Impact::default(),
     };
     for &member in &declarations {
-        let chain = search.list(member, &analysis[member].name, &Chain::default());
+        let chain = search.list(member, &Chain::default());
         search.share(member, Direction::Both, &chain);
     }
     for column in wanted {
@@ -156,7 +154,7 @@ impl Search<'_> {
     }
 
     /// Lists a declared field, and gives the chain that goes on from it.
-    fn list(&mut self, member: MemberIndex, name: &str, chain: &Chain) -> Chain {
+    fn list(&mut self, member: MemberIndex, chain: &Chain) -> Chain {
         let (analysis, declared) = (self.analysis, &self.analysis[member.component].declared);
         self.components.insert(member.component);
         let holders =
@@ -171,10 +169,8 @@ impl Search<'_> {
             _ => (&mut self.impact.records, record.unwrap_or(declared.name.to_string())),
         };
         list.extend(analysis[member].is_stored.then_some(holder));
-        self.list_at(name, &analysis.file_of(member.component).path, declared_line(analysis, member), chain)
-    }
-
-    fn list_at(&mut self, name: &str, path: &str, line: u32, chain: &Chain) -> Chain {
+        let (name, path) = (analysis[member].name.as_str(), analysis.file_of(member.component).path.as_str());
+        let line = declared_line(analysis, member);
         let is_same = chain.via.is_empty() || chain.via.rsplit(' ').next() == Some(name);
         let via = if is_same { chain.via.clone() } else { format!("{} {} {name}", chain.via, chain.arrow) };
         let reached =
@@ -202,72 +198,6 @@ impl Search<'_> {
             }
         }
         columns_of(self.analysis, member).into_iter().for_each(|column| self.column(column, chain));
-    }
-
-    /// A column, with its host variables in every program.
-    fn column(&mut self, column: Wanted, chain: &Chain) {
-        let programs = self.programs;
-        let analysis = self.analysis;
-        if !self.columns.insert(column.clone()) {
-            return;
-        }
-        let mut chain = chain.clone();
-        for member in column
-            .declarations(analysis)
-            .into_iter()
-            .filter(|it| analysis[it.component].declared.kind == ComponentKind::Table)
-        {
-            chain = self.list(member, &analysis[member].name, &chain);
-        }
-        for program in analysis.indices() {
-            let accesses = analysis[program].accesses.iter().filter(|access| column.may_be_in(&access.store));
-            let stores: Vec<_> = accesses
-                .filter(|it| it.columns.iter().any(|it| column.is(&it.name)))
-                .map(|it| it.store.to_string())
-                .collect();
-            if stores.is_empty() {
-                continue;
-            }
-            self.components.insert(program);
-            self.impact.stores.extend(stores);
-            let declared = &analysis[program].declared;
-            let lines =
-                analysis[program].accesses.iter().flat_map(|it| &it.columns).filter(|it| column.is(&it.name));
-            let methods =
-                lines.map(|it| declared.operation_at(it.line).filter(|_| !analysis.is_mainframe(program)));
-            self.code.extend(methods.map(|it| {
-                (program, it.map(|it| declared.members[it as usize].name.clone()).unwrap_or_default())
-            }));
-            let Some(logic) = programs.logic(program) else { continue };
-            for (statement, access) in
-                data_access(&logic).filter(|(_, it)| it.stores.iter().any(|it| column.may_be_in(it)))
-            {
-                for (used, host) in access
-                    .columns
-                    .iter()
-                    .filter(|it| column.is(&it.name))
-                    .filter_map(|it| Some((it, it.host.as_ref()?)))
-                {
-                    let direction =
-                        if used.role == UseRole::Read { Direction::Forward } else { Direction::Backward };
-                    let from = Chain {
-                        via: if chain.via.is_empty() { column.name.clone() } else { chain.via.clone() },
-                        ..chain.clone()
-                    };
-                    self.arrive(
-                        program,
-                        &logic.variables,
-                        host,
-                        Within::Whole,
-                        direction,
-                        &self.link(&from, direction, statement),
-                    );
-                }
-            }
-        }
-        if let Some(table) = column.owner.filter(|_| !chain.via.is_empty()) {
-            self.impact.stores.insert(table.to_uppercase());
-        }
     }
 
     fn link(&self, chain: &Chain, direction: Direction, statement: &Statement) -> Chain {
@@ -304,7 +234,7 @@ impl Search<'_> {
         let mut onward = chain.clone();
         for variable in position.fields(variables) {
             let Some(member) = variables[variable].declaration else { continue };
-            onward = self.list(member, &analysis[member].name, chain);
+            onward = self.list(member, chain);
             if variables[variable].bytes == position.bytes && direction != Direction::Neither {
                 // A stored field of the same size holds nothing but such values, so all of its sources count.
                 if analysis[member].is_stored && self.length.is_some() && position.length() == self.length {
@@ -327,198 +257,6 @@ impl Search<'_> {
             self.follow_to_callers(logic, &place, &onward);
         }
     }
-
-    fn follow(&mut self, logic: &Logic, place: &Place, statement: &Statement, chain: &Chain) {
-        let programs = self.programs;
-        use Direction::{Backward, Forward, Neither};
-        let (program, variables) = (place.program, &logic.variables);
-        let (forward, backward) = (place.direction != Backward, place.direction != Forward);
-        for assignment in &statement.assignments {
-            let (target, sources) = (&assignment.target, operands(&assignment.value));
-            let is_copy = assignment.value.as_field().is_some();
-            let ends = |within: Within| matches!(within, Within::Whole) && assignment.kind == FlowKind::Part;
-            if assignment.kind == FlowKind::ByName {
-                let ways = sources.first().into_iter().flat_map(|&source| {
-                    [(forward, source, target, Forward), (backward, target, source, Backward)]
-                });
-                for (_, from, to, direction) in ways.filter(|way| way.0) {
-                    let Some(position) = place.position.namesake(variables, from, to) else { continue };
-                    self.add(Place { program, position, direction }, &self.link(chain, direction, statement));
-                }
-                continue;
-            }
-            for within in sources
-                .iter()
-                .filter(|_| forward)
-                .filter_map(|source| place.position.find_in(variables, source))
-            {
-                if is_copy || matches!(within, Within::Whole) {
-                    self.arrive(
-                        program,
-                        variables,
-                        target,
-                        within,
-                        if ends(within) { Neither } else { Forward },
-                        &self.link(chain, Forward, statement),
-                    );
-                }
-            }
-            if let Some(within) = place
-                .position
-                .find_in(variables, target)
-                .filter(|within| backward && (is_copy || matches!(within, Within::Whole)))
-            {
-                let direction =
-                    if ends(within) || assignment.kind == FlowKind::Calculation { Neither } else { Backward };
-                sources.iter().for_each(|source| {
-                    self.arrive(
-                        program,
-                        variables,
-                        source,
-                        within,
-                        direction,
-                        &self.link(chain, Backward, statement),
-                    )
-                });
-            }
-        }
-        match &statement.action {
-            Action::Call(call) => {
-                for (position, argument) in call.arguments.iter().enumerate() {
-                    let Some(within) =
-                        argument.as_field().and_then(|field| place.position.find_in(variables, field))
-                    else {
-                        continue;
-                    };
-                    for (target, called) in
-                        call.targets.iter().filter_map(|&it| Some((it, programs.logic(it)?)))
-                    {
-                        if let Some(parameter) = called.parameters.get(position) {
-                            self.arrive(
-                                target,
-                                &called.variables,
-                                parameter,
-                                within,
-                                place.direction,
-                                &self.link(chain, place.direction, statement),
-                            );
-                        }
-                    }
-                }
-            }
-            Action::Data(accesses) => accesses.iter().for_each(|access| {
-                self.follow_to_store(logic, place, access, &self.link(chain, Forward, statement))
-            }),
-            Action::Screen(screen)
-                if screen
-                    .values
-                    .iter()
-                    .flat_map(Expression::fields)
-                    .any(|it| place.position.find_in(variables, it).is_some()) =>
-            {
-                self.impact
-                    .screens
-                    .extend(screen.maps.iter().map(|&map| self.analysis[map].declared.name.to_string()));
-            }
-            _ => {}
-        }
-    }
-
-    /// From a parameter to the argument in its position, in every caller.
-    fn follow_to_callers(&mut self, logic: &Logic, place: &Place, chain: &Chain) {
-        let programs = self.programs;
-        for (position, parameter) in logic.parameters.iter().enumerate() {
-            let Some(within) = place.position.find_in(&logic.variables, parameter) else { continue };
-            for &caller in &self.analysis[place.program].used_by {
-                let Some(calling) = programs.logic(caller) else { continue };
-                for statement in calling.statements() {
-                    if let Action::Call(call) = &statement.action
-                        && call.targets.contains(&place.program)
-                        && let Some(argument) = call.arguments.get(position).and_then(Expression::as_field)
-                    {
-                        self.arrive(
-                            caller,
-                            &calling.variables,
-                            argument,
-                            within,
-                            place.direction,
-                            &self.link(chain, place.direction, statement),
-                        );
-                    }
-                }
-            }
-        }
-    }
-
-    /// From a record to the same position in the records that others read from or write to its store.
-    fn follow_to_store(&mut self, logic: &Logic, place: &Place, access: &StoreAccess, chain: &Chain) {
-        let programs = self.programs;
-        let (analysis, variables) = (self.analysis, &logic.variables);
-        for column in access.columns.iter().filter(|it| {
-            it.host
-                .as_ref()
-                .is_some_and(|host| matches!(place.position.find_in(variables, host), Some(Within::Whole)))
-        }) {
-            let owner = access.stores.first().filter(|_| access.stores.len() == 1).map(ToString::to_string);
-            self.column(Wanted { name: column.name.to_string(), owner }, chain);
-        }
-        let Some(within) = access.records.iter().find_map(|record| place.position.find_in(variables, record))
-        else {
-            return;
-        };
-        self.impact.stores.extend(access.stores.iter().map(ToString::to_string));
-        let Within::At { offset, length } = within else { return };
-        // Two writers need not share a layout, as the lines of a report do not.
-        let is_read = access.operation == Operation::Read;
-        if is_scratch_file(logic, access) {
-            for (statement, other) in data_access(logic).filter(|(_, other)| is_same_file(other, access)) {
-                let chain = self.link(chain, Direction::Forward, statement);
-                for record in &other.records {
-                    self.arrive(place.program, variables, record, within, Direction::Both, &chain);
-                }
-            }
-            if is_read {
-                return;
-            }
-        }
-        for store in &access.stores {
-            if !self.positions.insert((store.to_string(), offset, length, is_read)) {
-                continue;
-            }
-            let users =
-                analysis.indices().filter(|&it| analysis[it].data_access.iter().any(|it| it.store == store));
-            for (program, logic) in users.filter_map(|it| Some((it, programs.logic(it)?))) {
-                for (statement, other) in data_access(&logic).filter(|(_, other)| {
-                    other.stores.contains(store)
-                        && (is_read || other.operation == Operation::Read)
-                        && !(other.operation == Operation::Read && is_scratch_file(&logic, other))
-                }) {
-                    let chain = self.link(chain, Direction::Forward, statement);
-                    other.records.iter().for_each(|record| {
-                        self.arrive(program, &logic.variables, record, within, Direction::Both, &chain)
-                    });
-                }
-            }
-        }
-    }
-}
-
-fn data_access(logic: &Logic) -> impl Iterator<Item = (&Statement, &StoreAccess)> {
-    logic.statements().flat_map(|statement| {
-        let accesses = if let Action::Data(accesses) = &statement.action { &accesses[..] } else { &[] };
-        accesses.iter().map(move |access| (statement, access))
-    })
-}
-
-/// A program that only writes a file and reads it back finds nobody else's data there.
-fn is_scratch_file(logic: &Logic, file: &StoreAccess) -> bool {
-    let has =
-        |operation| data_access(logic).any(|(_, it)| is_same_file(it, file) && it.operation == operation);
-    has(Operation::Open(Mode::WRITE)) && has(Operation::Read) && !has(Operation::Open(Mode::UPDATE))
-}
-
-fn is_same_file(one: &StoreAccess, other: &StoreAccess) -> bool {
-    one.name.as_field().zip(other.name.as_field()).is_some_and(|(one, other)| one.name == other.name)
 }
 
 fn is_shared_work_field(analysis: &Analysis, logic: &Logic, variable: VariableIndex) -> bool {
