@@ -1,18 +1,13 @@
-//! What happens from a way in: the programs, routines, screens and stores, in the order of the code.
-//!
-//! Each routine is shown where it is first reached. Unless all is asked for, a trace leaves out error
-//! handling, the way back to a menu, and routines that lead to no screen, store, call or calculation.
+//! Walks the code from where a trace starts, and collects the steps.
 
 use std::collections::{BTreeSet, HashSet};
 use std::mem;
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, bail};
-use serde::Serialize;
-
-use super::business_data::{handles_errors, is_formula};
-use super::calls::methods_behind;
-use super::fields::unfollowed_languages;
+use super::{Step, StepKind, Trace};
+use crate::answers::business_data::{handles_errors, is_formula};
+use crate::answers::calls::methods_behind;
+use crate::answers::fields::unfollowed_languages;
 use crate::facts::logic::{Action, Call, CallKind, Expression, Logic, Operation, Screen, Statement};
 use crate::facts::{
     Analysis, ComponentIndex, ComponentKind, DependencyKind, EntryKind, EntryPoint, Lines, MemberKind, Mode,
@@ -21,100 +16,10 @@ use crate::facts::{
 /// Calls nested deeper than this are not opened, and a note says so.
 const MAX_DEPTH: usize = 60;
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Step {
-    pub depth: usize,
-    pub kind: StepKind,
-    pub name: String,
-    /// Where the step is taken.
-    pub path: String,
-    pub line: u32,
-    /// "read", "update", "shown", "absent". May be empty.
-    pub detail: &'static str,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum StepKind {
-    Transaction,
-    Job,
-    Route,
-    EntryPoint,
-    Step,
-    Program,
-    Paragraph,
-    Method,
-    Screen,
-    Store,
-}
-
-#[derive(Serialize)]
-pub struct Trace {
-    pub steps: Vec<Step>,
-    pub notes: Vec<String>,
-}
-
-/// `start` is a transaction, a job, a route with or without its verb, a component, or `Class.method`.
-pub fn trace(analysis: &Analysis, start: &str, shows_all: bool) -> Result<Trace> {
-    let mut walk = Walk::new(analysis, shows_all);
-    let entries = analysis
-        .indices()
-        .flat_map(|it| analysis[it].declared.entry_points.iter().map(move |entry| (it, entry)));
-    let entries: Vec<_> =
-        entries.filter(|(it, entry)| !analysis[*it].declared.is_test && is_named(entry, start)).collect();
-    entries.iter().for_each(|&(component, entry)| walk.enter(component, entry));
-    if entries.is_empty() {
-        let (components, method) = find_components(analysis, start)?;
-        components.into_iter().for_each(|component| walk.start(component, method, 0));
-    }
-    Ok(walk.finish())
-}
-
-/// From one of a component's entry points, or else from its start.
-pub fn trace_from(analysis: &Analysis, component: ComponentIndex, entry: Option<&EntryPoint>) -> Trace {
-    let mut walk = Walk::new(analysis, false);
-    match entry {
-        Some(entry) if !entry.name.is_empty() => walk.enter(component, entry),
-        _ => walk.start(component, entry.map_or("", |entry| entry.handler.as_str()), 0),
-    }
-    walk.finish()
-}
-
-fn is_named(entry: &EntryPoint, start: &str) -> bool {
-    let (verb, name) = start.split_once(' ').filter(|(_, name)| name.starts_with('/')).unwrap_or(("", start));
-    let has_verb = verb.is_empty() || entry.verb.is_empty() || entry.verb.eq_ignore_ascii_case(verb);
-    !name.is_empty() && has_verb && entry.name.eq_ignore_ascii_case(name)
-}
-
-fn find_components<'a>(analysis: &Analysis, start: &'a str) -> Result<(Vec<ComponentIndex>, &'a str)> {
-    let named = |name: &str| {
-        let is_it = |it: &ComponentIndex| {
-            analysis[*it].id.as_str() == name || analysis[*it].declared.name.eq_ignore_ascii_case(name)
-        };
-        let is_code = |it: &ComponentIndex| {
-            !matches!(
-                analysis[*it].declared.kind,
-                ComponentKind::Copybook | ComponentKind::Map | ComponentKind::Table
-            )
-        };
-        analysis.indices().filter(is_it).filter(is_code).collect::<Vec<_>>()
-    };
-    let (class, method) =
-        start.rsplit_once(['.', '#']).filter(|_| named(start).is_empty()).unwrap_or((start, ""));
-    let mut components = named(class);
-    components.retain(|&it| method.is_empty() || !methods_behind(analysis, it, method).is_empty());
-    if components.is_empty() {
-        bail!(
-            "\"{start}\" is no transaction, job, route or component here. `codebrief dictionary --table entry-points` lists the ways in."
-        );
-    }
-    Ok((components, method))
-}
-
 /// A path and a line.
 type At<'a> = (&'a str, u32);
 
-struct Walk<'a> {
+pub struct Walk<'a> {
     analysis: &'a Analysis,
     shows_all: bool,
     steps: Vec<Step>,
@@ -122,10 +27,12 @@ struct Walk<'a> {
     seen: HashSet<(ComponentIndex, Option<usize>)>,
     /// The opened routines that lead to a store or a program.
     reaching_out: HashSet<(ComponentIndex, usize)>,
+    /// How often a store or a program was met. A routine leads to one if this grows while it is walked.
     times_reached_out: usize,
     flow: Flow,
     /// Where the way in is declared, which tells its handler from others of that name.
     overload_at: Option<(ComponentIndex, u32)>,
+    /// Whether [`MAX_DEPTH`] left a call unopened.
     is_cut: bool,
 }
 
@@ -140,7 +47,7 @@ struct Flow {
 
 /// Each method that returns `bool` says whether it met anything worth showing.
 impl<'a> Walk<'a> {
-    fn new(analysis: &'a Analysis, shows_all: bool) -> Self {
+    pub fn new(analysis: &'a Analysis, shows_all: bool) -> Self {
         Self {
             analysis,
             shows_all,
@@ -154,7 +61,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn enter(&mut self, component: ComponentIndex, entry: &EntryPoint) {
+    pub fn enter(&mut self, component: ComponentIndex, entry: &EntryPoint) {
         let kind = match entry.kind {
             EntryKind::Transaction => StepKind::Transaction,
             EntryKind::Job => StepKind::Job,
@@ -173,7 +80,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn finish(self) -> Trace {
+    pub fn finish(self) -> Trace {
         let unfollowed =
             unfollowed_languages(self.analysis, self.seen.iter().map(|(component, _)| *component));
         let unfollowed =
@@ -191,7 +98,7 @@ impl<'a> Walk<'a> {
         detail: &'static str,
     ) -> bool {
         self.times_reached_out += usize::from(matches!(kind, StepKind::Store | StepKind::Program));
-        // A store is listed once below a step. Anything else is only not repeated at once.
+        // A store is listed once below a step. Any other step is dropped only if it repeats the last.
         let siblings = self.steps.iter().rev().take_while(|step| step.depth >= depth);
         let mut earlier = siblings.take(if kind == StepKind::Store { usize::MAX } else { 1 });
         let repeats = earlier.any(|step| (step.depth, &*step.name, step.detail) == (depth, name, detail));
@@ -220,7 +127,7 @@ impl<'a> Walk<'a> {
         is_kept
     }
 
-    fn start(&mut self, component: ComponentIndex, method: &str, depth: usize) {
+    pub fn start(&mut self, component: ComponentIndex, method: &str, depth: usize) {
         let (analysis, declared) = (self.analysis, &self.analysis[component].declared);
         let methods = methods_behind(analysis, component, method);
         for &(class, member) in &methods {
@@ -388,7 +295,8 @@ impl<'a> Walk<'a> {
         if !self.shows_all && handles_errors(&routine.name) {
             return false;
         }
-        // It is not shown again, but its caller is, since that may be all that tells a read from a write.
+        // A routine is shown once. A later caller is kept if the routine leads to a store or a program,
+        // since that caller may be all that tells a read from a write.
         if !self.seen.insert((component, Some(position))) {
             let reaches_out = self.reaching_out.contains(&(component, position));
             self.times_reached_out += usize::from(reaches_out);
