@@ -153,18 +153,6 @@ impl Projection {
         Some(Origin::BuiltIn(name).load(Path::new("")).expect("the built-ins are valid"))
     }
 
-    /// Every projection that `find` would give by name, and a warning for each broken file.
-    pub fn available(root: &Path) -> (Vec<Self>, Vec<String>) {
-        let (mut projections, mut warnings) = (Vec::new(), Vec::new());
-        for listed in list(root) {
-            match listed.origin.load(root) {
-                Ok(projection) => projections.push(projection),
-                Err(error) => warnings.push(format!("{error:#}")),
-            }
-        }
-        (projections, warnings)
-    }
-
     /// Whether this is a built-in as shipped. A session names those, and carries a copy of any other.
     pub fn is_built_in(&self) -> bool {
         Self::built_in(&self.name).is_some_and(|shipped| shipped == *self)

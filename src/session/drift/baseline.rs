@@ -18,11 +18,9 @@ use crate::session::Session;
 /// The changes to the code that nobody has settled yet. Each list is in a stable order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Drift {
-    /// Came since the save, and is neither placed nor out of scope.
+    /// Came since the save, and is neither placed nor out of scope. Code that the release which saved
+    /// could not read is left out, since it may have been there all along.
     pub new: Vec<ComponentIndex>,
-    /// Unplaced too, but only seen because this release reads more than the one that saved. It is
-    /// offered for placing, and is no change to the code.
-    pub newly_read: Vec<ComponentIndex>,
     /// Ids in the tree that match no code.
     pub missing: Vec<ComponentId>,
     /// The tree has followed these already; a save settles them.
@@ -129,10 +127,8 @@ impl Baseline {
         let is_placed = |id| analysis.resolve(id).is_some_and(|index| placement.home(index).is_some());
         let moved = self.moves.iter().filter(|(_, to)| is_placed(to));
         let arrived = placement.unassigned.iter().copied().filter(|index| self.arrived.contains(index));
-        let (newly_read, new) = arrived.partition(|&index| self.fingerprints.could_not_hold(analysis, index));
         Drift {
-            new,
-            newly_read,
+            new: arrived.filter(|&index| !self.fingerprints.could_not_hold(analysis, index)).collect(),
             missing: missing.into_iter().collect(),
             moved: moved.map(|(from, to)| Move { from: from.clone(), to: to.clone() }).collect(),
             stale_terms: self.stale_terms(analysis, &session.glossary).cloned().collect(),
