@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,9 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::lists::{lenient, nullable};
 use super::{Priority, Rule, RuleSet};
 use crate::base::files::{self, Boundary, FileError};
-use crate::projection::Language;
-
-static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/projections/rules");
+use crate::projection::{Language, SHIPPED};
 
 /// Everything that the files define, by key.
 #[derive(Debug, Default)]
@@ -82,8 +80,8 @@ impl RuleFiles {
     /// The built-in files, then those of `folders`. In each, the subfolder of the language comes last.
     pub fn read(language: Language, folders: &[PathBuf], boundary: &Boundary) -> Result<Self, FileError> {
         let mut all = Self::default();
-        for file in BUILT_IN.files().chain(BUILT_IN.get_dir(language.code()).into_iter().flat_map(Dir::files))
-        {
+        let shipped = ["rules".to_owned(), format!("rules/{}", language.code())];
+        for file in shipped.iter().filter_map(|folder| SHIPPED.get_dir(folder)).flat_map(Dir::files) {
             all.add(file.path(), file.contents_utf8().unwrap_or_default())?;
         }
         for folder in folders {
