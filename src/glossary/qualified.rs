@@ -1,6 +1,6 @@
 //! Identifiers that name one sense of a term: `Order.price`, `TRAN-CAT-KEY OF TRAN-CAT-RECORD`.
 
-use crate::facts::{Declaration, Member};
+use crate::facts::{Declaration, FILLER, Member};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Qualified<'a> {
@@ -33,7 +33,7 @@ impl<'a> Qualified<'a> {
 pub fn owners<'a>(declared: &'a Declaration, member: &'a Member) -> impl Iterator<Item = &'a str> {
     let parent = |member: &&'a Member| declared.members.get(member.parent? as usize);
     let groups = std::iter::successors(Some(member), parent).skip(1).take(declared.members.len());
-    groups.map(|group| group.name.as_str()).filter(|name| *name != "FILLER").chain([declared.name.as_str()])
+    groups.map(|group| group.name.as_str()).filter(|name| *name != FILLER).chain([declared.name.as_str()])
 }
 
 #[cfg(test)]

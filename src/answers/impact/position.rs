@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::facts::FILLER;
 use crate::facts::logic::{Expression, Field, VariableIndex, VariableKind, Variables};
 
 /// CICS passes it with the caller's length, whatever length it is declared with.
@@ -81,7 +82,7 @@ impl Position {
             return Vec::new();
         }
         let is_named = |it: &VariableIndex| {
-            variables[*it].kind == VariableKind::Field && variables[*it].name != "FILLER"
+            variables[*it].kind == VariableKind::Field && variables[*it].name != FILLER
         };
         let others = if self.bytes.is_some() { variables.overlapping(self.variable) } else { Vec::new() };
         let others =

@@ -12,7 +12,7 @@ use super::Source;
 use super::phrase::Phrase;
 use crate::base::files::{self, Boundary, FileError};
 use crate::base::text::mask::{Masker, Syntax};
-use crate::facts::Analysis;
+use crate::facts::{Analysis, paths};
 use crate::glossary::Entry;
 
 const EXTENSIONS: [&str; 5] = ["md", "markdown", "txt", "rst", "adoc"];
@@ -136,7 +136,7 @@ pub fn repository_texts(analysis: &Analysis) -> impl Iterator<Item = (String, St
 }
 
 fn is_document(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let name = paths::name(path).to_lowercase();
     let is_prose = name.rsplit_once('.').map_or(name == "readme", |(_, end)| EXTENSIONS.contains(&end));
     is_prose && !OFF_TOPIC.iter().any(|start| name.starts_with(start))
 }

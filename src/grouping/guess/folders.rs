@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::draft::{Label, Part, labels};
 use super::scale::Scale;
 use crate::base::text::words::{pieces, singular};
+use crate::facts::paths;
 use crate::grouping::graph::Graph;
 use crate::grouping::weights;
 use crate::grouping::word_lists::{DULL_FOLDERS, KIND_FOLDERS, SOURCE_FOLDERS, TEST_FOLDERS};
@@ -241,17 +242,14 @@ pub fn common_prefix<'a, T: PartialEq>(lists: impl Iterator<Item = &'a [T]>) -> 
 }
 
 /// The deepest folder that holds all these files. Empty for the root.
-pub fn common_folder<'a>(paths: impl Iterator<Item = &'a str>) -> &'a str {
-    let parent = |path: &'a str| path.rsplit_once('/').map_or("", |(folder, _)| folder);
+pub fn common_folder<'a>(files: impl Iterator<Item = &'a str>) -> &'a str {
     let widen = |mut folder: &'a str, other: &'a str| {
-        while !folder.is_empty()
-            && !other.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        {
-            folder = parent(folder);
+        while other != folder && !paths::is_within(other, folder) {
+            folder = paths::folder(folder);
         }
         folder
     };
-    paths.map(parent).reduce(widen).unwrap_or_default()
+    files.map(paths::folder).reduce(widen).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::folders::{Hierarchy, common_folder, product_prefixes};
 use super::topic::{Heading, Phrase, Topic};
 use super::vocabulary::{Vocabulary, Word};
 use crate::base::text::words::{self, acronym, is_word, pieces, singular};
-use crate::facts::ComponentKind;
+use crate::facts::{ComponentKind, paths};
 use crate::glossary::Band;
 use crate::grouping::word_lists::{DULL_FOLDERS, EMPTY_WORDS};
 use crate::grouping::{Module, weights};
@@ -58,7 +58,7 @@ impl<'a, 'b> Namer<'a, 'b> {
 
     fn name_level(&mut self, drafts: &[Draft], parent: &str) -> Vec<String> {
         let topics = Topic::of_siblings(self.code, &mut self.vocabulary, drafts, parent);
-        let build_units = self.code.analysis.build_units.iter().filter_map(|unit| unit.rsplit('/').next());
+        let build_units = self.code.analysis.build_units.iter().map(|unit| paths::name(unit));
         let folders = drafts.iter().filter_map(|draft| match &draft.part.label {
             Label::Folder(name) => Some(name.as_str()),
             _ => None,

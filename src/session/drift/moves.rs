@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sketch::Sketch;
-use crate::facts::ComponentId;
+use crate::facts::{ComponentId, paths};
 use crate::glossary::Entry;
 use crate::session::Session;
 
@@ -33,7 +33,7 @@ impl Stray {
     }
 
     fn file_name(&self) -> &str {
-        self.path().rsplit('/').next().unwrap_or_default()
+        paths::name(self.path())
     }
 
     fn extension(&self) -> &str {
