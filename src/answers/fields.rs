@@ -110,7 +110,7 @@ pub fn with_copiers(
     found
 }
 
-/// The columns that a class's field is mapped to.
+/// The column that a class's field is mapped to, if it has one.
 pub fn columns_of(analysis: &Analysis, member: MemberIndex) -> Vec<Wanted> {
     let (component, field) = (&analysis[member.component], &analysis[member]);
     let table = component.data_access.iter().find(|access| access.is_table).filter(|_| field.is_stored);

@@ -1,4 +1,4 @@
-//! Entries as the data dictionary shows them.
+//! What a name means in one record, for the data dictionary and for the wording of rules and changes.
 
 use super::{Band, Entry, Glossary};
 use crate::facts::dictionary::Meaning;

@@ -52,7 +52,7 @@ pub const STAYING: f32 = 0.06;
 pub const PASSED_ON: f32 = 0.85;
 /// What widely used code holds back of that from its users.
 pub const LOST_FROM_WIDELY_USED: f32 = 0.9;
-/// A word of a module's name, found in a unit's name, folder, comment, code or stores.
+/// A word of a module's name, found in a unit's name, folder, comment or code.
 pub const HINT_IN_NAME: f32 = 0.15;
 pub const HINT_IN_FOLDER: f32 = 0.15;
 pub const HINT_IN_COMMENT: f32 = 0.15;
@@ -107,8 +107,9 @@ pub const DIFFERENT_MAP: f32 = 0.5;
 
 // Sizes. The budget is the token limit of a module.
 
-/// A map should have this many top modules, and has no more than that many from content.
+/// A map that competes with folders should have at least this many top modules.
 pub const FEWEST_TOP_MODULES: f32 = 5.0;
+/// A map from content has about this many at most. Where there are more folders, similar ones are joined.
 pub const MOST_TOP_MODULES: f32 = 15.0;
 /// One step of granularity.
 pub const GRANULARITY_STEP: f32 = 1.5;

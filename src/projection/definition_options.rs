@@ -17,7 +17,7 @@ pub struct DefinitionOptions {
     pub examples: bool,
     /// The context strategies of a session that names none.
     pub strategies: Vec<String>,
-    /// Keys that we do not know, kept for the next save.
+    /// Keys that we do not know. Each gets a warning.
     #[serde(flatten)]
     pub extra: serde_json::Map<String, serde_json::Value>,
 }

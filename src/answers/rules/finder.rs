@@ -10,7 +10,7 @@ use crate::facts::logic::{
 };
 use crate::facts::{Analysis, ComponentIndex, Lines};
 
-/// The most conditions of enclosing decisions that a rule repeats, the nearest first.
+/// The most conditions that a rule states: its own, and those of the nearest decisions around it.
 const MOST_CONDITIONS: usize = 3;
 
 pub fn rules_of(analysis: &Analysis, component: ComponentIndex, names: Names) -> Vec<Rule> {

@@ -48,6 +48,7 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
 fn stage_in(folder: &Path) -> io::Result<NamedTempFile> {
     loop {
         let mut builder = tempfile::Builder::new();
+        // The closing digit keeps the name from being a word, which `is_staged_name` would pass over.
         builder.prefix(STAGED_PREFIX).rand_bytes(5).suffix("0");
         let staged = builder.make_in(folder, |path| fs::File::create_new(path))?;
         // On a disk with no locks, nobody takes it for abandoned either.

@@ -30,6 +30,7 @@ impl Glossary {
 
 struct File<'a> {
     glossary: &'a Glossary,
+    /// Whether `rejected` is written even when it is empty.
     lists_no_rejections: bool,
 }
 

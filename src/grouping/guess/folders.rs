@@ -106,7 +106,7 @@ impl Cutter<'_> {
             let mut inner = if may_open { self.open(&part.members) } else { Vec::new() };
             let is_nearly_all = is_alone || self.share(&part) >= weights::NEARLY_ALL;
             if inner.len() > 1 && (is_nearly_all || self.hold_together(&inner, &part.members)) {
-                // The name of a folder that holds nearly everything tells its parts from nothing.
+                // A folder that holds nearly everything does not lend its name to its parts.
                 part.hand_down(inner.iter_mut().filter(|_| !is_nearly_all));
                 parts.extend(inner);
             } else {

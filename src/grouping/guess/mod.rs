@@ -1,9 +1,9 @@
 //! The first guess at a module tree, made with no model.
 //!
-//! Each level of the tree has [`candidates`]: the folders, the business [`areas`], the [`subjects`]
-//! of the code, and the [`leiden`] communities of similar code. A score chooses one, and its parts
-//! are divided in turn until every leaf fits the token limit. Names come last, when the siblings
-//! that they must tell apart are known.
+//! Each level of the tree has [`candidates`]: the [`folders`], the [`build_units`], the business
+//! [`areas`], the [`subjects`] of the code, and the [`leiden`] communities of similar code. A score
+//! chooses one, and its parts are divided in turn until every leaf fits the token limit. Names come
+//! last, when the siblings that they must tell apart are known.
 
 mod apart;
 mod areas;

@@ -61,7 +61,7 @@ pub fn sheet(analysis: &Analysis, placement: &Placement) -> Table<'static> {
     Table { title: "Modules", columns: COLUMNS.to_vec(), rows }
 }
 
-/// What the comments of its largest components say.
+/// What the comments of its main components say: ways in first, then the largest.
 fn purpose(analysis: &Analysis, components: &[ComponentIndex]) -> String {
     let mut described: Vec<_> = components.iter().map(|&component| &analysis[component]).collect();
     described.retain(|code| !code.declared.doc.is_empty());

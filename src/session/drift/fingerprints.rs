@@ -10,7 +10,7 @@ use super::sketch::Sketch;
 use crate::facts::{Analysis, ComponentId, ComponentIndex, ComponentKind};
 use crate::session::Session;
 
-/// Goes up when a release reads code that the last one did not. The first release wrote no number.
+/// Goes up when a release reads code that the last one did not. A file with no number counts as 0.
 const READERS: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -125,7 +125,7 @@ fn check_version(path: &Path, text: &str) -> Result<(), FileError> {
     Err(error_at(path, text, "version", cause, fix))
 }
 
-/// Fails only for a file of another version, which not even `--fresh` may overwrite.
+/// Fails only for a file of a later version, which not even `--fresh` may overwrite.
 pub fn refuse_later_version(path: &Path, text: &str) -> Result<(), FileError> {
     let version = text.parse::<Table>().ok().and_then(|table| table.get("version")?.as_integer());
     if version.is_some_and(|version| version > VERSION) { check_version(path, text) } else { Ok(()) }

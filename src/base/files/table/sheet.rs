@@ -6,7 +6,7 @@ use super::dates::{self, Order};
 use super::{Column, Row, Source, split_rows};
 use crate::base::files::FileError;
 
-/// How many rows of titles and notes may come before the headings.
+/// The headings are looked for in this many rows, since titles and notes may come first.
 const TITLE_ROWS: usize = 20;
 /// What a spreadsheet leaves of a cell that it took for a formula.
 const FORMULA_ERRORS: [&str; 3] = ["#NAME?", "#REF!", "#VALUE!"];
