@@ -81,9 +81,8 @@ impl Position {
         if !self.is_whole_field(variables) {
             return Vec::new();
         }
-        let is_named = |it: &VariableIndex| {
-            variables[*it].kind == VariableKind::Field && variables[*it].name != FILLER
-        };
+        let is_named =
+            |it: &VariableIndex| variables[*it].kind == VariableKind::Field && variables[*it].name != FILLER;
         let others = if self.bytes.is_some() { variables.overlapping(self.variable) } else { Vec::new() };
         let others =
             others.into_iter().filter(is_named).filter(|&other| self.is_held_by_alone(variables, other));

@@ -74,7 +74,13 @@ impl Search<'_> {
     }
 
     /// From a record to the same position in the records that others read from or write to its store.
-    pub(super) fn follow_to_store(&mut self, logic: &Logic, place: &Place, access: &StoreAccess, chain: &Chain) {
+    pub(super) fn follow_to_store(
+        &mut self,
+        logic: &Logic,
+        place: &Place,
+        access: &StoreAccess,
+        chain: &Chain,
+    ) {
         let programs = self.programs;
         let (analysis, variables) = (self.analysis, &logic.variables);
         for column in access.columns.iter().filter(|it| {
