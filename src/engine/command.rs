@@ -175,7 +175,6 @@ fn perform(workspace: &mut Workspace, command: Command, progress: &Progress) -> 
         Command::DismissAgentProposal(proposal) => from_agents::dismiss(workspace, &proposal),
         Command::Rescan => {
             *workspace = workspace.rescan(progress)?;
-            super::terms::warm_up(workspace);
             Ok(Outcome::done("Rescanned"))
         }
         Command::PlaceNew => {

@@ -66,7 +66,7 @@ impl Workspace {
 
     /// `options` with what only the workspace knows.
     pub(super) fn completed(&self, options: &GenerateOptions) -> GenerateOptions {
-        let is_kept = self.disk.stored.is_some() || self.options.load_glossary.is_some();
+        let is_kept = self.is_on_disk() || self.options.load_glossary.is_some();
         let is_edited = !self.saved.glossary.differences(&self.session().glossary).is_empty();
         GenerateOptions { glossary_is_guessed: !is_kept && !is_edited, ..options.clone() }
     }

@@ -76,9 +76,7 @@ pub struct TemplateFiles {
 impl TemplateFiles {
     pub fn of(root: &Path) -> Self {
         let (own, warnings) = user_templates(root);
-        let built_in =
-            built_in_templates().into_iter().map(|(name, text)| (name.to_string(), text.to_string()));
-        Self { built_in: built_in.collect(), own, warnings }
+        Self { built_in: built_in_templates(), own, warnings }
     }
 
     /// Each with whether the user has one of their own.

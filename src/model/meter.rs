@@ -9,7 +9,7 @@ use crate::base::text::{counted, short_number};
 const CACHE_READ_RATE: f64 = 0.1;
 const CACHE_WRITE_RATE: f64 = 1.25;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Usage {
     pub calls: usize,
     /// Requests that the cache answered, at no cost.

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::checks::{self, Checker};
 use super::metadata::{self, Metadata};
-use super::report::StalePage;
+use super::report::{AT_NO_COST, StalePage};
 use super::site::Site;
 use super::writer::{Page, Writer};
 use super::{GenerateOptions, page_file, read_ours, record};
@@ -112,11 +112,11 @@ fn audit_without_model(prompts: &Prompts, options: &GenerateOptions, folder: &Ou
     for (page, text) in site.pages_from_facts() {
         audit.pages += 1;
         let reason = match folder.ownership(page) {
-            Ownership::Absent => "it is not written yet",
+            Ownership::Absent => "it is not written yet".to_owned(),
             _ if folder.wrote(page, text) => continue,
-            _ => "the code or the glossary changed; `codebrief generate` mends that with no call",
+            _ => format!("the code or the glossary changed; {AT_NO_COST}"),
         };
-        audit.stale_pages.push(StalePage { page: page.clone(), reason: reason.to_owned() });
+        audit.stale_pages.push(StalePage { page: page.clone(), reason });
     }
     audit.stale_pages.sort();
     audit

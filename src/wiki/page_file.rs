@@ -9,16 +9,17 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use regex::Regex;
 
 use super::checks::Finding;
-use super::citation::{Citation, Cited, Sources};
+use super::citation::{Citation, Sources};
 use super::git::SourceLinks;
 use super::markdown;
 use crate::base::text::counted;
+use crate::facts::Lines;
 
 const MARK: &str = "⚠ [Check: ";
 const SOURCES: &str = "**Source files**";
 const OMISSIONS: &str = "**Not mentioned on this page:**";
 const MAX_SHOWN_OMISSIONS: usize = 12;
-const SHORT_COMMIT: usize = 10;
+pub const SHORT_COMMIT: usize = 10;
 
 /// What stands under a page.
 #[derive(Clone, Debug, Default)]
@@ -34,18 +35,14 @@ pub struct Footer {
 }
 
 impl Footer {
-    /// The web address of these lines at the commit.
-    pub fn link(&self, cited: &Cited<'_>) -> Option<String> {
-        self.links.on_the_web(self.commit.as_deref()?, cited.path, Some(cited.lines))
+    /// The web address of a file, or of these lines of it, at the commit.
+    pub fn web_address(&self, path: &str, lines: Option<Lines>) -> Option<String> {
+        self.links.on_the_web(self.commit.as_deref()?, path, lines)
     }
 
-    /// Failing an address on the web, the way from the wiki's folder to the file.
-    fn linked(&self, span: &str, path: &str, cited: Option<&Cited<'_>>) -> String {
-        let on_the_web = match cited {
-            Some(cited) => self.link(cited),
-            None => self.commit.as_ref().and_then(|commit| self.links.on_the_web(commit, path, None)),
-        };
-        let link = on_the_web.or_else(|| self.links.beside_the_wiki(path, cited.map(|it| it.lines)));
+    /// `span` as a link to the web address or, failing that, from the wiki's folder to the file.
+    fn linked(&self, span: &str, path: &str, lines: Option<Lines>) -> String {
+        let link = self.web_address(path, lines).or_else(|| self.links.beside_the_wiki(path, lines));
         link.map_or_else(|| span.to_owned(), |link| format!("[{span}]({link})"))
     }
 
@@ -71,7 +68,7 @@ impl Footer {
         let links = ranges_of(page, |tag| matches!(tag, Tag::Link { .. } | Tag::Image { .. }));
         let link = |(range, citation): (Range<usize>, Citation)| {
             let cited = sources.resolve(&citation).ok()?;
-            Some((range.clone(), self.linked(&page[range], cited.path, Some(&cited))))
+            Some((range.clone(), self.linked(&page[range], cited.path, Some(cited.lines))))
         };
         let is_free =
             |(range, _): &(Range<usize>, Citation)| !links.iter().any(|it| it.contains(&range.start));

@@ -7,6 +7,9 @@ use super::checks::Findings;
 use crate::base::text::{counted, short_number};
 use crate::model::{Prices, Request, Usage};
 
+/// Ends the reason of a stale page that needs no model.
+pub const AT_NO_COST: &str = "`codebrief generate` mends that with no call";
+
 /// Displays as one sentence.
 #[derive(Debug, Default)]
 pub struct Report {

@@ -166,7 +166,7 @@ impl<'a> Site<'a> {
 
     /// How many of the pages that need no model are new, and how many the folder holds already.
     pub fn count_new_pages(&self, folder: &OutputFolder) -> (usize, usize) {
-        let pages = self.files.iter().filter(|(name, _)| name.ends_with(".md"));
+        let pages = self.pages_from_facts();
         let (current, new): (Vec<_>, Vec<_>) = pages.partition(|(name, text)| folder.wrote(name, text));
         (new.len(), current.len())
     }

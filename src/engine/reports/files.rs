@@ -27,7 +27,7 @@ pub fn tree(workspace: &Workspace, format: TreeFormat) -> String {
         TreeFormat::DottedJson => session.tree.dotted(analysis).to_json(),
         TreeFormat::Outline => {
             let mut text = grouping::outline(analysis, placement(), session.settings.max_token_per_module);
-            let is_first_guess = workspace.disk.stored.is_none() && workspace.options.load_grouping.is_none();
+            let is_first_guess = !workspace.is_on_disk() && workspace.options.load_grouping.is_none();
             let maps = if is_first_guess { crate::engine::tree::other_maps(workspace) } else { Vec::new() };
             if !maps.is_empty() {
                 text += "\nOther maps, which `other-maps` offers in the workbench:\n";

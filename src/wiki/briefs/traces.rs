@@ -4,7 +4,7 @@ use super::writing::{Writing, link, section, table};
 use super::{Subject, View, diagrams};
 use crate::answers::trace::{self, Step, StepKind};
 use crate::base::text::prose::purpose;
-use crate::facts::{ComponentIndex, ComponentKind, EntryKind, EntryPoint, FileIndex, Place};
+use crate::facts::{ComponentIndex, ComponentKind, EntryKind, EntryPoint, Place};
 use crate::wiki::markdown;
 
 const MOST_STEPS: usize = 120;
@@ -105,9 +105,8 @@ fn one(writing: &Writing<'_>, way: &WayIn<'_>) -> String {
 
 fn is_out_of_scope(writing: &Writing<'_>, step: &Step) -> bool {
     let analysis = writing.analysis;
-    analysis.files.binary_search_by(|file| file.path.cmp(&step.path)).is_ok_and(|file| {
-        let mut hidden =
-            analysis.components_in(FileIndex(file as u32)).filter(|&it| !writing.prompts.is_in_scope(it));
+    writing.sources.source_file(&step.path).is_some_and(|file| {
+        let mut hidden = analysis.components_in(file).filter(|&it| !writing.prompts.is_in_scope(it));
         hidden.any(|it| analysis[it].spans.iter().any(|span| span.contains(step.line)))
     })
 }

@@ -12,7 +12,7 @@ pub struct Writing<'a> {
     pub prompts: &'a Prompts,
     pub analysis: &'a Analysis,
     pub stores: &'a StoreNames,
-    sources: Sources<'a>,
+    pub sources: Sources<'a>,
 }
 
 impl<'a> Writing<'a> {

@@ -176,17 +176,7 @@ impl<'a> Code<'a> {
             let (first, end) = (span.start, span.end);
             lines[lines.partition_point(|line| line.0 < first)..].iter().take_while(move |line| line.0 <= end)
         };
-        spans
-            .iter()
-            .flat_map(within)
-            .flat_map(|(_, line)| {
-                [
-                    line.as_str(),
-                    "
-",
-                ]
-            })
-            .collect()
+        spans.iter().flat_map(within).flat_map(|(_, line)| [line.as_str(), "\n"]).collect()
     }
 
     pub fn words_of(&self, units: &[Unit]) -> Words {

@@ -16,13 +16,11 @@ use crate::prompt::Prompts;
 use crate::wiki::citation::{Citation, Sources};
 use crate::wiki::markdown::{self, Target};
 use crate::wiki::mermaid::Drawings;
-use crate::wiki::page_file::Footer;
+use crate::wiki::page_file::{Footer, SHORT_COMMIT};
 
 /// What would end a data URL, or the attribute that holds it, or be read as markup.
 const UNSAFE_IN_DATA_URL: &AsciiSet =
     &CONTROLS.add(b'%').add(b'#').add(b'?').add(b'"').add(b'\'').add(b'&').add(b'<').add(b'>');
-
-const SHORT_COMMIT: usize = 10;
 
 pub struct Renderer<'a> {
     pub prompts: &'a Prompts,
@@ -136,16 +134,7 @@ impl Renderer<'_> {
             }
         };
         if !footer.omissions.is_empty() {
-            let list: String = footer
-                .omissions
-                .iter()
-                .map(|omission| {
-                    format!(
-                        "- {omission}
-"
-                    )
-                })
-                .collect();
+            let list: String = footer.omissions.iter().map(|omission| format!("- {omission}\n")).collect();
             let markdown = &self.prompts.masked(&list);
             let list = self
                 .page(Text { file: "", markdown, explains_terms: false, doubts: Vec::new(), footer }, wanted);
@@ -175,8 +164,7 @@ impl Renderer<'_> {
             wanted.add(path, lines);
             Some(listings::address(&masked, lines))
         } else {
-            let address =
-                footer.commit.as_ref().and_then(|commit| footer.links.on_the_web(commit, path, lines));
+            let address = footer.web_address(path, lines);
             address.filter(|address| masked == path && self.prompts.masked(address) == *address)
         };
         match address {

@@ -8,10 +8,8 @@ use crate::base::files::Ownership;
 use crate::wiki::anchors::Anchors;
 use crate::wiki::basis::{self, Basis};
 use crate::wiki::record::{Read, Written, fingerprint};
-use crate::wiki::report::StalePage;
+use crate::wiki::report::{AT_NO_COST, StalePage};
 use crate::wiki::{CUT_OFF_NOTICE, citation, page_file, read_ours, tools};
-
-const AT_NO_COST: &str = "`codebrief generate` mends that with no call";
 
 impl PageWriter<'_> {
     /// The recorded page with its citations moved, or the reason why it is stale.
