@@ -51,8 +51,8 @@ impl Asking {
         self.next_file.is_some() && self.round.as_ref().is_some_and(|round| !round.requests().is_empty())
     }
 
-    /// Reports what was used, and writes the next round. Gives the outcome if that round has
-    /// requests: writing the first is finished work, but once results come in, only the last is.
+    /// Reports what was used, and writes the next round. If that round has requests, the command must
+    /// end with the outcome given: done for the first round, and unfinished once results have come in.
     pub fn finish(&self) -> Result<Option<Outcome>> {
         let Some(round) = &self.round else {
             model::print_usage(self.client.usage(), self.client.prices());

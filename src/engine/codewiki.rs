@@ -1,4 +1,4 @@
-//! A session as files that CodeWiki 1 takes.
+//! A session as files for CodeWiki: the fork that has projections (CodeWiki 1), and the original.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};

@@ -191,7 +191,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// Writes the tree alone, for `--load-grouping`.
+    /// Writes the tree alone: as the sign-off sheet if the extension names a sheet, and else as JSON.
     pub(super) fn save_grouping(&self, path: &Path) -> Result<()> {
         Boundary::around(&self.location.root).check_links(path)?;
         let bytes = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {

@@ -77,7 +77,8 @@ impl Metadata {
         serde_json::from_str::<Self>(text).is_ok_and(|metadata| metadata.complete)
     }
 
-    /// For a run that wrote no page: it changes no byte.
+    /// Keeps the time, model and commit of the `earlier` file, so that a run that wrote no page leaves
+    /// no diff.
     pub fn dated_as(self, earlier: &str) -> Self {
         match serde_json::from_str::<Self>(earlier) {
             Ok(earlier) => Self { generation_info: earlier.generation_info, ..self },

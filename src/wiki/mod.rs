@@ -2,7 +2,8 @@
 //!
 //! The [`writer`] walks the tree and gets each prompt answered: from the [`record`] of an earlier
 //! run, from a batch's results, or in a [`conversation`] with a model. The [`site`] then adds all
-//! that needs no model, such as the [`briefs`].
+//! that needs no model, such as the [`briefs`], and builds the [`viewer`]. [`checks`] compares what a
+//! page says with the facts.
 
 mod anchors;
 mod audit;
@@ -67,7 +68,8 @@ pub struct GenerateOptions {
     pub rewrite: Rewrite,
     /// Have the model draft the glossary first.
     pub generate_glossary: bool,
-    /// Names the model and the prices where there is no client: in estimates and batch rounds.
+    /// Names the model and the prices where there is no client: in estimates and batch rounds. Its
+    /// `no_cache` also turns off the cache of diagrams.
     pub model: ModelOptions,
 }
 

@@ -42,7 +42,8 @@ pub struct Written {
     pub basis: Basis,
     /// The fingerprints of the words of its children's pages, by file.
     pub below: BTreeMap<String, String>,
-    /// Each with the fingerprint of its result apart from comments and line numbers.
+    /// The model's tool calls, each with the fingerprint of its result apart from comments and line
+    /// numbers.
     pub reads: Vec<Read>,
     /// The sub-modules that the model made, by name.
     pub delegated: Vec<(String, Vec<ComponentId>)>,

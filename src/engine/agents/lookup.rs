@@ -167,7 +167,7 @@ pub fn page_file(workspace: &Workspace, options: &GenerateOptions, module: &Modu
     Some(options.folder(workspace.session()).join(file)).filter(|path| path.is_file())
 }
 
-/// A use in code that is out of scope keeps its place, but its line is not quoted.
+/// As [`answers::uses`], but a use in code that is out of scope keeps only its place, and is not quoted.
 pub fn uses(workspace: &Workspace, name: &str, whole_concept: bool) -> Result<Uses> {
     let mut found = answers::uses(workspace, name, whole_concept)?;
     let is_hidden = |index| !workspace.prompts().is_in_scope(index);

@@ -1,4 +1,4 @@
-//! Whole answers for the command line: reports, tables and files, for people and for scripts.
+//! Whole answers as front ends print them: reports, tables and files, for people and for scripts.
 
 mod answers;
 pub mod check;

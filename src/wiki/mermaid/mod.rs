@@ -1,4 +1,5 @@
-//! Mermaid diagrams: repairing the labels that models get wrong, and drawing them as SVG.
+//! Mermaid diagrams: repairing the labels that models get wrong, checking their syntax, and drawing
+//! them as SVG.
 
 mod drawing;
 mod labels;

@@ -72,10 +72,11 @@ pub struct Writer<'a> {
     /// Bounds the modules whose prompts are in memory.
     permits: Semaphore,
     server_lacks_tools: Cell<bool>,
-    /// The fingerprints of the prompts that this run has met, with which their `custom_id`s end.
+    /// The fingerprints of the prompts that this run has met. A result whose `custom_id` holds none
+    /// of them is outdated.
     batch_ids: RefCell<Vec<String>>,
     checker: Checker<'a>,
-    /// Those of the curated tree.
+    /// The files of the curated tree's pages.
     page_files: BTreeSet<String>,
     checkout: OnceCell<Checkout>,
 }
@@ -225,7 +226,7 @@ impl<'a> Writer<'a> {
         self.report.borrow_mut()
     }
 
-    /// Writes a file unless it is as we last wrote it. A hand's edit of it stays, and is a failure
+    /// Writes a file unless we last wrote this very text. A hand's edit of it stays, and is a failure
     /// only once there is new text to replace it with. A disk that fails stops the run.
     fn save(&self, name: &str, text: &str) -> Result<(), FileError> {
         if matches!(self.source, Source::Nothing) {
