@@ -83,11 +83,7 @@ impl ModelOptions {
         let file = UserFolder::Config.path().map(|folder| folder.join("config.toml"));
         let config: ConfigFile =
             file.filter(|file| file.exists()).map(|file| read_toml(&file)).transpose()?.unwrap_or_default();
-        let options = self
-            .clone()
-            .with_implied_provider()
-            .or_environment(Self::from_environment()?.with_implied_provider())
-            .or_configured(config.model.with_implied_provider());
+        let options = self.clone().over(Self::from_environment()?, config.model);
         ensure!(
             options.provider != Some(Provider::Command) || options.base_url.is_none(),
             "both a model command and a base URL are set. To use the server, pass --provider openai"
@@ -155,11 +151,13 @@ impl ModelOptions {
 
     /// A program does not get an address or a model that was set for a server: it would send its
     /// login there.
-    fn or_environment(self, environment: Self) -> Self {
-        match self.provider {
-            Some(chosen) if chosen.is_program() && environment.provider != Some(chosen) => self,
-            _ => self.or(environment),
+    fn over(self, environment: Self, config: Self) -> Self {
+        let [flags, environment, config] = [self, environment, config].map(Self::with_implied_provider);
+        match flags.provider.or(environment.provider).or(config.provider) {
+            Some(chosen) if chosen.is_program() && environment.provider != Some(chosen) => flags,
+            _ => flags.or(environment),
         }
+        .or_configured(config)
     }
 
     fn from_environment() -> Result<Self> {
@@ -242,5 +240,17 @@ mod tests {
         let flags = ModelOptions { provider: Some(Provider::Anthropic), ..ModelOptions::default() };
         let merged = flags.or_configured(config);
         assert_eq!((merged.base_url, merged.concurrency), (None, Some(2)));
+    }
+
+    #[test]
+    fn an_agent_never_gets_the_address_that_the_environment_has_for_a_server() {
+        let agent = ModelOptions { provider: Some(Provider::ClaudeCode), ..ModelOptions::default() };
+        let server = ModelOptions {
+            base_url: Some("http://localhost:1".into()),
+            model: Some("m".into()),
+            ..ModelOptions::default()
+        };
+        assert_eq!(agent.clone().over(server.clone(), ModelOptions::default()), agent);
+        assert_eq!(ModelOptions::default().over(server, agent.clone()), agent);
     }
 }
