@@ -74,6 +74,7 @@ queries! {
     Recoverable -> Option<Recovery> = Workspace::recovery;
     KeepForRecovery -> Result<()> = Workspace::write_recovery;
     PlanSave -> Result<SavePlan> = Workspace::plan_save;
+    WriteFile<'a>(file: &'a Path, bytes: &'a [u8]) -> Result<()> = Workspace::write_file;
     WriteGrouping<'a>(file: &'a Path) -> Result<()> = Workspace::save_grouping;
     WriteGlossary<'a>(file: &'a Path, part: files::GlossaryPart) -> Result<()> = files::write_glossary;
     Sessions -> Vec<(String, PathBuf)> = Workspace::sessions;
@@ -197,7 +198,7 @@ queries! {
     Locate<'a>(name: &'a str) -> Result<Vec<lookup::Located>> = lookup::locate;
     OwnComponents<'a>(module: &'a ModulePath) -> Vec<lookup::Located> = lookup::own_components;
     PageFile<'a>(options: &'a GenerateOptions, module: &'a ModulePath) -> Option<PathBuf> = lookup::page_file;
-    UsesInScope<'a>(name: &'a str, whole_concept: bool) -> Result<uses::Uses> = lookup::uses;
+    UsesInScope<'a>(name: &'a str) -> Result<uses::Uses> = lookup::uses;
     Masked<'a>(text: &'a str) -> String = lookup::masked;
     WikiForAgent<'a>(options: &'a GenerateOptions) -> Result<pages::WikiState> = pages::state;
     HandInPage<'a>(options: &'a GenerateOptions, id: &'a str, text: &'a str) -> Result<pages::WikiState>

@@ -193,12 +193,17 @@ impl Workspace {
 
     /// Writes the tree alone: as the sign-off sheet if the extension names a sheet, and else as JSON.
     pub(super) fn save_grouping(&self, path: &Path) -> Result<()> {
-        Boundary::around(&self.location.root).check_links(path)?;
         let bytes = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "csv" => super::tree::sheet(self).to_csv().into_bytes(),
             "xlsx" => super::tree::sheet(self).to_xlsx()?,
             _ => self.session().tree.to_json().into_bytes(),
         };
+        self.write_file(path, &bytes)
+    }
+
+    /// Writes a file that the user named, unless a link of the repository leads out of it on the way.
+    pub(super) fn write_file(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        Boundary::around(&self.location.root).check_links(path)?;
         Ok(write_atomic(path, bytes)?)
     }
 
@@ -207,12 +212,11 @@ impl Workspace {
         let format = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "json" | "" => Format::Json,
             "csv" => Format::Csv,
-            "xlsx" => return Ok(write_atomic(path, glossary.to_xlsx()?)?),
+            "xlsx" => return self.write_file(path, &glossary.to_xlsx()?),
             "md" | "markdown" => Format::Md,
             "yml" | "yaml" => Format::Contextive,
             other => bail!("a glossary cannot be saved as .{other}. Use .json, .xlsx, .csv, .md or .yml."),
         };
-        Boundary::around(&self.location.root).check_links(path)?;
-        Ok(write_atomic(path, glossary.write(format))?)
+        self.write_file(path, glossary.write(format).as_bytes())
     }
 }

@@ -196,7 +196,7 @@ impl Server {
     )]
     async fn uses(&self, Parameters(Field { name, page }): Parameters<Field>) -> CallToolResult {
         self.answer(page, move |workspace, _| {
-            let found = workspace.query(query::UsesInScope(&name, false))?;
+            let found = workspace.query(query::UsesInScope(&name))?;
             Ok(answers::with_notes(&found.notes, &found))
         })
         .await

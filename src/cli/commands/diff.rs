@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::base::files::write_atomic;
 use crate::cli::source::SourceFlags;
 use crate::cli::{Outcome, output};
 use crate::engine::{Workspace, query};
@@ -39,7 +38,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     output::warn(&diff.warnings, args.flags.verbose);
     let report = diff.report;
     if let Some(file) = &args.html {
-        write_atomic(file, report.html(&args.a.to_string_lossy(), &args.b.to_string_lossy()))?;
+        let page = report.html(&args.a.to_string_lossy(), &args.b.to_string_lossy());
+        new.query(query::WriteFile(file, page.as_bytes()))?;
         output::note(format_args!("Wrote {}", file.display()));
     }
     if args.json {

@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use crate::base::files::write_atomic;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
 use crate::engine::{GlossaryFormat as Format, GlossaryPart, query};
@@ -53,12 +52,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         FormatFlag::Contextive => Some(Format::Contextive),
         FormatFlag::Xlsx => None,
     };
+    let text = |format| workspace.query(query::GlossaryText(format, part));
+    let workbook = || workspace.query(query::GlossaryWorkbook(part));
     match (&args.output, text_format) {
         (Some(path), _) if args.format.is_none() => workspace.query(query::WriteGlossary(path, part))?,
-        (Some(path), Some(format)) => write_atomic(path, workspace.query(query::GlossaryText(format, part)))?,
-        (Some(path), None) => write_atomic(path, workspace.query(query::GlossaryWorkbook(part))?)?,
-        (None, Some(format)) => output::print(&workspace.query(query::GlossaryText(format, part)))?,
-        (None, None) => io::stdout().write_all(&workspace.query(query::GlossaryWorkbook(part))?)?,
+        (Some(path), Some(format)) => workspace.query(query::WriteFile(path, text(format).as_bytes()))?,
+        (Some(path), None) => workspace.query(query::WriteFile(path, &workbook()?))?,
+        (None, Some(format)) => output::print(&text(format))?,
+        (None, None) => io::stdout().write_all(&workbook()?)?,
     }
     Ok(super::merge::report_clashes(&workspace.query(query::UnsavedClashes)))
 }

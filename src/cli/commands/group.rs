@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use crate::base::files::write_atomic;
 use crate::cli::source::SourceArgs;
 use crate::cli::{Outcome, output};
 use crate::engine::{TreeFormat, query};
@@ -60,8 +59,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     let workbook = || workspace.query(query::ModuleSheet).to_xlsx();
     match (&args.output, text) {
-        (Some(path), Some(text)) => write_atomic(path, text)?,
-        (Some(path), None) => write_atomic(path, workbook()?)?,
+        (Some(path), Some(text)) => workspace.query(query::WriteFile(path, text.as_bytes()))?,
+        (Some(path), None) => workspace.query(query::WriteFile(path, &workbook()?))?,
         (None, Some(text)) => output::print(&text)?,
         (None, None) => io::stdout().write_all(&workbook()?)?,
     }

@@ -168,8 +168,8 @@ pub fn page_file(workspace: &Workspace, options: &GenerateOptions, module: &Modu
 }
 
 /// As [`answers::uses`], but a use in code that is out of scope keeps only its place, and is not quoted.
-pub fn uses(workspace: &Workspace, name: &str, whole_concept: bool) -> Result<Uses> {
-    let mut found = answers::uses(workspace, name, whole_concept)?;
+pub fn uses(workspace: &Workspace, name: &str) -> Result<Uses> {
+    let mut found = answers::uses(workspace, name, false)?;
     let is_hidden = |index| !workspace.prompts().is_in_scope(index);
     for hidden in
         found.uses.iter_mut().filter(|it| workspace.analysis().resolve(&it.component).is_some_and(is_hidden))

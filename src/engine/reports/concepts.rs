@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::base::files::{Boundary, pretty_json, table, write_atomic};
+use crate::base::files::{pretty_json, table};
 use crate::base::text::counted;
 use crate::engine::Workspace;
 use crate::glossary::{Concept, TermFacts, concept_table};
@@ -76,8 +76,7 @@ pub fn bytes(workspace: &Workspace, format: ConceptFormat, only_reviewed: bool) 
 }
 
 pub fn write(workspace: &Workspace, file: &Path, format: ConceptFormat, only_reviewed: bool) -> Result<()> {
-    Boundary::around(&workspace.analysis().root).check_links(file)?;
-    Ok(write_atomic(file, bytes(workspace, format, only_reviewed)?)?)
+    workspace.write_file(file, &bytes(workspace, format, only_reviewed)?)
 }
 
 fn facts_of(workspace: &Workspace, concepts: &[Concept]) -> Vec<Vec<String>> {

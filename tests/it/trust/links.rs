@@ -38,7 +38,7 @@ fn a_save_follows_no_link_in_the_session() {
 #[test]
 fn nothing_is_written_through_a_linked_folder() {
     let generate = ["generate", "--model", "m", "--batch-out", "../requests.jsonl"];
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 16] = [
         (".codebrief", &["save"]),
         (".codebrief/default", &["save"]),
         (".codebrief/audit", &["save", "--session", "audit"]),
@@ -48,6 +48,13 @@ fn nothing_is_written_through_a_linked_folder() {
         ("docs/business", &[&generate[..], &["--projection", "business"]].concat()),
         ("out", &["run", ".", "--output", "out"]),
         ("out", &["export", "--to", "codewiki", "--output", "out"]),
+        ("out", &["glossary", "--output", "out/terms.csv"]),
+        ("out", &["glossary", "--output", "out/terms.xlsx"]),
+        ("out", &["glossary", "--format", "md", "--output", "out/terms.md"]),
+        ("out", &["concepts", "--output", "out/concepts.csv"]),
+        ("out", &["group", "--output", "out/tree.json"]),
+        ("out", &["group", "--output", "out/tree.xlsx"]),
+        ("out", &["diff", ".", ".", "--html", "out/diff.html"]),
     ];
     for (path, args) in cases {
         let shop = shop();
