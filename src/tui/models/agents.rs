@@ -17,7 +17,7 @@ pub fn greet(shared: &Shared) -> Effect {
         0 => Effect::Nothing,
         count => {
             let (proposals, key) = (counted(count, "proposal"), shared.key(Action::AgentProposals));
-            Effect::Say(format!("An agent has left {proposals}. Press {key} to look."))
+            Effect::SayAlso(format!("An agent has left {proposals}. Press {key} to look."))
         }
     }
 }

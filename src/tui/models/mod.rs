@@ -40,7 +40,7 @@ fn ask_model<T: Send + 'static>(
 ) -> Result<Effect> {
     let client = Client::new(&shared.wiki.model)?;
     let title = format!("Asking {}", client.model());
-    let warnings = Effect::Several(client.warnings().into_iter().map(Effect::Say).collect());
+    let warnings = Effect::Several(client.warnings().into_iter().map(Effect::SayAlso).collect());
     let work = move |workspace: Workspace, progress: &Progress| work(&workspace, &client, progress);
     Ok(Effect::job(&title, Mode::Alongside, work, done).and(warnings))
 }
