@@ -9,7 +9,17 @@ use crate::readers::wiring::{Handler, MountKind, Name, Piece, Route, Router, Rou
 
 pub fn scan<'t>(out: &mut Outline<'t>, root: Node<'t>) -> Wiring {
     let mut scan = Scan::new(out, root);
-    if scan.has_any(&["express", "outer", "app.", "server.", "astify", "cron", ".route(", "routes."]) {
+    if scan.has_any(&[
+        "express",
+        "outer",
+        "app.",
+        "server.",
+        "astify",
+        "cron",
+        "scheduleJob",
+        ".route(",
+        "routes.",
+    ]) {
         for call in Call::all_in(root) {
             read_call(&mut scan, call);
         }
