@@ -64,8 +64,8 @@ pub fn mentioning(analysis: &Analysis, name: &str) -> BTreeSet<ComponentIndex> {
 }
 
 fn capitalised(name: &str) -> String {
-    let (first, rest) = name.split_at_checked(1).unwrap_or_default();
-    first.to_uppercase() + rest
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn accessors(field: &str) -> [String; 3] {
@@ -147,4 +147,12 @@ pub fn declared_line(analysis: &Analysis, member: MemberIndex) -> u32 {
 /// Whether a variable is a screen field's length, colour or other attribute, which share its declaration.
 pub fn is_attribute(variable: &str, declared: &str) -> bool {
     variable.strip_prefix(declared).is_some_and(|suffix| suffix.len() == 1 && !matches!(suffix, "I" | "O"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn accessors_are_named_for_a_field_in_any_script() {
+        assert_eq!(super::accessors("änderung"), ["getÄnderung", "setÄnderung", "isÄnderung"]);
+    }
 }

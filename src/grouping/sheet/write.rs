@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::{COLUMNS, Exported, digest, namesakes};
 use crate::base::files::table::Table;
-use crate::base::text::prose::first_sentence;
 use crate::facts::{Analysis, ComponentIndex};
 use crate::grouping::{Origin, Placement};
 
@@ -64,11 +63,10 @@ pub fn sheet(analysis: &Analysis, placement: &Placement) -> Table<'static> {
 /// What the comments of its main components say: ways in first, then the largest.
 fn purpose(analysis: &Analysis, components: &[ComponentIndex]) -> String {
     let mut described: Vec<_> = components.iter().map(|&component| &analysis[component]).collect();
-    described.retain(|code| !code.declared.doc.is_empty());
+    described.retain(|code| !code.declared.is_test && !code.declared.purpose().is_empty());
     described.sort_by_key(|code| (code.declared.entry_points.is_empty(), std::cmp::Reverse(code.tokens)));
-    let line = |code: &&crate::facts::Component| {
-        format!("{}: {}", code.declared.name, first_sentence(&code.declared.doc))
-    };
+    let line =
+        |code: &&crate::facts::Component| format!("{}: {}", code.declared.name, code.declared.purpose());
     described.iter().take(DESCRIBING).map(line).collect::<Vec<_>>().join("\n")
 }
 

@@ -98,10 +98,15 @@ pub fn verb_of(noun: &str) -> Option<String> {
 
 /// The plural of a noun in lower case.
 pub fn plural(word: &str) -> String {
-    match (word.strip_suffix("is"), word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o']))) {
+    match (
+        word.strip_suffix("is"),
+        word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])),
+    ) {
         (Some(stem), _) => format!("{stem}es"),
         (_, Some(stem)) => format!("{stem}ies"),
-        _ if word.ends_with(['s', 'x']) || word.ends_with("ch") => format!("{word}es"),
+        _ if word.ends_with(['s', 'x']) || word.ends_with("ch") || word.ends_with("sh") => {
+            format!("{word}es")
+        }
         _ => format!("{word}s"),
     }
 }
@@ -170,5 +175,11 @@ mod tests {
             ["orders", "policies", "addresses", "taxes", "cases", "caches", "cookies", "status", "ids"];
         let expected = ["order", "policy", "address", "tax", "case", "cache", "cookie", "status", "id"];
         assert_eq!(words.map(singular), expected);
+    }
+
+    #[test]
+    fn nouns_become_plural() {
+        let expected = ["hashes", "buys", "policies", "taxes", "bases"];
+        assert_eq!(["hash", "buy", "policy", "tax", "basis"].map(plural), expected);
     }
 }
