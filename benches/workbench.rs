@@ -3,13 +3,18 @@
 //! `cargo bench --bench workbench -- FOLDER [open|keys|queries]`
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::{env, fs, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use codebrief::internals::{Headless, MemberKind, OpenOptions, Progress, Workspace, bare_parse};
 
 const ROUNDS: usize = 5;
+
+/// As in the program. Tree-sitter keeps the system's here, so that the bare parse is a plain one.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Result<()> {
     let mut arguments = env::args().skip(1).filter(|argument| !argument.starts_with("--"));
@@ -41,32 +46,37 @@ fn open(source: &Path) -> Result<Workspace> {
     Workspace::open(&OpenOptions { path: source.to_owned(), ..OpenOptions::default() }, &Progress::default())
 }
 
-/// The rounds interleave, so that a busy machine slows every measure alike.
+/// Times the real program up to its first prompt. The rounds interleave, so that a busy machine slows
+/// every measure alike.
 fn opening(source: &Path, cache: &Path) -> Result<()> {
+    let first_prompt = ["prompt", "--module", "overview"];
+    let run = |command: &[&str]| {
+        let output = Command::new(env!("CARGO_BIN_EXE_codebrief")).args(command).arg(source).output()?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Ok(())
+    };
+    let analysis = open(source)?.analysis().clone();
+    let lines: u32 = analysis.files.iter().map(|file| file.line_count).sum();
+    println!("{} files, {lines} lines, {} components", analysis.files.len(), analysis.components.len());
     let mut times: [Vec<Duration>; 4] = Default::default();
-    for round in 0..ROUNDS {
+    for _ in 0..ROUNDS {
         for folder in [cache, &source.join(".codebrief")] {
             let _ = fs::remove_dir_all(folder);
         }
-        let mut workspace = timed(&mut times[1], || open(source))?;
-        let analysis = workspace.analysis().clone();
         timed(&mut times[0], || bare_parse(&analysis));
-        workspace.save()?;
-        if round == 0 {
-            let lines: u32 = analysis.files.iter().map(|file| file.line_count).sum();
-            let (components, terms) = (analysis.components.len(), workspace.session().glossary.len());
-            println!("{} files, {lines} lines, {components} components, {terms} terms", analysis.files.len());
-        }
-        timed(&mut times[2], || open(source))?;
+        timed(&mut times[1], || run(&first_prompt))?;
+        run(&["save"])?;
+        timed(&mut times[2], || run(&first_prompt))?;
         let changed = source.join(&analysis.files[analysis.files.len() / 2].path);
         fs::write(&changed, [fs::read(&changed)?, b"\n".to_vec()].concat())?;
-        timed(&mut times[3], || open(source))?;
+        timed(&mut times[3], || run(&first_prompt))?;
     }
     let [bare, cold, same, edited] = times.map(|mut times| percentile(&mut times, 50));
-    println!("bare parse                  {bare:9.1} ms");
-    println!("cold open                   {cold:9.1} ms  {:.2} x bare parse", cold / bare);
-    println!("reopen, nothing changed     {same:9.1} ms  {:.2} x cold open", same / cold);
-    println!("reopen, one file changed    {edited:9.1} ms  {:.2} x cold open", edited / cold);
+    let bare = bare / thread::available_parallelism()?.get() as f64;
+    println!("bare parse, per core        {bare:9.1} ms");
+    println!("first prompt, empty cache   {cold:9.1} ms  {:.2} x bare parse", cold / bare);
+    println!("again, nothing changed      {same:9.1} ms  {:.2} x the first", same / cold);
+    println!("again, one file changed     {edited:9.1} ms  {:.2} x the first", edited / cold);
     Ok(())
 }
 

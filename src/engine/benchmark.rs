@@ -18,10 +18,6 @@ impl Measured {
         Workspace::open(options, progress).map(Self)
     }
 
-    pub fn save(&mut self) -> Result<()> {
-        self.0.save()
-    }
-
     /// Each gives the length of its answer, or 0 for a name that is not known.
     pub fn uses(&self, name: &str) -> usize {
         self.0.query(query::Uses(name, false)).map_or(0, |found| found.uses.len())

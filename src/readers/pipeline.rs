@@ -72,15 +72,15 @@ pub fn analyse(root: &Path, options: &Options, progress: &Progress) -> Result<An
     Ok(analysis)
 }
 
-/// Reads and parses the files of `analysis` again with tree-sitter alone, on the same threads, and
+/// Reads and parses the files of `analysis` again with tree-sitter alone, on one thread, and
 /// returns how many there were. It is the yardstick for speed.
 pub fn bare_parse(analysis: &Analysis) -> usize {
     let parse = |file: &crate::facts::SourceFile| {
-        let language = languages::by_extension(&file.path).find(|language| language.name == file.language)?;
+        let language = languages::of(file)?;
         let bytes = std::fs::read(analysis.root.join(&file.path)).ok()?;
         syntax::parse(language.grammar, &String::from_utf8_lossy(&bytes)).ok().map(drop)
     };
-    analysis.files.par_iter().with_max_len(4).filter_map(parse).count()
+    analysis.files.iter().filter_map(parse).count()
 }
 
 /// The name of each COBOL and NATURAL program in a folder, with its statement tree as text and then
