@@ -33,7 +33,7 @@ pub struct SourceFlags {
     /// Use this module tree as it is
     #[arg(long, value_name = "FILE")]
     load_grouping: Option<PathBuf>,
-    /// Use this glossary (JSON or CSV) as it is
+    /// Use this glossary (JSON, CSV or Excel) as it is
     #[arg(long, value_name = "FILE")]
     load_glossary: Option<PathBuf>,
     /// Take the terms that were edited, accepted, rejected or added in this file, and keep the rest

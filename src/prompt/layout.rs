@@ -11,7 +11,7 @@ use crate::facts::{Analysis, ComponentIndex};
 use crate::grouping::{ModulePath, Placement};
 use crate::session::Session;
 
-/// The stems of the files that the wiki writes beside the modules' pages.
+/// Stems that no module's page takes. A change to them would rename the pages of existing wikis.
 const WIKI_FILES: [&str; 8] = [
     "glossary",
     "index",

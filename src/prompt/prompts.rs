@@ -175,7 +175,7 @@ impl Prompts {
     }
 
     /// The wiki file of a module's page, such as `Trading-Orders.md`, as prompts link to it.
-    /// Distinct for every module, and never one of the wiki's own files.
+    /// Distinct for every module.
     pub fn page_file(&self, module: &ModulePath) -> String {
         let layout = self.state.layout();
         format!("{}.md", layout.nodes[layout.find(module).unwrap_or(ROOT)].page_stem)

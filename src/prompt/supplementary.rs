@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::base::text::mask::{Masker, Syntax};
 use crate::base::text::prose::is_licence;
 use crate::base::text::tokens;
-use crate::facts::{Analysis, ComponentIndex, FileIndex};
+use crate::facts::{Analysis, ComponentIndex, FileIndex, paths};
 use crate::projection::file_pattern;
 
 const MAX_BYTES: usize = 50_000;
@@ -81,7 +81,7 @@ impl Supplements {
         if self.0.is_empty() {
             return Vec::new();
         }
-        let folders: FxHashSet<_> = own.iter().map(|&it| folder_of(&analysis.file_of(it).path)).collect();
+        let folders: FxHashSet<_> = own.iter().map(|&it| paths::folder(&analysis.file_of(it).path)).collect();
         let units: FxHashSet<_> =
             folders.iter().map(|folder| analysis.build_unit_of(&format!("{folder}/_"))).collect();
         let barred: FxHashSet<_> = own.iter().chain(out_of_scope).map(|&it| analysis[it].file).collect();
@@ -186,15 +186,11 @@ fn scope(analysis: &Analysis, path: &str, units_with_code: &FxHashSet<&str>) -> 
         let first = analysis.files.partition_point(|file| file.path < start);
         analysis.files.get(first).is_some_and(|file| file.path.starts_with(&start))
     };
-    let mut folder = folder_of(path);
+    let mut folder = paths::folder(path);
     while !folder.is_empty() && !has_code(folder) {
-        folder = folder_of(folder);
+        folder = paths::folder(folder);
     }
     Scope::Folder(folder.to_owned())
-}
-
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 fn is_under(path: &str, folder: &str) -> bool {

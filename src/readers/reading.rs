@@ -52,7 +52,7 @@ struct Entry {
 }
 
 /// Reads files below one root, with the user's encoding and masks.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Reader {
     root: PathBuf,
     encoding: Option<Encoding>,

@@ -40,7 +40,7 @@ pub enum Command {
     Concepts(concepts::Args),
     /// Print the glossary
     Glossary(glossary::Args),
-    /// Print the data dictionary, the entry points or the data access table
+    /// Print the data dictionary, the entry points, the routes or the data access table
     Dictionary(dictionary::Args),
     /// Split and expand identifiers
     Explain(explain::Args),
@@ -72,7 +72,7 @@ pub enum Command {
     Export(export::Args),
     /// Have a model regroup, name modules or draft the glossary
     Propose(propose::Args),
-    /// Write the wiki with a model
+    /// Write the wiki: its facts, and with a model its pages
     Generate(generate::Args),
     /// Serve the session to a coding agent, by MCP on standard input and output
     Mcp(mcp::Args),

@@ -31,8 +31,8 @@ impl Workbench {
                 let outcome = workspace.apply(command)?;
                 self.run(Effect::Adopt(workspace, outcome))?;
             }
-            // The panes would read all the names again, on this thread. The command may have been a
-            // save, so Esc must not abandon it.
+            // A job builds the miner's indexes, or the panes would build them on this thread. The command
+            // may have been a save, so Esc must not abandon it.
             Effect::Adopt(workspace, outcome) if !workspace.query(query::IsWarm) => {
                 let warm_up = |_, _: &_| {
                     workspace.query(query::WarmUp);

@@ -104,9 +104,7 @@ impl<'t> Outline<'t> {
                 Pending::EntryPoint(mut entry_point) => {
                     let method =
                         declared.operation_at(node.lines().end).map(|it| &declared.members[it as usize]);
-                    if let Some(method) = method.filter(|_| node.lines() != declared.lines)
-                        && entry_point.handler.is_empty()
-                    {
+                    if let Some(method) = method.filter(|_| node.lines() != declared.lines) {
                         entry_point.handler = method.name.clone();
                     }
                     declared.entry_points.push(entry_point);

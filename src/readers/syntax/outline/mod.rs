@@ -314,13 +314,11 @@ impl<'t> Outline<'t> {
         self.parts[holder.component].accesses.push(access);
     }
 
-    /// Says how the outside starts the component that owns `node`. Unless the caller names a
-    /// handler, it is the method that holds `node`.
-    pub fn entry_point(&mut self, node: Node<'t>, kind: EntryKind, name: &str) -> &mut EntryPoint {
+    /// Says how the outside starts the component that owns `node`. The handler is the method that
+    /// holds `node`.
+    pub fn entry_point(&mut self, node: Node<'t>, kind: EntryKind, name: &str) {
         let entry_point = EntryPoint::new(kind, name, Place::at(node.lines().start));
         self.pending.push((node, Pending::EntryPoint(entry_point)));
-        let Some((_, Pending::EntryPoint(entry_point))) = self.pending.last_mut() else { unreachable!() };
-        entry_point
     }
 }
 
