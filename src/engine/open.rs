@@ -12,7 +12,7 @@ use super::saving::Disk;
 use super::{OpenOptions, Workspace, guess_options, terms};
 use crate::base::files::{Boundary, UserFolder, pretty_json};
 use crate::base::progress::Progress;
-use crate::base::text::counted;
+use crate::base::text::{counted, tokens};
 use crate::facts::Analysis;
 use crate::glossary::Glossary;
 use crate::grouping::{self, ModuleTree};
@@ -190,7 +190,12 @@ impl Given {
     ) {
         progress.start("Guessing modules and terms", 0);
         let miner = (self.tree.is_none() || self.glossary.is_none()).then(|| miner.get(analysis, session));
-        miner.iter().for_each(|miner| miner.prepare());
+        rayon::join(
+            || miner.iter().for_each(|miner| miner.prepare()),
+            || self.tree.is_none().then(|| known.likeness(analysis)),
+        );
+        // The grouping leaves a core idle, and a prompt is likely to follow.
+        std::thread::spawn(tokens::prepare);
         let options = guess_options(session);
         let (tree, glossary) = rayon::join(
             || {

@@ -1,6 +1,7 @@
 //! Token counts in the `cl100k_base` encoding, and fitting text to a budget.
 
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
 use bpe_openai::cl100k_base;
 use compact_str::CompactString;
@@ -16,9 +17,12 @@ thread_local! {
 
 /// About the [`count`] of source code, for the analysis, which cannot afford to encode every file.
 pub fn estimate(text: &str) -> usize {
-    let (mut previous, mut hundredths) = (b'\n', 0);
+    static COSTS: LazyLock<Vec<u16>> = LazyLock::new(|| {
+        (0..=u16::MAX).map(u16::to_be_bytes).map(|[previous, byte]| cost(previous, byte)).collect()
+    });
+    let (costs, mut previous, mut hundredths) = (&COSTS[..], b'\n', 0);
     for &byte in text.as_bytes() {
-        hundredths += cost(previous, byte);
+        hundredths += usize::from(costs[usize::from(u16::from_be_bytes([previous, byte]))]);
         previous = byte;
     }
     hundredths.div_ceil(100)
@@ -26,7 +30,7 @@ pub fn estimate(text: &str) -> usize {
 
 /// The hundredths of a token that `byte` adds after `previous`. The weights are a least-squares fit
 /// to the exact counts of files in Java, C, COBOL, NATURAL, Python and Rust.
-fn cost(previous: u8, byte: u8) -> usize {
+fn cost(previous: u8, byte: u8) -> u16 {
     match (previous, byte) {
         (_, 0x80..) => 45,
         (b'a'..=b'z' | b'A'..=b'Z', b'a'..=b'z') => 2,
@@ -45,6 +49,11 @@ fn cost(previous: u8, byte: u8) -> usize {
         (b' ' | b'\t', _) => 83,
         _ => 67,
     }
+}
+
+/// Loads the encoding, which the first count would otherwise wait for.
+pub fn prepare() {
+    cl100k_base();
 }
 
 /// The number of tokens in `text`. Special tokens such as `<|endoftext|>` count as plain text.

@@ -3,13 +3,10 @@
 use compact_str::CompactString;
 
 use super::word_roles::is_neutral;
+pub use crate::base::text::words::lower;
 use crate::base::text::words::{is_filler, is_technical, pieces, singular};
 
 pub type Word = CompactString;
-
-pub fn lower(text: &str) -> Word {
-    Word::from_str_to_lowercase(text)
-}
 
 pub fn lower_pieces(text: &str) -> impl Iterator<Item = Word> {
     pieces(text).map(lower)

@@ -75,10 +75,10 @@ impl<'a> Hints<'a> {
             .of(unit)
             .filter_map(|(feature, weight)| Some((feature, weight, self.modules.get(&feature)?)));
         let found: Vec<_> = found.collect();
-        let is_named = |module: usize| {
-            let mut names = found.iter().filter(|(feature, ..)| features.kind(*feature) != Kind::Code);
-            names.any(|(_, _, pulls)| pulls.len() == 1 && pulls[0].0 == module)
-        };
+        let names = found
+            .iter()
+            .filter(|(feature, _, pulls)| pulls.len() == 1 && features.kind(*feature) != Kind::Code);
+        let named: Vec<usize> = names.map(|(_, _, pulls)| pulls[0].0).collect();
         let mut words = Vec::new();
         for &(feature, weight, pulls) in &found {
             // A person chose the word, so it counts even where the dependencies do not bear it out.
@@ -90,7 +90,7 @@ impl<'a> Hints<'a> {
             for &(module, pull) in pulls {
                 // "Order Totals" has a claim to "order" only on code that says "total" too.
                 let is_borrowed =
-                    pulls.len() > 1 && self.with_own_word.contains(&module) && !is_named(module);
+                    pulls.len() > 1 && self.with_own_word.contains(&module) && !named.contains(&module);
                 let claim = if is_borrowed { weights::HINT_BORROWED } else { 1.0 };
                 words.push((feature, module, claim * pull * weight.max(least)));
             }

@@ -49,10 +49,10 @@ pub fn read_class<'t>(out: &mut Outline<'t>, class: Node<'t>, name: Node<'t>, ho
                 }
                 given.into_iter().for_each(|given| out.clue(holder, name, ClueKind::Descriptor, given));
             }
-            "WebListener" => _ = out.entry_point(class, EntryKind::Other, "web listener"),
-            "WebService" => _ = out.entry_point(class, EntryKind::Other, "web service"),
-            "Startup" => _ = out.entry_point(class, EntryKind::Other, "start-up bean"),
-            "Remote" => _ = out.entry_point(class, EntryKind::Other, "remote bean"),
+            "WebListener" => out.entry_point(class, EntryKind::Other, "web listener"),
+            "WebService" => out.entry_point(class, EntryKind::Other, "web service"),
+            "Startup" => out.entry_point(class, EntryKind::Other, "start-up bean"),
+            "Remote" => out.entry_point(class, EntryKind::Other, "remote bean"),
             _ => {}
         }
     }

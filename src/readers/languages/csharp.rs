@@ -36,7 +36,7 @@ fn visit<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>) {
         | "preproc_endregion" => {
             out.mark(node, Mark::Preamble);
         }
-        "global_statement" => _ = out.entry_point(node, EntryKind::Main, ""),
+        "global_statement" => out.entry_point(node, EntryKind::Main, ""),
         "class_declaration" | "record_declaration" => class(out, node, holder, ComponentKind::Class),
         "struct_declaration" => class(out, node, holder, ComponentKind::Struct),
         "interface_declaration" => class(out, node, holder, ComponentKind::Interface),

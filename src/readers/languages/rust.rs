@@ -89,7 +89,7 @@ fn item<'t>(out: &mut Outline<'t>, node: Node<'t>, holder: Option<Holder>, kind:
         out.declaration(declared).is_test = true;
     }
     match kind {
-        ComponentKind::Function if name.text() == "main" => _ = out.entry_point(node, EntryKind::Main, ""),
+        ComponentKind::Function if name.text() == "main" => out.entry_point(node, EntryKind::Main, ""),
         ComponentKind::Function => {}
         _ => out.visit_children(node.field("body"), Some(declared)),
     }

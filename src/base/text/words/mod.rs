@@ -14,7 +14,7 @@ pub use dictionaries::{
 pub use lexicon::{
     is_built_word, is_filler, is_record_word, is_technical, is_word, look_up, plural, singular, verb_of,
 };
-pub use pieces::pieces;
+pub use pieces::{lower, pieces};
 pub use restoring::{Restored, restorations};
 pub use shortening::{abbreviates, plainly_abbreviates, spelled_from};
 pub use split::{Vocabulary, marked_pieces, split_anyway, split_run};

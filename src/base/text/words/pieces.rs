@@ -1,5 +1,17 @@
 //! Cuts an identifier where its own spelling shows a boundary.
 
+use compact_str::CompactString;
+
+/// `text` in lower case. Nearly all names are ASCII, which takes no tables.
+pub fn lower(text: &str) -> CompactString {
+    if !text.is_ascii() {
+        return CompactString::from_str_to_lowercase(text);
+    }
+    let mut word = CompactString::new(text);
+    word.make_ascii_lowercase();
+    word
+}
+
 /// The pieces of `identifier` between changes of case, digits and punctuation. Uses no dictionary.
 pub fn pieces(identifier: &str) -> impl Iterator<Item = &str> {
     let mut rest = identifier;

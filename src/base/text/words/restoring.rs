@@ -48,11 +48,11 @@ pub struct Restored {
     pub cost: f32,
 }
 
-struct Indexed {
-    word: &'static str,
-    /// One bit for each letter that it has.
-    letters: u32,
-    known: Known,
+/// The words that start with one letter.
+struct Index {
+    words: Vec<(&'static str, Known)>,
+    /// For each 64 of them and each letter, a bit for every word that has it after its first.
+    holders: Vec<[u64; 26]>,
 }
 
 /// The likeliest words behind `short`, which is in lower case, the likeliest first.
@@ -61,11 +61,9 @@ pub fn restorations(short: &str) -> Vec<Restored> {
     if !is_apt || !short.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return Vec::new();
     }
-    let wanted = letters_of(short);
     let mut found = misspelled(short);
-    for Indexed { word, letters, known } in starting_with(short.as_bytes()[0]) {
-        if letters & wanted == wanted
-            && word.len() > short.len()
+    for (word, known) in with_letters_of(short.as_bytes()) {
+        if word.len() > short.len()
             && (short.len() > 3 || known.rarity <= RAREST_FOR_FEW_LETTERS)
             && is_drawn_from(short.as_bytes(), word.as_bytes())
         {
@@ -84,16 +82,28 @@ pub fn restorations(short: &str) -> Vec<Restored> {
     found
 }
 
-fn starting_with(initial: u8) -> &'static [Indexed] {
-    static WORDS: [OnceLock<Vec<Indexed>>; 26] = [const { OnceLock::new() }; 26];
-    WORDS[usize::from(initial - b'a')].get_or_init(|| {
-        let words = words_starting_with(initial).filter(|(word, _)| word.len() > 3);
-        words.map(|(word, known)| Indexed { word, letters: letters_of(word), known }).collect()
+/// The words with the first letter of `short` that have all its others too.
+fn with_letters_of(short: &[u8]) -> impl Iterator<Item = &'static (&'static str, Known)> {
+    static INDICES: [OnceLock<Index>; 26] = [const { OnceLock::new() }; 26];
+    let number = |letter: u8| usize::from(letter - b'a');
+    let index = INDICES[number(short[0])].get_or_init(|| {
+        let words: Vec<_> = words_starting_with(short[0]).filter(|(word, _)| word.len() > 3).collect();
+        let mut holders = vec![[0; 26]; words.len().div_ceil(64)];
+        for (at, (word, _)) in words.iter().enumerate() {
+            for letter in word.bytes().skip(1).filter(u8::is_ascii_lowercase) {
+                holders[at / 64][number(letter)] |= 1 << (at % 64);
+            }
+        }
+        Index { words, holders }
+    });
+    index.words.chunks(64).zip(&index.holders).flat_map(move |(words, holders)| {
+        let mut bits = short[1..].iter().fold(u64::MAX, |bits, &letter| bits & holders[number(letter)]);
+        std::iter::from_fn(move || {
+            let word = words.get(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(word)
+        })
     })
-}
-
-fn letters_of(word: &str) -> u32 {
-    word.bytes().fold(0, |letters, letter| letters | 1 << (letter % 32))
 }
 
 fn word_cost(word: &str, known: Known) -> f32 {

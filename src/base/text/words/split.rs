@@ -2,11 +2,9 @@
 //!
 //! Every cost here is a negative logarithm of a frequency, so the cheapest split is the likeliest.
 
-use compact_str::CompactString;
-
 use super::dictionaries::{acronym, expansions};
 use super::lexicon::{Known, derived_from, is_built_word, is_record_word, look_up};
-use super::pieces::pieces;
+use super::pieces::{lower, pieces};
 use super::restoring::restorations;
 
 /// The words of one code base, which the general list may lack.
@@ -41,7 +39,7 @@ pub fn marked_pieces<'a>(identifier: &'a str, own: &impl Vocabulary) -> Vec<&'a 
             && piece.starts_with(char::is_alphabetic)
         {
             let longer = &identifier[offset(capitals)..=offset(piece)];
-            let cost = |run: &str| cheapest(&CompactString::from_str_to_lowercase(run), own, false).0;
+            let cost = |run: &str| cheapest(&lower(run), own, false).0;
             if cost(longer) + cost(&piece[1..]) + AGAINST_CASE < cost(capitals) + cost(piece) {
                 (*capitals, piece) = (longer, &piece[1..]);
             }
@@ -56,7 +54,7 @@ pub fn split_run<'a>(run: &'a str, own: &impl Vocabulary) -> Vec<&'a str> {
     if !run.bytes().all(|byte| byte.is_ascii_alphabetic()) || is_capital_plural(run) {
         return vec![run];
     }
-    let (_, cuts) = cheapest(&CompactString::from_str_to_lowercase(run), own, true);
+    let (_, cuts) = cheapest(&lower(run), own, true);
     if cuts.is_empty() {
         return vec![run];
     }
@@ -80,7 +78,7 @@ fn clear_parts(run: &str, may_stray: bool) -> Option<(f32, Vec<&str>)> {
     }
     let starting_with = |length: usize| {
         let (first, rest) = run.split_at(length);
-        let word = CompactString::from_str_to_lowercase(first);
+        let word = lower(first);
         let is_ordinary = |known: Known| known.is_word && (length > 4 || known.rarity <= 11);
         let is_clear = match length {
             1 => may_stray,

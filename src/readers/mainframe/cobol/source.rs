@@ -127,16 +127,19 @@ fn split_comment(text: &str, mut quote: Option<u8>) -> (&str, Option<&str>, Opti
 /// Each line without its sequence columns, and what it holds.
 fn lines(text: &str) -> impl Iterator<Item = (&str, Content<'_>)> {
     let mut format = guess_format(text);
+    // Most files have none of these, which spares each of their lines a search.
+    let has = |byte| memchr::memchr(byte, text.as_bytes()).is_some();
+    let (has_tabs, has_directives) = (has(b'\t'), has(b'$') || text.contains(">>"));
     text.lines().map(move |line| {
-        if let Some(named) = format_directive(line) {
+        if has_directives && let Some(named) = format_directive(line) {
             format = named;
             return (line.trim_start(), Content::Other);
         }
         let (sequence, rest) = split_at_column(line, SEQUENCE_WIDTH);
-        if format == Format::Free || sequence.contains('\t') || breaks_columns(sequence, rest) {
+        if format == Format::Free || has_tabs && sequence.contains('\t') || breaks_columns(sequence, rest) {
             return (line, free_content(line));
         }
-        let has_margin = format == Format::Fixed && !rest.contains('\t');
+        let has_margin = format == Format::Fixed && !(has_tabs && rest.contains('\t'));
         let shown = if has_margin { split_at_column(rest, CODE_WIDTH).0 } else { rest };
         let content = match split_at_column(shown, 1) {
             ("*" | "/", comment) => Content::Comment(comment.strip_prefix('>').unwrap_or(comment)),
@@ -161,7 +164,7 @@ fn is_numbered(sequence: &str) -> bool {
 }
 
 fn free_content(line: &str) -> Content<'_> {
-    let text = line.trim_start();
+    let text = line.trim_ascii_start().trim_start();
     match text.strip_prefix("*>").or(line.strip_prefix('*')) {
         Some(comment) => Content::Comment(comment),
         None if text.starts_with("**") || text.starts_with("*-") => Content::Comment(text),
@@ -172,13 +175,15 @@ fn free_content(line: &str) -> Content<'_> {
 
 /// Whether code or a comment starts in the sequence area and runs on through the indicator.
 fn breaks_columns(sequence: &str, rest: &str) -> bool {
+    if sequence == "      " || sequence.bytes().all(|byte| byte.is_ascii_digit()) {
+        return false;
+    }
     let start = sequence.trim_start();
-    let is_number = sequence.bytes().all(|byte| byte.is_ascii_digit());
     let has_indicator = rest.is_empty() || rest.starts_with([' ', '*', '/', '-', '$', '\t']);
     let is_debugging = rest.starts_with("D ") && !sequence.contains(' ');
     start.starts_with("*>")
         || start.starts_with("-INC ")
-        || !(start.is_empty() || is_number || has_indicator || is_debugging)
+        || !(start.is_empty() || has_indicator || is_debugging)
 }
 
 fn format_directive(line: &str) -> Option<Format> {

@@ -51,6 +51,6 @@ fn routers_that_are_mounted_on_one_another_come_to_an_end() {
 #[test]
 fn a_file_that_only_schedules_a_job_is_a_way_in() {
     let source = "const schedule = require('node-schedule'); schedule.scheduleJob('0 2 * * *', run);";
-    let rows = table(&[("night.js", source)], "entry-points");
+    let rows = super::table(&[("night.js", source)], "entry-points");
     assert!(rows.iter().any(|row| row.to_string().contains("0 2 * * *")), "{rows:?}");
 }
