@@ -11,7 +11,7 @@ use super::excerpt::Shown;
 use super::listing::names;
 use super::member_index::{MemberIndex, parent};
 use super::memo::Memo;
-use super::signature::{MAX_VALUES, own_signature, signature, summary};
+use super::signature::{MAX_VALUES, own_signature};
 use crate::base::text::tokens;
 use crate::facts::{
     Analysis, ComponentIndex, ComponentKind, DataAccess, Dependency, DependencyKind, FILLER, Member,
@@ -80,7 +80,7 @@ pub fn borrow<'a>(
         room.admits(&format!(
             "- {} (kind): {} {signature}",
             analysis[*component].declared.name,
-            summary(analysis, *component)
+            memo.summary(analysis, *component)
         ))
     });
     let names_were_cut = room.is_full;
@@ -94,7 +94,8 @@ pub fn borrow<'a>(
     let is_shown = |component| shown.iter().any(|shown| shown.excerpt.component == component);
     used_components.retain(|source| !source.lines.is_empty() || !is_shown(source.component));
     let omits_setters = used_components.iter().any(|source| source.omits_setters);
-    let sources = used_components.into_iter().map(|source| source.into_source(analysis, summaries)).collect();
+    let sources =
+        used_components.into_iter().map(|source| source.into_source(analysis, memo, summaries)).collect();
     Borrowed { sources, omits_setters, is_cut: names_were_cut || room.is_full }
 }
 
@@ -177,7 +178,7 @@ impl UsedComponent<'_> {
             if let Entry::Vacant(vacant) = self.lines.entry(index) {
                 let depth = std::iter::successors(parent(members, index), |&it| parent(members, it)).count();
                 let line = match choice {
-                    Choice::Member => &signature(analysis, self.component, &members[index]),
+                    Choice::Member => member_index.signature(analysis, index),
                     Choice::MoreValues => MORE_VALUES,
                 };
                 if line.starts_with("private ") && !is_own {
@@ -232,7 +233,7 @@ impl UsedComponent<'_> {
         used
     }
 
-    fn into_source(self, analysis: &Analysis, summaries: Summaries) -> Source<'_> {
+    fn into_source<'a>(self, analysis: &'a Analysis, memo: &Memo, summaries: Summaries) -> Source<'a> {
         let component = &analysis[self.component];
         let head = own_signature(analysis, self.component);
         let named = self.lines.iter().filter(|(_, line)| !line.ends_with(MORE_VALUES));
@@ -250,7 +251,7 @@ impl UsedComponent<'_> {
             writes: stores(|access| access.writes),
             kind: component.declared.kind.as_str(),
             summary: if summaries == Summaries::With {
-                summary(analysis, self.component)
+                memo.summary(analysis, self.component).to_string()
             } else {
                 String::new()
             },

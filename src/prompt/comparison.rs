@@ -131,7 +131,7 @@ impl<'a> EarlierState<'a> {
         let is_alike = Arc::ptr_eq(&earlier.analysis, &later.analysis)
             && earlier.budget == later.budget
             && Frame::is_shared(&earlier.session, &later.session);
-        let changed_terms = || Reach::new(&later.analysis, earlier.glossary(), later.glossary());
+        let changed_terms = || Reach::new(&later.analysis, &later.memo, earlier.glossary(), later.glossary());
         is_alike.then(|| Self { earlier, changed_terms: changed_terms() })
     }
 

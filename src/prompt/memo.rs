@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::locked;
 use super::member_index::MemberIndex;
+use super::signature::summary;
 use super::ways_in::{self, WaysIn};
 use crate::facts::{Analysis, ClueKind, ComponentIndex, paths};
 use crate::readers::Abridgement;
@@ -17,6 +18,7 @@ use crate::readers::Abridgement;
 pub struct Memo {
     abridgements: ByComponent<Abridgement>,
     member_indices: ByComponent<MemberIndex>,
+    summaries: ByComponent<String>,
     ways_in: ByComponent<WaysIn>,
     stores: OnceLock<FxHashMap<CompactString, StoreUsers>>,
     /// How many files have each name, in lower case.
@@ -40,6 +42,10 @@ impl Memo {
 
     pub fn member_index(&self, analysis: &Analysis, component: ComponentIndex) -> Arc<MemberIndex> {
         remembered(&self.member_indices, component, || MemberIndex::of(analysis, component))
+    }
+
+    pub fn summary(&self, analysis: &Analysis, component: ComponentIndex) -> Arc<String> {
+        remembered(&self.summaries, component, || summary(analysis, component))
     }
 
     pub fn ways_in(&self, analysis: &Analysis, component: ComponentIndex) -> Arc<WaysIn> {

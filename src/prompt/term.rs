@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::strategies::Strategies;
-use super::{Prompt, PromptKind, Templates};
+use super::{Prompt, PromptKind, Templates, tally};
 use crate::base::text::{counted, tokens};
 use crate::glossary::definitions::{
     Finding, Level, Priority, RuleSet, Rulebook, SemanticCategory, Source, TermContext,
@@ -114,7 +114,7 @@ impl TermWriter<'_> {
     /// room at all, the rules of high priority stay.
     fn system_within(self, room: usize) -> (String, Cut) {
         let whole = self.system(Cut::default());
-        if tokens::count(&whole) <= room {
+        if tally::count(&whole) <= room {
             return (whole, Cut::default());
         }
         let cut_of = |rules_dropped| Cut { examples_dropped: true, rules_dropped };

@@ -10,10 +10,10 @@ use serde_json::json;
 
 use super::borrowed::{Borrowed, Source};
 use super::excerpt::{Shown, mentions, words};
-use super::memo::remembered;
+use super::memo::{Memo, remembered};
 use super::outline::Outline;
 use super::prompts::State;
-use super::signature::{own_signature, signature};
+use super::signature::own_signature;
 use crate::facts::{Analysis, ComponentIndex, NameId};
 use crate::glossary::{
     Band, Concept, Entry, Glossary, Qualified, Status, components_using, owners, terms_in,
@@ -224,7 +224,7 @@ pub enum Reach {
 impl Reach {
     const MAX_TERMS: usize = 2_000;
 
-    pub fn new(analysis: &Analysis, old: &Glossary, new: &Glossary) -> Self {
+    pub fn new(analysis: &Analysis, memo: &Memo, old: &Glossary, new: &Glossary) -> Self {
         let changed = old.differences(new);
         let is_phrase = |identifier: &String| {
             let mut entries = [old, new].into_iter().filter_map(|glossary| glossary.get(identifier));
@@ -239,11 +239,12 @@ impl Reach {
         let lends = |&component: &ComponentIndex| {
             let declared = &analysis[component].declared;
             let in_signatures = || {
-                let members = declared.members.iter().map(|member| signature(analysis, component, member));
-                let has_term = |line: String| {
-                    words(&line, analysis.is_mainframe(component)).any(|word| names.contains(word))
+                let index = memo.member_index(analysis, component);
+                let has_term = |line: &str| {
+                    words(line, analysis.is_mainframe(component)).any(|word| names.contains(word))
                 };
-                members.chain(own_signature(analysis, component)).any(has_term)
+                (0..declared.members.len()).any(|position| has_term(index.signature(analysis, position)))
+                    || own_signature(analysis, component).is_some_and(|line| has_term(&line))
             };
             names.contains(declared.name.as_str())
                 || declared.members.iter().any(|member| names.contains(member.name.as_str()))
