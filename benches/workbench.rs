@@ -111,7 +111,8 @@ fn queries(workspace: &Workspace) {
         .for_each(|(name, times)| report(name, times));
 }
 
-/// Each step is the keys to press, of which those after `|` are timed up to the finished frame.
+/// Each step is the keys to press, of which those after `|` are timed: up to the frame that
+/// answers the key, and up to the one in which every pane has its text.
 /// `any` goes down a random number of rows. No key waits for the background work of the one before.
 fn keys(workspace: Workspace) -> Result<()> {
     let scenarios = [
@@ -127,21 +128,28 @@ fn keys(workspace: Workspace) -> Result<()> {
     let mut workbench = Headless::new(workspace, 160, 45)?;
     for (name, before, step, repeats, after) in scenarios {
         let (untimed, measured) = step.split_once('|').context("a step has a bar")?;
-        let mut times = Vec::new();
+        let (mut answers, mut finished) = (Vec::new(), Vec::new());
         before.split_whitespace().try_for_each(|key| workbench.press(key))?;
         workbench.settle();
         for _ in 0..repeats {
             for key in untimed.split_whitespace() {
                 let (key, presses) = if key == "any" { ("down", random.usize(..modules)) } else { (key, 1) };
                 workbench.press_times(key, presses)?;
+                workbench.finish_frame()?;
             }
-            measured.split_whitespace().try_for_each(|key| timed(&mut times, || workbench.press(key)))?;
+            for key in measured.split_whitespace() {
+                timed(&mut finished, || {
+                    timed(&mut answers, || workbench.press(key))?;
+                    workbench.finish_frame()
+                })?;
+            }
         }
         if env::var_os("SHOW_SCREENS").is_some() {
             println!("{}", workbench.screen());
         }
         after.split_whitespace().try_for_each(|key| workbench.press(key))?;
-        report(name, times);
+        report(name, answers);
+        report("  finished", finished);
     }
     Ok(())
 }

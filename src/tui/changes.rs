@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::actions::Action;
-use super::effect::{Effect, Mode};
+use super::effect::{Effect, Errand, Mode};
 use crate::base::progress::Progress;
 use crate::engine::{Comparison, ModulePath, PromptId, Snapshot, Workspace, query};
 
+#[derive(Clone)]
 pub struct Changes {
     pub baseline: Snapshot,
     /// What the baseline is, unless it is the last save.
@@ -69,7 +70,7 @@ impl Changes {
         let sides = [self.baseline.clone(), workspace.query(query::Now)];
         let build =
             move |workspace: &Workspace| sides.map(|side| workspace.query(query::PromptIn(&side, &id)));
-        Effect::quietly(build, |_| Effect::Nothing)
+        Effect::quietly(Errand::LikelyDiff, build, |_| Effect::Nothing)
     }
 
     /// Starts comparing the session with the baseline, in place of any comparison under way.
@@ -79,7 +80,7 @@ impl Changes {
         if let Some(outdated) = self.pending.replace(pending.clone()) {
             outdated.progress.cancel();
         }
-        Effect::quietly(move |workspace| pending.finish(workspace), |()| Effect::Compared)
+        Effect::quietly(Errand::Comparison, move |workspace| pending.finish(workspace), |()| Effect::Compared)
     }
 
     /// While a comparison is pending, a job that holds the keys until it is in, and then does `action`.

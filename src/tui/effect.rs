@@ -74,9 +74,30 @@ pub enum Request {
 
 /// Work for another thread, on a copy of the workspace.
 pub struct Job {
-    /// Its title and mode, unless it runs with nothing on screen.
-    pub shown: Option<(String, Mode)>,
+    pub kind: Kind,
     pub work: Work,
+}
+
+pub enum Kind {
+    /// With its title on the status line.
+    Shown(String, Mode),
+    /// It makes what a pane shows, so it starts at once.
+    ForPane,
+    /// Nobody waits for it.
+    Quiet(Errand),
+}
+
+/// One quiet job runs for each errand at a time, and a newer one replaces one that has not started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    Brief,
+    Comparison,
+    Definitions,
+    Followers,
+    LikelyDiff,
+    NextConcept,
+    Recovery,
+    Suggestions,
 }
 
 type Work = Box<dyn FnOnce(Workspace, &Progress) -> Result<Step> + Send>;
@@ -85,8 +106,8 @@ type Work = Box<dyn FnOnce(Workspace, &Progress) -> Result<Step> + Send>;
 pub enum Mode {
     /// Its result may replace the workspace, so input waits for it. Esc abandons it.
     Exclusive,
-    /// Like `Exclusive`, but it writes files, so it always runs to its end.
-    Writing,
+    /// Like `Exclusive`, but it always runs to its end, as one that writes files must.
+    Uninterrupted,
     /// The user works on meanwhile. Esc asks it to stop, and its result is still delivered.
     Alongside,
 }
@@ -136,25 +157,31 @@ impl Effect {
         work: impl FnOnce(Workspace, &Progress) -> Result<T> + Send + 'static,
         done: impl FnOnce(T, &Shared) -> Result<Self> + Send + 'static,
     ) -> Self {
-        Self::Start(Job { shown: Some((title.to_owned(), mode)), work: joined(work, done) })
+        Self::Start(Job::new(Kind::Shown(title.to_owned(), mode), work, done))
     }
 
     /// Runs `work` with nothing on screen.
     pub fn quietly<T: Send + 'static>(
+        errand: Errand,
         work: impl FnOnce(&Workspace) -> T + Send + 'static,
         done: impl FnOnce(T) -> Self + Send + 'static,
     ) -> Self {
-        let work = joined(|workspace, _| Ok(work(&workspace)), |value, _| Ok(done(value)));
-        Self::Start(Job { shown: None, work })
+        let kind = Kind::Quiet(errand);
+        Self::Start(Job::new(kind, |workspace, _| Ok(work(&workspace)), |value, _| Ok(done(value))))
     }
 }
 
-fn joined<T: Send + 'static>(
-    work: impl FnOnce(Workspace, &Progress) -> Result<T> + Send + 'static,
-    done: impl FnOnce(T, &Shared) -> Result<Effect> + Send + 'static,
-) -> Work {
-    Box::new(|workspace, progress| {
-        let value = work(workspace, progress)?;
-        Ok(Box::new(|shared: &Shared| done(value, shared)) as Step)
-    })
+impl Job {
+    /// `done` runs on the screen's thread, with what `work` gave.
+    pub fn new<T: Send + 'static>(
+        kind: Kind,
+        work: impl FnOnce(Workspace, &Progress) -> Result<T> + Send + 'static,
+        done: impl FnOnce(T, &Shared) -> Result<Effect> + Send + 'static,
+    ) -> Self {
+        let work: Work = Box::new(|workspace, progress| {
+            let value = work(workspace, progress)?;
+            Ok(Box::new(|shared: &Shared| done(value, shared)) as Step)
+        });
+        Self { kind, work }
+    }
 }

@@ -112,7 +112,7 @@ impl Console {
     }
 
     async fn work(&mut self, workspace: Workspace, config: Config) -> Result<Ending> {
-        let (jobs, replies) = Jobs::new();
+        let (jobs, replies) = Jobs::new()?;
         let mut workbench = Workbench::new(workspace, config, jobs);
         let ending = self.serve(&mut workbench, replies).await;
         // The job that keeps the last edit may not have run yet.

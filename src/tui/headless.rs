@@ -24,7 +24,7 @@ impl Headless {
     pub fn new(workspace: impl Into<Workspace>, width: u16, height: u16) -> Result<Self> {
         let workspace = workspace.into();
         workspace.query(query::WarmUp);
-        let (jobs, replies) = Jobs::new();
+        let (jobs, replies) = Jobs::new()?;
         let workbench = Workbench::new(workspace, Config::load(None, Default::default())?, jobs);
         Ok(Self { workbench, replies, terminal: Terminal::new(TestBackend::new(width, height))? })
     }
@@ -54,6 +54,21 @@ impl Headless {
             ));
             times
         ]));
+        self.draw()
+    }
+
+    /// Draws frames, as the event loop would, until every pane has its text.
+    pub fn finish_frame(&mut self) -> Result<()> {
+        while (self.workbench.is_building() || self.workbench.jobs.holds_input())
+            && let Some(reply) = self.replies.blocking_recv()
+        {
+            self.workbench.receive(reply);
+            self.draw()?;
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Result<()> {
         self.terminal.draw(|frame| self.workbench.draw(frame.buffer_mut()))?;
         self.workbench.jobs.launch();
         Ok(())

@@ -5,17 +5,28 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
-use super::effect::{Effect, Job, Mode, Step};
+use super::effect::{Effect, Errand, Job, Kind, Mode, Step};
 use crate::base::progress::Progress;
 use crate::engine::Workspace;
 
+/// One for each side of a diff, and one for the details of a term.
+const THREADS_FOR_PANES: usize = 3;
+
 /// A finished job.
 pub struct Reply {
-    /// Its number, if it was on screen.
-    shown: Option<u64>,
+    ticket: Ticket,
     result: Result<Step>,
+}
+
+/// What a job is known by while it runs.
+#[derive(Clone, Copy, PartialEq)]
+enum Ticket {
+    Shown(u64),
+    ForPane,
+    Quiet(Errand),
 }
 
 /// The one job that the status line shows.
@@ -33,18 +44,26 @@ pub struct Jobs {
     /// The result of a job that ran alongside, until the workbench can take it.
     pub postponed: Option<Step>,
     /// Jobs wait here until the frame is drawn, which they would otherwise rob of its core.
-    queued: Vec<Box<dyn FnOnce() + Send>>,
-    started: u64,
-    finished: u64,
+    queued: Vec<(Ticket, Box<dyn FnOnce() + Send>)>,
+    launched: Vec<Ticket>,
+    shown_so_far: u64,
+    /// The panes have threads of their own, so that they never queue behind a long job.
+    for_panes: ThreadPool,
 }
 
 impl Jobs {
-    pub fn new() -> (Self, UnboundedReceiver<Reply>) {
+    pub fn new() -> Result<(Self, UnboundedReceiver<Reply>)> {
         let (sender, replies) = mpsc::unbounded_channel();
-        (
-            Self { sender, shown: Vec::new(), postponed: None, queued: Vec::new(), started: 0, finished: 0 },
-            replies,
-        )
+        let jobs = Self {
+            sender,
+            shown: Vec::new(),
+            postponed: None,
+            queued: Vec::new(),
+            launched: Vec::new(),
+            shown_so_far: 0,
+            for_panes: ThreadPoolBuilder::new().num_threads(THREADS_FOR_PANES).build()?,
+        };
+        Ok((jobs, replies))
     }
 
     pub fn running(&self) -> Option<&Running> {
@@ -56,40 +75,63 @@ impl Jobs {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.started == self.finished
+        self.queued.is_empty() && self.launched.is_empty()
     }
 
-    pub fn start(&mut self, job: Job, workspace: Workspace) -> Result<()> {
-        let (number, progress) = (self.started, Progress::default());
-        let shown = job.shown.is_some().then_some(number);
-        if let Some((title, mode)) = job.shown {
-            ensure!(
-                mode != Mode::Alongside || self.shown.is_empty(),
-                "A job is still running. Esc stops it."
-            );
-            progress.start(title, 0);
-            self.shown.push(Running { number, progress: progress.clone(), started: Instant::now(), mode });
-        }
-        self.started += 1;
-        let (sender, work) = (self.sender.clone(), job.work);
-        self.queued.push(Box::new(move || {
+    pub fn start(&mut self, Job { kind, work }: Job, workspace: Workspace) -> Result<()> {
+        let progress = Progress::default();
+        let ticket = match kind {
+            Kind::Shown(title, mode) => Ticket::Shown(self.show(title, mode, &progress)?),
+            Kind::ForPane => Ticket::ForPane,
+            Kind::Quiet(errand) => Ticket::Quiet(errand),
+        };
+        let sender = self.sender.clone();
+        let run = move || {
             let work = || work(workspace, &progress);
-            let result = caught(|| if shown.is_some() { work() } else { at_low_priority(work) });
+            let result =
+                caught(|| if let Ticket::Quiet(_) = ticket { at_low_priority(work) } else { work() });
             // Sending fails only once the workbench has closed.
-            let _ = sender.send(Reply { shown, result });
-        }));
+            let _ = sender.send(Reply { ticket, result });
+        };
+        if ticket == Ticket::ForPane {
+            self.launched.push(ticket);
+            self.for_panes.spawn(run);
+        } else {
+            self.queued.retain(|(other, _)| *other != ticket);
+            self.queued.push((ticket, Box::new(run)));
+        }
         Ok(())
     }
 
-    /// Starts the jobs that were asked for since the last frame.
+    fn show(&mut self, title: String, mode: Mode, progress: &Progress) -> Result<u64> {
+        ensure!(mode != Mode::Alongside || self.shown.is_empty(), "A job is still running. Esc stops it.");
+        progress.start(title, 0);
+        self.shown_so_far += 1;
+        let number = self.shown_so_far;
+        self.shown.push(Running { number, progress: progress.clone(), started: Instant::now(), mode });
+        Ok(number)
+    }
+
+    /// Starts the jobs whose turn it is. Quiet ones let the panes go first, unless they keep an edit safe.
     pub fn launch(&mut self) {
-        self.queued.drain(..).for_each(|job| drop(thread::spawn(job)));
+        let panes_wait = self.launched.contains(&Ticket::ForPane);
+        for (ticket, job) in std::mem::take(&mut self.queued) {
+            let gives_way = matches!(ticket, Ticket::Quiet(errand) if errand != Errand::Recovery);
+            if self.launched.contains(&ticket) || panes_wait && gives_way {
+                self.queued.push((ticket, job));
+            } else {
+                self.launched.push(ticket);
+                thread::spawn(job);
+            }
+        }
     }
 
     /// What follows from a reply now. That of a job that ran alongside is postponed.
     pub fn finish(&mut self, reply: Reply) -> Result<Effect> {
-        self.finished += 1;
-        let Some(number) = reply.shown else { return reply.result.map(Effect::Later) };
+        if let Some(at) = self.launched.iter().position(|ticket| *ticket == reply.ticket) {
+            self.launched.swap_remove(at);
+        }
+        let Ticket::Shown(number) = reply.ticket else { return reply.result.map(Effect::Later) };
         let Some(job) = self.shown.extract_if(.., |job| job.number == number).next() else {
             return Ok(Effect::Nothing);
         };
@@ -111,7 +153,7 @@ impl Jobs {
 
     /// Returns whether there was a job to cancel.
     pub fn cancel(&mut self) -> bool {
-        let Some(running) = self.running().filter(|running| running.mode != Mode::Writing) else {
+        let Some(running) = self.running().filter(|running| running.mode != Mode::Uninterrupted) else {
             return false;
         };
         running.progress.cancel();
@@ -132,7 +174,7 @@ fn at_low_priority<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T
             libc::nice(10);
         }
     };
-    rayon::ThreadPoolBuilder::new().start_handler(lower).build()?.install(work)
+    ThreadPoolBuilder::new().start_handler(lower).build()?.install(work)
 }
 
 /// Turns a panic into an error, so that a fault in a job costs no edits.

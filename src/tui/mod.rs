@@ -6,6 +6,7 @@
 //! the panes in step. Slow work runs as a job on another thread.
 
 mod actions;
+mod awaited;
 mod changes;
 mod config;
 mod dialogs;

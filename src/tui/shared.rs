@@ -16,6 +16,7 @@ use super::widgets::{draw_box, text};
 use crate::engine::query::Query;
 use crate::engine::{Drift, Entry, GenerateOptions, Row, Suggestions, TermUsers, Workspace};
 
+#[derive(Clone)]
 pub struct Shared {
     pub workspace: Workspace,
     pub changes: Changes,

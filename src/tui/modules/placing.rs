@@ -8,7 +8,7 @@ use crate::base::text::counted;
 use crate::engine::{ComponentIndex, Fit, ModulePath, OtherMap, TreeAdvice, TreeCommand, Workspace, query};
 use crate::tui::actions::Action;
 use crate::tui::dialogs::{Choice, Form, Picker, Question, Remarks, Values};
-use crate::tui::effect::{Effect, Mode};
+use crate::tui::effect::{Effect, Errand, Mode};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::Document;
 
@@ -18,7 +18,7 @@ const NAMED: usize = 5;
 /// Applies a command that gives examples, and then says whether similar code would follow them.
 pub fn teaching(command: TreeCommand) -> Effect {
     let look = |workspace: &Workspace| (workspace.query(query::Now), workspace.query(query::Followers).len());
-    let offer = Effect::quietly(look, |(then, count)| {
+    let offer = Effect::quietly(Errand::Followers, look, |(then, count)| {
         Effect::later(move |shared| {
             if count == 0 || shared.query(query::Since(&then)).tree {
                 return Ok(Effect::Nothing);

@@ -1,5 +1,7 @@
 //! A module's brief, and the source line behind each of its facts.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use ratatui::text::{Line, Span};
 
@@ -7,7 +9,7 @@ use super::Show;
 use super::content::Content;
 use crate::engine::{Brief, ModulePath, Workspace, query};
 use crate::tui::actions::Action;
-use crate::tui::effect::{Effect, Mode};
+use crate::tui::effect::{Effect, Errand, Mode};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Bookmark, Document};
 
@@ -19,9 +21,9 @@ pub struct Occasion {
 }
 
 /// Finding rules is slow, so a job makes the brief. After an edit the old one stays until then.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Briefs {
-    made: Option<(Occasion, Brief)>,
+    made: Option<(Occasion, Arc<Brief>)>,
     edits: u64,
     is_asked: bool,
     /// Where the reader was in the brief that is made.
@@ -39,6 +41,7 @@ impl Briefs {
             Some(occasion) => {
                 self.is_asked = true;
                 Effect::quietly(
+                    Errand::Brief,
                     move |workspace| make(workspace, occasion),
                     |(occasion, brief)| Effect::Briefed(occasion, brief),
                 )
@@ -51,7 +54,7 @@ impl Briefs {
         if self.made.as_ref().is_some_and(|(made, _)| made.module != occasion.module) {
             self.bookmark = Bookmark::default();
         }
-        (self.made, self.is_asked) = (Some((occasion, brief)), false);
+        (self.made, self.is_asked) = (Some((occasion, brief.into())), false);
     }
 
     /// While the brief is lacking, a job that holds the keys until it is made, and then does `action`.

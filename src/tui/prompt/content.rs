@@ -1,15 +1,13 @@
 //! What each view of the prompt pane holds.
 
-use std::{panic, thread};
-
 use anyhow::{Context, Result};
 use ratatui::text::Line;
 
-use super::{Draft, PromptPane, View, brief, diff, source, start};
-use crate::engine::{Prompt, query};
+use super::{Draft, Target, View, brief, diff, source, start};
+use crate::engine::{Prompt, Snapshot, query};
 use crate::tui::actions::Action;
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Document, Reader};
+use crate::tui::widgets::Document;
 
 #[derive(Default)]
 pub struct Content {
@@ -73,13 +71,28 @@ impl Content {
     }
 }
 
-impl PromptPane {
-    /// Builds the content, if it is stale.
-    pub(super) fn build(&mut self, shared: &Shared) {
-        if !std::mem::take(&mut self.is_stale) {
-            return;
-        }
-        self.leave_bookmark();
+/// What the pane is to show. Another thread builds it.
+pub struct Order {
+    pub(super) view: View,
+    pub(super) target: Target,
+    /// The state before the last edit, so that a diff can open at that edit.
+    pub before_edit: Option<Snapshot>,
+    pub full_text: bool,
+    pub side_by_side: bool,
+    pub filter: String,
+    pub briefs: brief::Briefs,
+}
+
+#[derive(Default)]
+pub struct Built {
+    pub content: Content,
+    pub document: Document,
+    /// What was written from the prompt, if that is on show too.
+    pub page: Option<Document>,
+}
+
+impl Order {
+    pub fn build(&self, shared: &Shared) -> Built {
         let theme = &shared.theme;
         let mut content = self.content(shared).unwrap_or_else(|error| {
             let mut document = Document::default();
@@ -97,11 +110,7 @@ impl PromptPane {
         if !self.filter.is_empty() {
             document.search(&self.filter, theme.matched);
         }
-        self.page = (self.view == View::Page).then(|| Reader::new(self.written_page(shared)));
-        // Every prompt starts alike, so one opens where it starts to be its own.
-        self.reader = Reader::new(document).opening_at(&["<GLOSSARY>", "# User"]);
-        self.reader.open_at(self.briefs.bookmark);
-        self.content = content;
+        Built { content, document, page: (self.view == View::Page).then(|| self.written_page(shared)) }
     }
 
     fn text_before_edit(&self, shared: &Shared) -> Option<String> {
@@ -132,11 +141,7 @@ impl PromptPane {
         let (baseline, now) = (&shared.changes.baseline, &workspace.query(query::Now));
         let old = || target.old.as_ref().and_then(|id| workspace.query(query::PromptIn(baseline, id)));
         let new = || target.new.as_ref().and_then(|id| workspace.query(query::PromptIn(now, id)));
-        // A thread of its own, since the pool may be busy with a comparison.
-        let (old, new) = thread::scope(|scope| {
-            let (old, new) = (scope.spawn(old), new());
-            (old.join().unwrap_or_else(|fault| panic::resume_unwind(fault)), new)
-        });
+        let (old, new) = rayon::join(old, new);
         let siblings = workspace.query(query::PromptsOf(&id.module)).len();
         let name = if id.module.is_root() { "Overview" } else { id.module.name() };
         let subject = id.part.map_or_else(|| name.to_owned(), |part| format!("{name}, part {part}"));

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::actions::{Action, Pane};
+use super::awaited::Awaited;
 use super::effect::{Effect, Request};
 use super::shared::Shared;
 use super::widgets::{Motion, Reader};
@@ -91,8 +92,8 @@ pub struct PromptPane {
     side_by_side: bool,
     /// Whether to go to the first changed prompt if this one turns out not to have changed.
     seeks_diff: bool,
-    /// Whether `content` and the readers must be built again before they are used.
-    is_stale: bool,
+    /// While this is lacking, `content` and the readers are outdated.
+    pub building: Awaited<content::Built>,
     content: content::Content,
     reader: Reader,
     page: Option<Reader>,
@@ -101,7 +102,6 @@ pub struct PromptPane {
 
 impl PromptPane {
     pub fn update(&mut self, action: Action, shared: &Shared) -> Result<Effect> {
-        self.build(shared);
         Ok(match action {
             Action::ToggleDiff => self.toggle_diff(shared),
             Action::SideBySide => self.toggle_side_by_side(shared),
@@ -112,7 +112,7 @@ impl PromptPane {
             },
             Action::NextTab => self.next_view(shared),
             Action::Right | Action::Left => self.next_part(shared, action == Action::Right),
-            Action::Send if self.view == View::Brief => match self.wait_to(action, shared) {
+            Action::Send if self.view == View::Brief => match self.wait_for_brief(action, shared) {
                 Some(waiting) => waiting,
                 None => self.briefs.follow(self.reader.chosen().unwrap_or(0))?,
             },
@@ -150,13 +150,33 @@ impl PromptPane {
         offers.into_iter().filter_map(|(action, matters)| matters.then_some(action)).collect()
     }
 
-    /// The job that makes what the view on show still lacks.
+    /// Takes in what has been built, and gives the jobs that make what the view on show still lacks.
     pub fn ask(&mut self, shared: &Shared) -> Effect {
-        if self.view == View::Brief { self.briefs.ask(shared) } else { Effect::Nothing }
+        if let Some(built) = self.building.take() {
+            self.leave_bookmark();
+            // Every prompt starts alike, so one opens where it starts to be its own.
+            self.reader = Reader::new(built.document).opening_at(&["<GLOSSARY>", "# User"]);
+            self.reader.open_at(self.briefs.bookmark);
+            (self.content, self.page) = (built.content, built.page.map(Reader::new));
+        }
+        let building = self.building.ask(|| {
+            let order = content::Order {
+                view: self.view.clone(),
+                target: self.target.clone(),
+                before_edit: self.before_edit.clone(),
+                full_text: self.full_text,
+                side_by_side: self.side_by_side,
+                filter: self.filter.clone(),
+                briefs: self.briefs.clone(),
+            };
+            let shared = shared.clone();
+            move || order.build(&shared)
+        });
+        building.and(if self.view == View::Brief { self.briefs.ask(shared) } else { Effect::Nothing })
     }
 
-    /// While the view on show is not made yet, a job that holds the keys until it is, and then does `action`.
-    pub fn wait_to(&self, action: Action, shared: &Shared) -> Option<Effect> {
+    /// While the brief on show is not made yet, a job that holds the keys until it is, and then does `action`.
+    pub fn wait_for_brief(&self, action: Action, shared: &Shared) -> Option<Effect> {
         self.briefs.wait_to(action, shared).filter(|_| self.view == View::Brief)
     }
 
@@ -175,8 +195,7 @@ impl PromptPane {
         }
     }
 
-    pub fn go(&mut self, motion: Motion, shared: &Shared) -> Effect {
-        self.build(shared);
+    pub fn go(&mut self, motion: Motion) -> Effect {
         self.seeks_diff = false;
         self.page.as_mut().unwrap_or(&mut self.reader).go(motion);
         Effect::Nothing
@@ -273,11 +292,11 @@ impl PromptPane {
 
     /// Once the comparison is in, leaves an unchanged prompt for a changed one: of this module if it can.
     pub fn find_diff(&mut self, shared: &Shared) {
-        self.build(shared);
-        if !std::mem::take(&mut self.seeks_diff) || self.content.is_changed() {
+        let changes = shared.changes.comparison.by_weight();
+        let is_changed = changes.iter().any(|change| change.new.is_some() && change.new == self.target.new);
+        if !std::mem::take(&mut self.seeks_diff) || is_changed {
             return;
         }
-        let changes = shared.changes.comparison.by_weight();
         let module = self.target.new.as_ref().map(|id| &id.module);
         let of_module = changes.iter().find(|change| change.new.as_ref().map(|id| &id.module) == module);
         if let Some(change) = of_module.or(changes.first()) {
@@ -289,7 +308,7 @@ impl PromptPane {
     /// Has the content built again when it is next drawn or read, so an edit that aims the pane
     /// twice pays once.
     pub fn refresh(&mut self) {
-        self.is_stale = true;
+        self.building.refresh();
     }
 
     fn show_module(&mut self, shared: &Shared, module: &ModulePath, view: View) {

@@ -14,7 +14,6 @@ use crate::tui::widgets::{Reader, draw_box, draw_scrollbar};
 
 impl PromptPane {
     pub fn draw(&mut self, buffer: &mut Buffer, mut area: Rect, shared: &Shared) {
-        self.build(shared);
         let (border, divider) = (shared.border(Pane::Prompt), shared.theme.border);
         let draw = |reader: &mut Reader, buffer: &mut Buffer, inside: Rect| {
             let shown = reader.draw(buffer, inside.inner(Margin::new(1, 0)), divider);
@@ -44,6 +43,9 @@ impl PromptPane {
         let has_focus = shared.focus == Pane::Prompt;
         self.reader.chosen_style = if has_focus { shared.selection(Pane::Prompt) } else { Style::new() };
         draw(&mut self.reader, buffer, inside);
+        if self.building.is_lacking() {
+            buffer.set_style(inside, shared.theme.muted);
+        }
     }
 
     fn state(&self) -> &'static str {

@@ -7,7 +7,7 @@ use crate::base::text::counted;
 use crate::engine::{Command, ComponentIndex, ModulePath, query};
 use crate::tui::actions::Action;
 use crate::tui::dialogs::Question;
-use crate::tui::effect::Effect;
+use crate::tui::effect::{Effect, Errand};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::Document;
 
@@ -38,7 +38,11 @@ fn offer_recovery(shared: &Shared) -> Effect {
 
 /// Reads the rules and the documents before the user reaches a term. Their faults show then.
 fn prepare_definitions() -> Effect {
-    Effect::quietly(|workspace| workspace.query(query::PrepareDefinitions), |_| Effect::Nothing)
+    Effect::quietly(
+        Errand::Definitions,
+        |workspace| workspace.query(query::PrepareDefinitions),
+        |_| Effect::Nothing,
+    )
 }
 
 pub fn rescan() -> Effect {

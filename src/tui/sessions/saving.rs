@@ -103,7 +103,7 @@ fn save(command: Command, then: Option<Leaving>) -> Effect {
         let outcome = workspace.apply(command).context("Not saved, but your edits are still here")?;
         Ok((workspace, outcome))
     };
-    Effect::job("Saving", Mode::Writing, write, |(saved, outcome), shared| {
+    Effect::job("Saving", Mode::Uninterrupted, write, |(saved, outcome), shared| {
         let open = match saved.query(query::Clashes).len() {
             0 => String::new(),
             count => format!(", with {} to settle", counted(count, "clash")),

@@ -25,7 +25,8 @@ pub use selection::Selection;
 pub use view::{evidence_lines, facts_line};
 
 use super::actions::Action;
-use super::effect::Effect;
+use super::awaited::Awaited;
+use super::effect::{Effect, Errand};
 use super::shared::Shared;
 use super::widgets::{Cursor, Motion};
 use crate::engine::{Difference, Entry, Order, Scope, Target, TermCommand, TermDetails, Workspace, query};
@@ -41,8 +42,11 @@ pub struct TermsPane {
     cursor: Cursor,
     area: Rect,
     list: TermList,
-    /// Of the entry that was last drawn. Gathering them may read several programs.
-    details: Option<(String, TermDetails)>,
+    /// Of the current entry, once they are gathered. That may read several programs.
+    details: Option<TermDetails>,
+    /// The identifier whose details were last asked for.
+    detailed: Option<String>,
+    pub gathering: Awaited<Option<TermDetails>>,
     /// The concept whose facts were last gathered ahead of need.
     prepared: String,
 }
@@ -185,7 +189,7 @@ impl TermsPane {
     /// Follows an edit. Only an entry that came, went or changed its concept, or new code, makes
     /// the list start afresh.
     pub fn catch_up(&mut self, workspace: &Workspace, difference: &Difference) {
-        self.details = None;
+        self.gathering.refresh();
         if difference.code {
             self.scope = Scope::default();
         }
@@ -197,6 +201,22 @@ impl TermsPane {
         }
     }
 
+    /// Takes in the details that have been gathered, and gives the job that gathers those still lacking.
+    pub fn ask(&mut self, shared: &Shared) -> Effect {
+        let current = self.current().map(|entry| entry.identifier.clone());
+        if current != self.detailed {
+            (self.detailed, self.details) = (current, None);
+            self.gathering.refresh();
+        }
+        if let Some(details) = self.gathering.take() {
+            self.details = details;
+        }
+        self.gathering.ask(|| {
+            let (workspace, identifier) = (shared.workspace.clone(), self.detailed.clone());
+            move || Some(workspace.query(query::TermDetails(&identifier?)))
+        })
+    }
+
     /// Has the next concept's facts gathered on another thread, since a review steps on to it.
     pub fn prepare_next(&mut self) -> Effect {
         let next = self.next_concept_row().map(|at| &self.list.entry(self.list.rows[at]).identifier);
@@ -205,6 +225,7 @@ impl TermsPane {
         };
         self.prepared.clone_from(&identifier);
         Effect::quietly(
+            Errand::NextConcept,
             move |workspace| workspace.query(query::TermDetails(&identifier)),
             |_| Effect::Nothing,
         )

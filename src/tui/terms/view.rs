@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use super::list::Row;
 use super::{Selection, TermsPane};
 use crate::base::text::counted;
-use crate::engine::{Band, Entry, Order, TermDetails, query};
+use crate::engine::{Band, Entry, Order, TermDetails};
 use crate::tui::actions::{Action, Pane};
 use crate::tui::shared::{Edges, Shared};
 use crate::tui::theme::Theme;
@@ -41,14 +41,9 @@ impl TermsPane {
         };
         let mut list = shared.draw_pane(buffer, area, Pane::Glossary, edges);
         if let Some(entry) = self.current().cloned().filter(|_| list.height >= DETAILS_FROM) {
-            let known = self.details.take().filter(|(identifier, _)| *identifier == entry.identifier);
-            let known = known.unwrap_or_else(|| {
-                (entry.identifier.clone(), shared.query(query::TermDetails(&entry.identifier)))
-            });
-            let (height, lines) =
-                ((list.height * 2 / 5).min(14), details(shared, &entry, &known.1, list.width));
+            let height = (list.height * 2 / 5).min(14);
+            let lines = details(shared, &entry, self.details.as_ref(), list.width);
             list = draw_details(buffer, list, height, shared.border(Pane::Glossary), &lines);
-            self.details = Some(known);
         }
         self.area = list;
         self.draw_list(buffer, list, shared);
@@ -161,11 +156,12 @@ fn spelling_line(shared: &Shared, entry: &Entry) -> Line<'static> {
 }
 
 /// Each fact keeps to one line, so that a small pane still says where the concept is set and tested.
-fn details(shared: &Shared, entry: &Entry, details: &TermDetails, width: u16) -> Vec<Line<'static>> {
+fn details(shared: &Shared, entry: &Entry, details: Option<&TermDetails>, width: u16) -> Vec<Line<'static>> {
     let theme = &shared.theme;
     let one_line = |line: Line| text::fit(&line, usize::from(width).saturating_sub(2));
-    let mut lines =
-        vec![Line::from(entry.concept_name().to_owned().bold()), one_line(facts_line(theme, entry, details))];
+    let unread = || Line::styled(format!("{} · …", entry.category.as_str()), theme.muted);
+    let facts = details.map_or_else(unread, |details| facts_line(theme, entry, details));
+    let mut lines = vec![Line::from(entry.concept_name().to_owned().bold()), one_line(facts)];
     if is_stale(shared, entry) {
         lines.push(Line::styled("Its declaration has changed since the review.", theme.warning));
     }
@@ -173,8 +169,10 @@ fn details(shared: &Shared, entry: &Entry, details: &TermDetails, width: u16) ->
     lines.extend(
         entry.reviewed.iter().map(|sign_off| Line::styled(format!("Reviewed by {sign_off}"), theme.good)),
     );
-    lines.extend(details.facts.iter().map(|fact| one_line(Line::from(fact.clone()))));
-    lines.extend(evidence_lines(theme, details));
+    if let Some(details) = details {
+        lines.extend(details.facts.iter().map(|fact| one_line(Line::from(fact.clone()))));
+        lines.extend(evidence_lines(theme, details));
+    }
     lines
 }
 

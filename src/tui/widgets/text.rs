@@ -1,5 +1,6 @@
 //! Styled lines measured in terminal cells. All text reaches the screen through [`draw`].
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use ratatui::buffer::Buffer;
@@ -11,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::base::text::printable;
 
-type Glyph = (compact_str::CompactString, Style);
+type Glyph<'a> = (Cow<'a, str>, Style);
 
 /// Whether each byte is one cell, as in most lines. That spares the Unicode tables.
 fn is_plain(text: &str) -> bool {
@@ -33,21 +34,27 @@ fn whole(line: &Line, width: usize) -> Option<Line<'static>> {
 }
 
 /// The line's graphemes as they will be shown: control characters visible, and tabs as spaces.
-fn glyphs<'a>(line: &'a Line) -> impl Iterator<Item = Glyph> + 'a {
-    line.spans
-        .iter()
-        .flat_map(|span| graphemes(&span.content).map(move |glyph| (glyph, span.style)))
-        .flat_map(move |(glyph, style)| {
-            let (shown, times) = match glyph {
-                "\t" => (" ".into(), 4),
-                "\n" | "\r\n" => (" ".into(), 1),
+fn glyphs<'a>(line: &'a Line) -> impl Iterator<Item = Glyph<'a>> {
+    line.spans.iter().flat_map(|span| {
+        let style = line.style.patch(span.style);
+        graphemes(&span.content).flat_map(move |glyph| {
+            let (shown, times) = match glyph.as_bytes() {
+                [b' '..=b'~'] => (glyph.into(), 1),
+                b"\t" => (" ".into(), 4),
+                b"\n" | b"\r\n" => (" ".into(), 1),
                 _ => (printable(glyph), 1),
             };
-            std::iter::repeat_n((shown.as_ref().into(), line.style.patch(style)), times)
+            std::iter::repeat_n((shown, style), times)
         })
+    })
 }
 
-fn joined(glyphs: impl IntoIterator<Item = Glyph>, style: Style) -> Line<'static> {
+/// A glyph of one byte is printable ASCII.
+fn cells(glyph: &str) -> usize {
+    if glyph.len() == 1 { 1 } else { glyph.width() }
+}
+
+fn joined<'a>(glyphs: impl IntoIterator<Item = Glyph<'a>>, style: Style) -> Line<'static> {
     let mut spans: Vec<Span> = Vec::new();
     for (glyph, style) in glyphs {
         match spans.last_mut().filter(|span| span.style == style) {
@@ -66,16 +73,16 @@ pub fn fit(line: &Line, width: usize) -> Line<'static> {
     let mut kept: Vec<Glyph> = Vec::new();
     let mut used = 0;
     for glyph in glyphs(line) {
-        if used + glyph.0.width() > width {
+        if used + cells(&glyph.0) > width {
             while used >= width
                 && let Some((dropped, _)) = kept.pop()
             {
-                used -= dropped.width();
+                used -= cells(&dropped);
             }
             kept.extend((width > 0).then(|| ("…".into(), glyph.1)));
             break;
         }
-        used += glyph.0.width();
+        used += cells(&glyph.0);
         kept.push(glyph);
     }
     joined(kept, line.style)
@@ -142,7 +149,7 @@ pub fn wrap(line: &Line, width: usize) -> Vec<Line<'static>> {
         let margin = if lines.is_empty() { 0 } else { indent };
         let mut used = margin;
         let fits = |(glyph, _): &&Glyph| {
-            used += glyph.width();
+            used += cells(glyph);
             used <= width
         };
         let mut end = rest.iter().take_while(fits).count().max(1).min(rest.len());

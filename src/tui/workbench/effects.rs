@@ -6,7 +6,7 @@ use super::{Message, Workbench};
 use crate::engine::{Edited, Item, Outcome, Snapshot, Workspace, query};
 use crate::tui::actions::{Action, Pane};
 use crate::tui::changes::Changes;
-use crate::tui::effect::{Effect, Mode};
+use crate::tui::effect::{Effect, Errand, Mode};
 use crate::tui::modules::ModulesPane;
 use crate::tui::prompt::Show;
 
@@ -39,7 +39,7 @@ impl Workbench {
                     Ok(workspace)
                 };
                 let adopt = |workspace, _: &_| Ok(Effect::Adopt(workspace, outcome));
-                self.run(Effect::job("Reading the names again", Mode::Writing, warm_up, adopt))?;
+                self.run(Effect::job("Reading the names again", Mode::Uninterrupted, warm_up, adopt))?;
             }
             Effect::Adopt(workspace, outcome) => {
                 let before = std::mem::replace(&mut self.shared.workspace, *workspace).query(query::Now);
@@ -142,6 +142,7 @@ impl Workbench {
             self.note_row();
             self.prompt.catch_up(before, &self.shared);
             let keeping = Effect::quietly(
+                Errand::Recovery,
                 |workspace| workspace.query(query::KeepForRecovery),
                 |kept| {
                     kept.map_or_else(|error| Effect::NoRecovery(format!("{error:#}")), |()| Effect::Nothing)
@@ -184,7 +185,7 @@ impl Workbench {
         self.shared.suggestions = Default::default();
         let find =
             |workspace: &Workspace| (workspace.query(query::Now), workspace.query(query::SuggestedMoves));
-        Effect::quietly(find, |(then, found)| {
+        Effect::quietly(Errand::Suggestions, find, |(then, found)| {
             Effect::later(move |shared| {
                 let since = shared.query(query::Since(&then));
                 Ok(if since.tree || since.code { Effect::Nothing } else { Effect::Suggested(found) })

@@ -4,6 +4,7 @@ mod effects;
 mod input;
 mod update;
 mod view;
+mod waiting;
 
 use anyhow::Result;
 use ratatui::layout::Rect;

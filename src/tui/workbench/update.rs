@@ -13,11 +13,10 @@ use crate::tui::{help, models, sessions};
 impl Workbench {
     pub(super) fn update(&mut self, action: Action) -> Result<()> {
         use Action as A;
-        let shared = &self.shared;
-        let moves_in_prompt = action.spec().group == Group::Moving && shared.focus == Pane::Prompt;
-        if let Some(waiting) = self.prompt.wait_to(action, shared).filter(|_| moves_in_prompt) {
+        if let Some(waiting) = self.wait_to(action)? {
             return self.run(waiting);
         }
+        let shared = &self.shared;
         let effect = match (action, action.spec().group) {
             (A::Pin, _) => Effect::Pin(Some((shared.query(query::Now), "the pinned state".to_owned()))),
             (A::Unpin, _) => Effect::Pin(None),
@@ -73,7 +72,7 @@ impl Workbench {
         match pane {
             Pane::Modules => self.modules.go(motion),
             Pane::Glossary => self.terms.go(motion),
-            Pane::Prompt => self.prompt.go(motion, &self.shared),
+            Pane::Prompt => self.prompt.go(motion),
         }
     }
 

@@ -28,6 +28,8 @@ impl Workbench {
         }
         let [header, body, status, footer] =
             self.screen.layout(&Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]));
+        let supplied = self.wait_briefly_for_panes();
+        self.report(supplied);
         self.shared.has_dialog = !self.dialogs.is_empty();
         self.areas = self.lay_out(body);
         for (pane, area) in self.areas.clone() {
@@ -37,9 +39,6 @@ impl Workbench {
                 Pane::Prompt => self.prompt.draw(buffer, area, &self.shared),
             }
         }
-        let lacking = self.prompt.ask(&self.shared);
-        let asked = self.run(lacking);
-        self.report(asked);
         let inset = |area: Rect| area.inner(Margin::new(1, 0));
         let width = usize::from(inset(header).width);
         buffer.set_style(header, self.shared.theme.bar);
@@ -94,6 +93,8 @@ impl Workbench {
         let (theme, comparison) = (&self.shared.theme, &self.shared.changes.comparison);
         if self.shared.changes.is_pending() {
             return Line::styled("  comparing…", theme.muted);
+        } else if self.is_building() {
+            return Line::styled("  building…", theme.muted);
         }
         if comparison.changes.is_empty() {
             return Line::styled(
@@ -127,7 +128,7 @@ impl Workbench {
                 Line::styled(&*message.text, if message.is_error { theme.error } else { theme.accent })
             }
             (None, Some(job)) => {
-                let cancel = hints(theme, (job.mode != Mode::Writing).then_some(("Esc", "cancel")));
+                let cancel = hints(theme, (job.mode != Mode::Uninterrupted).then_some(("Esc", "cancel")));
                 text::spread(
                     &progress_line(theme, &job.progress.status(), job.started.elapsed()),
                     &cancel,

@@ -89,7 +89,8 @@ impl Terminal {
     pub fn frame(&self, text: &str) -> vt100::Screen {
         self.wait(text, |output| {
             let (screen, contents) = (output.parser.screen(), output.parser.screen().contents());
-            let is_settled = output.bytes.ends_with(END_OF_FRAME) && !contents.contains("comparing…");
+            let is_busy = contents.contains("comparing…") || contents.contains("building…");
+            let is_settled = output.bytes.ends_with(END_OF_FRAME) && !is_busy;
             (is_settled && contents.contains(text)).then(|| screen.clone())
         })
     }
