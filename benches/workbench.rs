@@ -1,6 +1,6 @@
 //! Measures opening a source folder and pressing keys in it, as ratios and times from one run.
 //!
-//! `cargo bench --bench workbench -- FOLDER [open|keys|queries]`
+//! `cargo bench --bench workbench -- FOLDER [open|placing|queries|keys]`
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -30,6 +30,9 @@ fn main() -> Result<()> {
     let is_wanted = |part| only.as_deref().is_none_or(|only| only == part);
     if is_wanted("open") {
         opening(&source, &scratch.path().join("XDG_CACHE_HOME"))?;
+    }
+    if is_wanted("placing") {
+        placing(&open(&source)?)?;
     }
     if is_wanted("queries") {
         queries(&open(&source)?);
@@ -77,6 +80,23 @@ fn opening(source: &Path, cache: &Path) -> Result<()> {
     println!("first prompt, empty cache   {cold:9.1} ms  {:.2} x bare parse", cold / bare);
     println!("again, nothing changed      {same:9.1} ms  {:.2} x the first", same / cold);
     println!("again, one file changed     {edited:9.1} ms  {:.2} x the first", edited / cold);
+    Ok(())
+}
+
+/// Places all the code from the name of each top module and three of its components, drawn at random.
+fn placing(workspace: &Workspace) -> Result<()> {
+    let (mut random, placement) = (fastrand::Rng::with_seed(1), workspace.prompts().placement());
+    let mut times = Vec::new();
+    for _ in 0..ROUNDS {
+        let mut wanted = String::new();
+        for module in placement.modules.iter().filter(|module| module.path.depth() == 1) {
+            let examples = random.choose_multiple(placement.components_within(&module.path), 3);
+            let ids: Vec<_> = examples.into_iter().map(|it| workspace.analysis()[it].id.as_str()).collect();
+            wanted += &format!("{} = {}\n", module.path.name(), ids.join(", "));
+        }
+        timed(&mut times, || workspace.clone().place(&wanted))?;
+    }
+    report("placing from examples", times);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{ModulePath, OpenOptions, Workspace, query};
+use super::{ModulePath, OpenOptions, TreeCommand, Workspace, query};
 use crate::base::progress::Progress;
 use crate::facts::Analysis;
 use crate::prompt::Prompts;
@@ -16,6 +16,11 @@ pub struct Measured(Workspace);
 impl Measured {
     pub fn open(options: &OpenOptions, progress: &Progress) -> Result<Self> {
         Workspace::open(options, progress).map(Self)
+    }
+
+    /// Places all the code in the modules that `wanted` lists, as the user would type them.
+    pub fn place(&mut self, wanted: &str) -> Result<()> {
+        self.0.apply(TreeCommand::FromNames(wanted.to_owned())).map(drop)
     }
 
     /// Each gives the length of its answer, or 0 for a name that is not known.

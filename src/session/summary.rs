@@ -105,7 +105,7 @@ fn short_names(ids: &[ComponentId]) -> Vec<&str> {
 fn line(noun: &str, verb: &str, names: &[impl fmt::Display]) -> Option<String> {
     const NAMED: usize = 3;
     let named: Vec<_> = names.iter().take(NAMED).map(ToString::to_string).collect();
-    let more = if names.len() > NAMED { ", …" } else { "" };
+    let more = if names.len() > NAMED { " and others" } else { "" };
     (!names.is_empty()).then(|| format!("{} {verb}: {}{more}", counted(names.len(), noun), named.join(", ")))
 }
 

@@ -94,10 +94,12 @@ pub fn entry_name<'a>(
     id: &'a ComponentId,
     component: Option<ComponentIndex>,
 ) -> &'a str {
-    match (component, id.as_str().rsplit_once("::")) {
-        (Some(component), _) => &analysis[component].declared.name,
-        (None, Some((_, name))) => name,
-        (None, None) => id.as_str().rsplit('.').next().unwrap_or_default(),
+    if let Some(component) = component {
+        return &analysis[component].declared.name;
+    }
+    match id.as_str().rsplit_once("::") {
+        Some((_, name)) => name,
+        None => id.as_str().rsplit('.').next().unwrap_or_default(),
     }
 }
 

@@ -33,7 +33,7 @@ impl Learned {
     pub fn from_code(analysis: &Analysis, sources: &HintSources, prefixes: &Prefixes) -> Self {
         let words = |declared: &Declared| lower_pieces(prefixes.without_storage(&declared.name)).collect();
         let words: Vec<Vec<Word>> = sources.names.all.par_iter().map(words).collect();
-        let names = sources.names.all.par_iter().zip(&words);
+        let names = sources.names.all.par_iter().zip(&words).with_max_len(1024);
         let mut meanings: Vec<_> =
             names.flat_map_iter(|(declared, words)| from_hints(analysis, sources, declared, words)).collect();
         meanings.extend(from_siblings(analysis, &sources.names.all, &words));

@@ -98,7 +98,7 @@ fn thread_question(shared: &Shared, subject: Subject, remarks: Document) -> Ques
         turn("You", exchange.message.as_deref().unwrap_or_default(), theme.muted);
         turn("Model", &exchange.response_text(), theme.dialog);
         turn("Why", &exchange.reasons().join("\n"), theme.muted);
-        let sources: Vec<String> = exchange.sources.iter().map(ToString::to_string).collect();
+        let sources: Vec<String> = exchange.sources.iter().map(|source| format!("- {source}")).collect();
         turn("Sources", &sources.join("\n"), theme.muted);
     }
     page.rows.extend(remarks.rows);

@@ -1,6 +1,7 @@
 //! Keys, pastes and the mouse, routed to a dialog, the filter or a pane.
 
 use std::collections::VecDeque;
+use std::time::Instant;
 
 use anyhow::Result;
 use crossterm::event::{Event, KeyCode, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
@@ -16,6 +17,7 @@ use crate::tui::widgets::{Field, Motion};
 impl Workbench {
     /// Handles queued input, up to a job or a request that the rest must wait for.
     pub fn take_input(&mut self, events: &mut VecDeque<Event>) {
+        self.woken = Instant::now();
         let is_escape = |event: &Event| event.as_key_press_event().is_some_and(|key| cancels(key.into()));
         if self.jobs.holds_input() && events.front().is_some_and(is_escape) && self.jobs.cancel() {
             events.pop_front();

@@ -6,6 +6,8 @@ mod update;
 mod view;
 mod waiting;
 
+use std::time::Instant;
+
 use anyhow::Result;
 use ratatui::layout::Rect;
 
@@ -40,6 +42,8 @@ pub struct Workbench {
     /// Where the panes were last drawn, for the mouse.
     areas: Vec<(Pane, Rect)>,
     screen: Rect,
+    /// When the input that the next frame answers was taken.
+    woken: Instant,
 }
 
 /// Stays on the status line until the next key.
@@ -80,6 +84,7 @@ impl Workbench {
             message: None,
             areas: Vec::new(),
             screen: Rect::ZERO,
+            woken: Instant::now(),
         };
         let begun = workbench.begin();
         workbench.report(begun);

@@ -8,8 +8,8 @@ use super::Workbench;
 use crate::tui::actions::{Action, Group, Pane};
 use crate::tui::effect::Effect;
 
-/// A frame waits this long for its panes, which spares all but large prompts a second frame.
-const PATIENCE: Duration = Duration::from_millis(5);
+/// A frame waits for its panes until this long after the key. Only large prompts need a second frame.
+const PATIENCE: Duration = Duration::from_millis(7);
 
 impl Workbench {
     /// Whether a pane shows outdated text, or lacks some.
@@ -18,7 +18,7 @@ impl Workbench {
     }
 
     pub(super) fn wait_briefly_for_panes(&mut self) -> Result<()> {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = self.woken + PATIENCE;
         loop {
             self.supply_panes()?;
             if !self.is_building() || Instant::now() >= deadline {

@@ -66,7 +66,9 @@ impl Concepts {
     pub fn find(reader: Reader, provenance: Option<&CodeProvenance>) -> Self {
         let (names, passing) = (reader.survey.names(), passing_records(reader.analysis));
         let read = |position| Spelling::of(reader, position, &passing);
-        let mut spellings: Vec<Spelling> = (0..names.all.len()).into_par_iter().filter_map(read).collect();
+        // Some stretches of names take far longer than others, so they are handed out in short runs.
+        let positions = (0..names.all.len()).into_par_iter().with_max_len(1024);
+        let mut spellings: Vec<Spelling> = positions.filter_map(read).collect();
         let groups = join(reader, &mut spellings);
         let (ranker, values) = (Ranker::new(reader.analysis, &spellings, provenance), values(reader));
         let concept = |group: &Vec<usize>| {
