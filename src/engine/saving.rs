@@ -129,7 +129,7 @@ impl Workspace {
             self.baseline.follow(&mut theirs);
             let base = self.common_ancestor();
             session = merge(Versions { base: &base, ours: self.session(), theirs: &theirs }, SAVED_SESSION);
-            arrival = Some(Arrival { base, theirs, merged: session.clone(), from: SAVED_SESSION });
+            arrival = Some(Arrival { base, theirs, merged: session.clone() });
             baseline
         });
         if let Some(arrival) = &arrival {

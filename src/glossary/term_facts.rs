@@ -68,7 +68,7 @@ struct Names<'a> {
 }
 
 impl TermFacts {
-    /// As many lines as can be read for one concept between two key presses.
+    /// As many lines as can be read for one concept while the user steps through them.
     pub const LINES_FOR_ONE: u32 = 20_000;
 
     /// Only components that are `in_scope` count. Their statements are read up to `most_lines`,

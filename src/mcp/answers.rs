@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use anyhow::Result;
 
-use crate::base::text::counted;
+use crate::base::text::{counted, first_few};
 use crate::engine::{AgentProposal, GenerateOptions, Located, Meaning, ModulePath, Workspace, query};
 
 const MOST_PLACES: usize = 3;
@@ -26,14 +26,14 @@ fn term(meaning: Meaning) -> String {
         (_, true, false) => entry.review_note(),
         (_, false, _) => format!("not reviewed, confidence {}", entry.confidence),
     };
-    let places = declarations.iter().map(|(path, line)| format!("{path}:{line}")).collect();
+    let places: Vec<_> = declarations.iter().map(|(path, line)| format!("{path}:{line}")).collect();
     let mut text = format!("{}: {} ({standing})\n", entry.identifier, entry.business_name);
     text += &labelled("Definition", if entry.definition.is_empty() { "none yet" } else { &entry.definition });
     text += &labelled("Synonyms", &entry.synonyms.join(", "));
     text += &labelled("Type", &details.type_name);
-    text += &labelled("Declared at", &first_of(places, MOST_PLACES));
+    text += &labelled("Declared at", &first_few(&places, MOST_PLACES));
     text += &labelled("Used in", &counted(details.users, "component"));
-    text += &labelled("Also spelled", &first_of(details.spellings, MOST_SPELLINGS));
+    text += &labelled("Also spelled", &first_few(&details.spellings, MOST_SPELLINGS));
     text.extend(details.facts.iter().map(|fact| format!("{fact}\n")));
     for evidence in details.evidence.iter().filter(|_| !entry.is_reviewed()).take(MOST_PLACES) {
         let place = evidence.place.as_ref().map(|(path, line)| format!(" ({path}:{line})"));
@@ -173,11 +173,4 @@ pub fn propose(workspace: &Workspace, proposal: &AgentProposal) -> Result<String
 /// A line, unless there is nothing to say.
 fn labelled(label: &str, text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("{label}: {text}\n") }
-}
-
-fn first_of(items: Vec<String>, most: usize) -> String {
-    match items.len().saturating_sub(most) {
-        0 => items.join(", "),
-        more => format!("{} and {more} more", items[..most].join(", ")),
-    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use imbl::Vector;
 
-use super::{Session, Side, Versions, merge};
+use super::{SAVED_SESSION, Session, Side, Versions, merge};
 use crate::base::sign_off::SignOff;
 
 /// The states before and after the present one. States share all that an edit left alone, so a
@@ -30,14 +30,14 @@ pub struct Arrival {
     pub theirs: Session,
     /// What the present state became.
     pub merged: Session,
-    pub from: &'static str,
 }
 
 impl Arrival {
     /// `session` as it would be had it been the present state. Where going back would replace what
     /// the others wrote, theirs stands.
     fn merged_into(&self, session: &Session, sign_off: &SignOff) -> Session {
-        let mut merged = merge(Versions { base: &self.base, ours: session, theirs: &self.theirs }, self.from);
+        let mut merged =
+            merge(Versions { base: &self.base, ours: session, theirs: &self.theirs }, SAVED_SESSION);
         let earlier = self.merged.clashes.iter().chain(&*session.clashes).chain(&*self.theirs.clashes);
         let known = Session { clashes: Arc::new(earlier.cloned().collect()), ..Session::default() };
         for clash in merged.clashes_since(&known) {

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::record::fingerprint;
+use crate::base::text::first_few;
 use crate::facts::ComponentIndex;
 use crate::glossary::Qualified;
 use crate::grouping::ModulePath;
@@ -96,8 +97,5 @@ pub fn differing<'a>(one: &'a BTreeMap<String, String>, other: &'a BTreeMap<Stri
 }
 
 pub fn listed(names: &[&str]) -> String {
-    match names.split_at_checked(MAX_NAMED) {
-        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
+    first_few(names, MAX_NAMED)
 }

@@ -1,6 +1,6 @@
 //! Text on its way to a person.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 
 /// `text` with every control character but the line feed and the tab replaced by a visible one,
 /// so that it cannot move the cursor, recolour or reorder a terminal.
@@ -31,6 +31,14 @@ pub fn counted(count: usize, noun: &str) -> String {
             format!("{count} {noun}es")
         }
         None => format!("{count} {noun}s"),
+    }
+}
+
+/// "A, B, C and 4 more", with at most `most` of them named.
+pub fn first_few(names: &[impl Borrow<str>], most: usize) -> String {
+    match names.split_at(names.len().min(most)) {
+        (named, []) => named.join(", "),
+        (named, rest) => format!("{} and {} more", named.join(", "), rest.len()),
     }
 }
 

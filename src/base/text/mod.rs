@@ -10,4 +10,4 @@ pub mod words;
 
 mod display;
 
-pub use display::{counted, printable, short_number};
+pub use display::{counted, first_few, printable, short_number};

@@ -3,7 +3,7 @@
 //! A survey looks over the whole code once: what is declared where, which words it uses and which
 //! abbreviations it spells out. A reader then reads one name at a time, choosing among the meanings
 //! of each word by a score. The names are joined into concepts, and the plumbing is left out.
-//! Every weight is in `weights.rs`.
+//! The weights of these choices are in `weights.rs`.
 
 mod abbreviations;
 mod candidates;

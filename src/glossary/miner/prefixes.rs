@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::word::{Word, lower, lower_pieces};
 use crate::base::text::words::pieces;
-use crate::facts::{Analysis, Declaration, MemberKind};
+use crate::facts::{Analysis, Declaration, FILLER, MemberKind};
 use crate::projection::CodeProvenance;
 
 /// In any language.
@@ -121,7 +121,7 @@ fn shared(declared: &Declaration) -> impl Iterator<Item = Word> {
     let mut fields = FxHashMap::<Option<u32>, u32>::default();
     let mut prefixed = FxHashMap::<(Option<u32>, &str), u32>::default();
     let is_data = |kind| matches!(kind, MemberKind::Field | MemberKind::Type);
-    for member in declared.members.iter().filter(|member| is_data(member.kind) && member.name != "FILLER") {
+    for member in declared.members.iter().filter(|member| is_data(member.kind) && member.name != FILLER) {
         *fields.entry(member.parent).or_default() += 1;
         if let Some((prefix, _)) = first_segment(&member.name) {
             *prefixed.entry((member.parent, prefix)).or_default() += 1;

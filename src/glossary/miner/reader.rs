@@ -23,7 +23,7 @@ use crate::glossary::declarations::Site;
 use crate::glossary::entry::{Category, Confidence};
 use crate::glossary::qualified::Qualified;
 
-/// The most declarations of one name that are read, and that its entry lists.
+/// The most declarations of one name that are read.
 const MOST_SITES: usize = 5;
 /// Hints are matched to names in more than linear time, and a longer name needs none.
 const MOST_WORDS_WITH_HINTS: usize = 24;

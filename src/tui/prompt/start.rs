@@ -3,7 +3,7 @@
 use ratatui::text::Span;
 
 use super::content::Content;
-use crate::base::text::{counted, short_number};
+use crate::base::text::{counted, first_few, short_number};
 use crate::engine::query;
 use crate::tui::actions::Action;
 use crate::tui::shared::Shared;
@@ -64,10 +64,8 @@ pub fn content(shared: &Shared) -> Content {
     Content::document("Start", shared.query(query::Status).settings.project.clone(), page)
 }
 
-fn listed(mut names: Vec<String>) -> String {
-    let more = names.split_off(NAMED.min(names.len())).len();
-    let list = names.join(", ");
-    if more > 0 { format!("{list} and {more} more") } else { list }
+fn listed(names: Vec<String>) -> String {
+    first_few(&names, NAMED)
 }
 
 /// As people write the name of a language.

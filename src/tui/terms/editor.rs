@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use ratatui::text::{Line, Span};
 
-use super::view::{evidence_lines, facts_line, first_few};
+use super::view::{evidence_lines, facts_line};
+use crate::base::text::first_few;
 use crate::engine::{Category, Entry, Finding, TermCommand, Wording, query};
 use crate::tui::dialogs::{Form, Remarks, Values};
 use crate::tui::effect::Effect;
@@ -16,6 +17,9 @@ const DEFINITION: &str = "Definition";
 const CATEGORY: &str = "Category";
 const SYNONYMS: &str = "Synonyms";
 const KIND: &str = "Defined as";
+
+/// The most spellings or other terms that the editor names.
+const NAMED: usize = 4;
 
 /// Opens the editor on the chosen term if it is among `identifiers`, or else on the first of them.
 pub fn edit(shared: &Shared, mut identifiers: Vec<String>) -> Result<Effect> {
@@ -66,12 +70,12 @@ pub fn open(shared: &Shared, entry: Entry, others: Vec<String>) -> Effect {
     let mut facts = vec![facts_line(theme, &entry, &details)];
     if !others.is_empty() {
         facts.push(Line::styled(
-            format!("What you change also goes to {}", first_few(&others)),
+            format!("What you change also goes to {}", first_few(&others, NAMED)),
             theme.warning,
         ));
     } else if !details.spellings.is_empty() {
         facts.push(Line::styled(
-            format!("This also settles {}", first_few(&details.spellings)),
+            format!("This also settles {}", first_few(&details.spellings, NAMED)),
             theme.warning,
         ));
     }

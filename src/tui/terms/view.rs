@@ -176,15 +176,6 @@ fn details(shared: &Shared, entry: &Entry, details: Option<&TermDetails>, width:
     lines
 }
 
-/// "A, B, C and 4 more".
-pub fn first_few(identifiers: &[String]) -> String {
-    const MOST: usize = 4;
-    match identifiers.split_at(identifiers.len().min(MOST)) {
-        (named, []) => named.join(", "),
-        (named, more) => format!("{} and {} more", named.join(", "), more.len()),
-    }
-}
-
 /// "field · PIC S9(10)V99 · in 4 components".
 pub fn facts_line(theme: &Theme, entry: &Entry, details: &TermDetails) -> Line<'static> {
     let users = format!("in {}", counted(details.users, "component"));
