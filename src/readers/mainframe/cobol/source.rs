@@ -126,10 +126,10 @@ fn split_comment(text: &str, mut quote: Option<u8>) -> (&str, Option<&str>, Opti
 
 /// Each line without its sequence columns, and what it holds.
 fn lines(text: &str) -> impl Iterator<Item = (&str, Content<'_>)> {
-    let mut format = guess_format(text);
     // Most files have none of these, which spares each of their lines a search.
     let has = |byte| memchr::memchr(byte, text.as_bytes()).is_some();
     let (has_tabs, has_directives) = (has(b'\t'), has(b'$') || text.contains(">>"));
+    let mut format = guess_format(text, has_tabs);
     text.lines().map(move |line| {
         if has_directives && let Some(named) = format_directive(line) {
             format = named;
@@ -198,12 +198,12 @@ fn format_directive(line: &str) -> Option<Format> {
 }
 
 /// Lets the lines vote.
-fn guess_format(text: &str) -> Format {
+fn guess_format(text: &str, has_tabs: bool) -> Format {
     let (mut free, mut fixed, mut overlong, mut tagged) = (0, 0, 0, 0);
     let mut last_tail = "";
-    for line in text.lines().map(str::trim_end).filter(|line| !line.contains('\t')) {
+    for line in text.lines().map(str::trim_end).filter(|line| !(has_tabs && line.contains('\t'))) {
         let (sequence, rest) = split_at_column(line, SEQUENCE_WIDTH);
-        let first_word = sequence.split_whitespace().next().unwrap_or_default();
+        let first_word = sequence.trim_ascii_start().split_whitespace().next().unwrap_or_default();
         let is_level = (1..=2).contains(&first_word.len()) && first_word.parse::<u8>().is_ok();
         if rest.starts_with('*') && !sequence.contains('*') {
             fixed += 1;
