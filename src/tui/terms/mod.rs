@@ -202,8 +202,8 @@ impl TermsPane {
     }
 
     /// Takes in the details that have been gathered, and gives the job that gathers those still lacking.
-    pub fn ask(&mut self, shared: &Shared) -> Effect {
-        let current = self.current().map(|entry| entry.identifier.clone());
+    pub fn ask(&mut self, shared: &Shared, are_needed: bool) -> Effect {
+        let current = self.current().filter(|_| are_needed).map(|entry| entry.identifier.clone());
         if current != self.detailed {
             (self.detailed, self.details) = (current, None);
             self.gathering.refresh();

@@ -20,6 +20,11 @@ const DETAILS_FROM: u16 = 11;
 const LEAST_FOR_IDENTIFIER: usize = 12;
 
 impl TermsPane {
+    /// Whether a pane of this size, with its border, shows the current term's details.
+    pub fn has_room_for_details(area: Rect) -> bool {
+        area.inner(Margin::new(1, 1)).height >= DETAILS_FROM
+    }
+
     pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, shared: &Shared) {
         let tally = self.list.tally;
         let state = match &self.selection {
@@ -40,7 +45,7 @@ impl TermsPane {
             bottom: bottom.into(),
         };
         let mut list = shared.draw_pane(buffer, area, Pane::Glossary, edges);
-        if let Some(entry) = self.current().cloned().filter(|_| list.height >= DETAILS_FROM) {
+        if let Some(entry) = self.current().cloned().filter(|_| Self::has_room_for_details(area)) {
             let height = (list.height * 2 / 5).min(14);
             let lines = details(shared, &entry, self.details.as_ref(), list.width);
             list = draw_details(buffer, list, height, shared.border(Pane::Glossary), &lines);

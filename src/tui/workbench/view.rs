@@ -28,10 +28,10 @@ impl Workbench {
         }
         let [header, body, status, footer] =
             self.screen.layout(&Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]));
+        self.areas = self.lay_out(body);
         let supplied = self.wait_briefly_for_panes();
         self.report(supplied);
         self.shared.has_dialog = !self.dialogs.is_empty();
-        self.areas = self.lay_out(body);
         for (pane, area) in self.areas.clone() {
             match pane {
                 Pane::Modules => self.modules.draw(buffer, area, &self.shared),

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::Workbench;
 use crate::tui::actions::{Action, Group, Pane};
 use crate::tui::effect::Effect;
+use crate::tui::terms::TermsPane;
 
 /// A frame waits for its panes until this long after the key. Only large prompts need a second frame.
 const PATIENCE: Duration = Duration::from_millis(7);
@@ -44,7 +45,13 @@ impl Workbench {
     }
 
     fn supply_panes(&mut self) -> Result<()> {
-        let gathering = self.terms.ask(&self.shared);
+        let shows_details = self
+            .areas
+            .iter()
+            .any(|&(pane, area)| pane == Pane::Glossary && TermsPane::has_room_for_details(area));
+        // The editor and a term's prompt need them too.
+        let are_needed = shows_details || self.shared.focus == Pane::Glossary || self.prompt.shows_term();
+        let gathering = self.terms.ask(&self.shared, are_needed);
         self.run(gathering)?;
         // A term's prompt is made from its details, which would otherwise be gathered twice.
         if self.prompt.shows_term() && self.terms.gathering.is_lacking() {
