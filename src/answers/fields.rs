@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::base::text::words::{accessors, capitalised};
 use crate::facts::logic::{MemberIndex, VariableIndex, Variables};
 use crate::facts::{Analysis, ClueKind, ComponentIndex, ComponentKind, MemberKind};
 
@@ -61,15 +62,6 @@ pub fn mentioning(analysis: &Analysis, name: &str) -> BTreeSet<ComponentIndex> {
     let on_screen = ["I", "O"].map(|direction| format!("{upper}{direction}"));
     let spellings = [name.to_owned(), name.to_lowercase(), upper, capitalised(name)];
     users_of(analysis, spellings.into_iter().chain(accessors(name)).chain(on_screen))
-}
-
-fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-fn accessors(field: &str) -> [String; 3] {
-    ["get", "set", "is"].map(|verb| format!("{verb}{}", capitalised(field)))
 }
 
 fn users_of(analysis: &Analysis, spellings: impl IntoIterator<Item = String>) -> BTreeSet<ComponentIndex> {
@@ -147,12 +139,4 @@ pub fn declared_line(analysis: &Analysis, member: MemberIndex) -> u32 {
 /// Whether a variable is a screen field's length, colour or other attribute, which share its declaration.
 pub fn is_attribute(variable: &str, declared: &str) -> bool {
     variable.strip_prefix(declared).is_some_and(|suffix| suffix.len() == 1 && !matches!(suffix, "I" | "O"))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn accessors_are_named_for_a_field_in_any_script() {
-        assert_eq!(super::accessors("änderung"), ["getÄnderung", "setÄnderung", "isÄnderung"]);
-    }
 }

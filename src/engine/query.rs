@@ -134,8 +134,6 @@ queries! {
     GlossaryText(format: Format, part: files::GlossaryPart) -> String = files::glossary;
     GlossaryWorkbook(part: files::GlossaryPart) -> Result<Vec<u8>> = files::glossary_workbook;
     Concepts(format: concepts::ConceptFormat, only_reviewed: bool) -> Result<Vec<u8>> = concepts::bytes;
-    WriteConcepts<'a>(file: &'a Path, format: concepts::ConceptFormat, only_reviewed: bool) -> Result<()>
-        = concepts::write;
     FindTerm<'a>(name: &'a str) -> Result<String> = Workspace::find_term;
     Explain -> explain::Explainer = explain::explainer;
     WarmUp -> () = terms::warm_up;

@@ -9,6 +9,7 @@ use super::declarations::{Site, sites_by_use};
 use super::miner::is_in_passing_record;
 use super::qualified::Qualified;
 use crate::base::text::counted;
+use crate::base::text::words::accessors;
 use crate::facts::{
     Analysis, ClueKind, ComponentIndex, ComponentKind, FILLER, Member, MemberKind, StoreKind, UseRole,
 };
@@ -105,7 +106,7 @@ impl TermFacts {
             concept.entries().map(|entry| Qualified::parse(&entry.identifier).name).collect();
         let mut changed = if stored.is_empty() { all.clone() } else { stored };
         changed.extend(concept.values.iter().map(|value| value.identifier.as_str()));
-        let mentioned = all.iter().flat_map(|name| with_accessors(name));
+        let mentioned = all.iter().flat_map(|name| accessors(name).into_iter().chain([name.to_string()]));
         let users = mentioned.filter_map(|name| analysis.names.find(&name));
         let mut users: Vec<ComponentIndex> = users.flat_map(|id| analysis.names.users(id)).copied().collect();
         users.sort_unstable();
@@ -253,11 +254,4 @@ fn stored_in(analysis: &Analysis, site: Site) -> Option<&str> {
     let field = site.member(analysis).filter(|member| member.is_stored)?;
     let records = std::iter::successors(Some(field), holder).take(declared.members.len()).skip(1);
     Some(records.filter(|record| record.name != FILLER).last().map_or(&declared.name, |record| &record.name))
-}
-
-/// A field's name, and those of the methods through which other classes reach it.
-pub(super) fn with_accessors(field: &str) -> [String; 4] {
-    let mut letters = field.chars();
-    let rest: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    [field.to_owned(), format!("set{rest}"), format!("get{rest}"), format!("is{rest}")]
 }

@@ -30,11 +30,7 @@ impl<'a> Profile<'a> {
     pub fn new(analysis: &'a Analysis, placement: &'a Placement, module: &ModulePath) -> Self {
         let mut code = placement.components_within(module);
         code.retain(|&component| !analysis[component].declared.is_test);
-        let mut described = code.clone();
-        described.retain(|&it| !analysis[it].declared.purpose().is_empty());
-        described
-            .sort_by_key(|&it| (analysis[it].declared.entry_points.is_empty(), Reverse(analysis[it].tokens)));
-        described.truncate(MOST_DESCRIBED);
+        let described = best_described(analysis, &code, MOST_DESCRIBED);
         let note = placement.get(module).map(|it| it.module.note.as_str()).filter(|note| !note.is_empty());
 
         let mut profile = Self { note, described, ..Self::default() };
@@ -57,4 +53,18 @@ impl<'a> Profile<'a> {
         }
         Self { code, ..profile }
     }
+}
+
+/// The components whose comments say most about `code`, tests aside: ways in first, then the largest.
+pub(super) fn best_described(
+    analysis: &Analysis,
+    code: &[ComponentIndex],
+    most: usize,
+) -> Vec<ComponentIndex> {
+    let mut described = code.to_vec();
+    described.retain(|&it| !analysis[it].declared.is_test && !analysis[it].declared.purpose().is_empty());
+    described
+        .sort_by_key(|&it| (analysis[it].declared.entry_points.is_empty(), Reverse(analysis[it].tokens)));
+    described.truncate(most);
+    described
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::{Borrow, Cow};
 
+use super::words::plural;
+
 /// `text` with every control character but the line feed and the tab replaced by a visible one,
 /// so that it cannot move the cursor, recolour or reorder a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -23,15 +25,7 @@ fn stand_in(c: char) -> Option<char> {
 
 /// "1 module", "3 modules", "2 entries".
 pub fn counted(count: usize, noun: &str) -> String {
-    let consonant_y = noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o']));
-    match consonant_y {
-        _ if count == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{count} {stem}ies"),
-        None if noun.ends_with(['s', 'x']) || noun.ends_with("ch") || noun.ends_with("sh") => {
-            format!("{count} {noun}es")
-        }
-        None => format!("{count} {noun}s"),
-    }
+    if count == 1 { format!("1 {noun}") } else { format!("{count} {}", plural(noun)) }
 }
 
 /// "A, B, C and 4 more", with at most `most` of them named.

@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let workspace = args.source.open()?;
     let bytes = || workspace.query(query::Concepts(format, args.reviewed));
     match &args.output {
-        Some(file) => workspace.query(query::WriteConcepts(file, format, args.reviewed))?,
+        Some(file) => workspace.query(query::WriteFile(file, &bytes()?))?,
         None if format == ConceptFormat::Xlsx => io::stdout().write_all(&bytes()?)?,
         None => output::print(&String::from_utf8(bytes()?)?)?,
     }

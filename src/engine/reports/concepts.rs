@@ -1,7 +1,5 @@
 //! The concepts as a list for people, for scripts and for a spreadsheet.
 
-use std::path::Path;
-
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -73,10 +71,6 @@ pub fn bytes(workspace: &Workspace, format: ConceptFormat, only_reviewed: bool) 
         }
     };
     Ok(text.into_bytes())
-}
-
-pub fn write(workspace: &Workspace, file: &Path, format: ConceptFormat, only_reviewed: bool) -> Result<()> {
-    workspace.write_file(file, &bytes(workspace, format, only_reviewed)?)
 }
 
 fn facts_of(workspace: &Workspace, concepts: &[Concept]) -> Vec<Vec<String>> {

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use indexmap::IndexSet;
 
+use crate::base::text::words::accessors;
 use crate::facts::{Analysis, ComponentIndex};
 use crate::glossary::declarations::{declarations, has_name, is_comment};
-use crate::glossary::term_facts::with_accessors;
 use crate::glossary::{Concept, Qualified, components_using};
 
 const MAX_COMPONENTS: usize = 12;
@@ -26,7 +26,7 @@ pub fn usage(
 ) -> Vec<String> {
     let mut lines = IndexSet::new();
     let spellings = || concept.spellings.iter().take(MAX_SPELLINGS).map(|entry| entry.identifier.clone());
-    let accessors = spellings().flat_map(|field| with_accessors(&field).into_iter().skip(1));
+    let accessors = spellings().flat_map(|field| accessors(&field));
     for name in spellings().chain(accessors.filter(|name| analysis.names.find(name).is_some())) {
         if lines.len() < MAX_LINES {
             let users = components_using(analysis, &name).into_iter().filter(|&user| in_scope(user));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{COLUMNS, Exported, digest, namesakes};
 use crate::base::files::table::Table;
 use crate::facts::{Analysis, ComponentIndex};
+use crate::grouping::profile::best_described;
 use crate::grouping::{Origin, Placement};
 
 /// A cell lists this many entry points or stores, and counts the rest.
@@ -60,14 +61,11 @@ pub fn sheet(analysis: &Analysis, placement: &Placement) -> Table<'static> {
     Table { title: "Modules", columns: COLUMNS.to_vec(), rows }
 }
 
-/// What the comments of its main components say: ways in first, then the largest.
+/// What the comments of its main components say.
 fn purpose(analysis: &Analysis, components: &[ComponentIndex]) -> String {
-    let mut described: Vec<_> = components.iter().map(|&component| &analysis[component]).collect();
-    described.retain(|code| !code.declared.is_test && !code.declared.purpose().is_empty());
-    described.sort_by_key(|code| (code.declared.entry_points.is_empty(), std::cmp::Reverse(code.tokens)));
-    let line =
-        |code: &&crate::facts::Component| format!("{}: {}", code.declared.name, code.declared.purpose());
-    described.iter().take(DESCRIBING).map(line).collect::<Vec<_>>().join("\n")
+    let described =
+        best_described(analysis, components, DESCRIBING).into_iter().map(|it| &analysis[it].declared);
+    described.map(|code| format!("{}: {}", code.name, code.purpose())).collect::<Vec<_>>().join("\n")
 }
 
 /// The stores that it writes, and then those that it only reads.

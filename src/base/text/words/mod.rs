@@ -1,6 +1,7 @@
 //! Identifiers as words: splitting them and expanding their abbreviations. The lists that this
 //! draws on are in `lists/`, with their sources.
 
+mod accessors;
 mod dictionaries;
 mod lexicon;
 mod pieces;
@@ -8,6 +9,7 @@ mod restoring;
 mod shortening;
 mod split;
 
+pub use accessors::{accessors, capitalised};
 pub use dictionaries::{
     Dictionary, Sureness, acronym, expansions, is_business_word, is_spelled_out, is_usual_short_form,
 };
